@@ -1,0 +1,58 @@
+import type { Place } from "../system/index.js";
+
+export interface BundledFile {
+  /** Relative, with forward slashes. */
+  path: string;
+  content: string | Uint8Array;
+}
+
+/** What differs between hosts in the one skill text. */
+export interface SkillParts {
+  /** The command line that runs the bundled CLI. */
+  command: string;
+  /** What the user types to invoke the skill. */
+  invocation: string;
+  /** The skill's name, and any keys of the host's own. */
+  frontmatter: { name: string } & Readonly<Record<string, string>>;
+  /** Markdown that only this host needs. */
+  hostSteps?: string;
+}
+
+export interface InstallRequest extends Place {
+  version: string;
+  /** A durable directory that belongs to this host's installation. */
+  directory: string;
+  /** The built CLI: `baton.mjs`, `hook.cjs` and what they load. */
+  runtime: readonly BundledFile[];
+  skill(parts: SkillParts): string;
+  skillOnly: boolean;
+}
+
+export type InstallStep =
+  /** Makes the directory hold exactly these files. */
+  | { kind: "directory"; path: string; files: readonly BundledFile[] }
+  | { kind: "write"; path: string; content: string }
+  | { kind: "remove"; path: string }
+  | { kind: "run"; command: string; args: string[] };
+
+export interface InstallPlan {
+  steps: InstallStep[];
+  /** What the user should know or do afterwards. */
+  notes: string[];
+}
+
+export interface Check {
+  /** `absent`: Baton is not installed for this host, which is no fault. */
+  status: "ok" | "warning" | "problem" | "absent";
+  message: string;
+  fix?: string;
+}
+
+/** Plans may look at the machine but change nothing: operations applies them. */
+export interface Installer {
+  /** The self-contained plugin, as `install --out` writes it. */
+  bundle(request: InstallRequest): BundledFile[];
+  plan(request: InstallRequest): Promise<InstallPlan>;
+  planRemoval(request: InstallRequest): Promise<InstallPlan>;
+  check(request: InstallRequest): Promise<Check[]>;
+}

@@ -1,0 +1,31 @@
+// No transcript field tells a delivered handoff from the user's words, so Baton marks its own text.
+
+const block = /<baton-handoff id="([^"\n]{0,300})">[\s\S]*?(?:<\/baton-handoff>|$)/g;
+const promptLine = /^\[Baton handoff ([^\]\n]{1,300})\].*$/gm;
+
+function safeId(id: string): string {
+  return id.replace(/["<>\]\n]/g, "_").slice(0, 300);
+}
+
+/** Wraps a handoff's text as quoted material. The text cannot close the wrapper or forge another. */
+export function markHandoff(id: string, text: string): string {
+  const quoted = text.replace(/<(\/?baton-handoff)/gi, "&lt;$1");
+  return `<baton-handoff id="${safeId(id)}">\n${quoted.trim()}\n</baton-handoff>`;
+}
+
+/** Marks a one-line prompt that Baton submits on the user's behalf. */
+export function markPrompt(id: string, line: string): string {
+  return `[Baton handoff ${safeId(id)}] ${line}`;
+}
+
+/** Separates the ids of marked text from whatever else a message holds. */
+export function splitMarks(text: string): { ids: string[]; rest: string } {
+  if (!text.includes("aton")) return { ids: [], rest: text };
+  const ids = new Set<string>();
+  const take = (_: string, id: string): string => {
+    ids.add(id);
+    return "";
+  };
+  const rest = text.replace(block, take).replace(promptLine, take);
+  return { ids: [...ids], rest: ids.size > 0 ? rest.trim() : text };
+}

@@ -1,0 +1,2 @@
+export * from "./handoff.js";
+export * from "./headings.js";

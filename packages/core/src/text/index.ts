@@ -1,0 +1,3 @@
+export * from "./input.js";
+export * from "./phrases.js";
+export * from "./terminal.js";

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // Packages import each other's source, so only the tests that run the CLI need a build.
+  ssr: { resolve: { conditions: ["baton-source", "node"] } },
+  test: {
+    include: ["{packages,apps}/*/test/**/*.test.ts"],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
