@@ -1,1 +1,18 @@
-export {};
+import type { Adapter } from "@baton-handoff/core";
+import { claudeFormat } from "./format/index.js";
+import { claudeHooks } from "./hooks/index.js";
+import { claudeInstaller } from "./install/index.js";
+import { claudeLauncher } from "./launch/index.js";
+import { claudeSessions } from "./sessions/index.js";
+
+export function claudeAdapter(): Adapter {
+  return {
+    name: "claude",
+    label: "Claude Code",
+    format: claudeFormat,
+    sessions: claudeSessions,
+    deliver: claudeLauncher,
+    hooks: claudeHooks,
+    install: claudeInstaller,
+  };
+}

@@ -2,8 +2,10 @@ import type { Env } from "../system/index.js";
 import type { Launcher, Saver } from "./deliver.js";
 import type { Location, ProjectPlace, Records } from "./discovery.js";
 import type { Format } from "./format.js";
+import type { Hooks } from "./hooks.js";
 import type { Installer } from "./install.js";
 import type { Sessions } from "./sessions.js";
+import type { Threads } from "./threads.js";
 
 /** A host. Only the name and the format are required; the rest are capabilities. */
 export interface Adapter {
@@ -14,7 +16,9 @@ export interface Adapter {
   format: Format;
   sessions?: Sessions;
   deliver?: Launcher | Saver;
+  hooks?: Hooks;
   install?: Installer;
+  threads?: Threads;
   records?: Records;
   /** Where the host, or another tool for it, keeps handoffs. */
   locations?(place: ProjectPlace): Location[];

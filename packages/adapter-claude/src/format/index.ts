@@ -1,0 +1,3 @@
+import type { Format } from "@baton-handoff/core";
+
+export const claudeFormat = undefined as unknown as Format;

@@ -1,0 +1,3 @@
+import type { Launcher } from "@baton-handoff/core";
+
+export const claudeLauncher = undefined as unknown as Launcher;

@@ -1,0 +1,3 @@
+import type { Installer } from "@baton-handoff/core";
+
+export const codexInstaller = undefined as unknown as Installer;
