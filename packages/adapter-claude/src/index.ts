@@ -3,6 +3,7 @@ import { claudeFormat } from "./format/index.js";
 import { claudeHooks } from "./hooks/index.js";
 import { claudeInstaller } from "./install/index.js";
 import { claudeLauncher } from "./launch/index.js";
+import { findRemembrallStores, listSandboxTemps } from "./locations.js";
 import { claudeSessions } from "./sessions/index.js";
 
 export function claudeAdapter(): Adapter {
@@ -14,5 +15,8 @@ export function claudeAdapter(): Adapter {
     deliver: claudeLauncher,
     hooks: claudeHooks,
     install: claudeInstaller,
+    locations: findRemembrallStores,
+    sandboxTemps: listSandboxTemps,
+    resumeLine: (source) => `/baton:handoff resume ${source}`,
   };
 }
