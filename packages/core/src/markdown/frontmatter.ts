@@ -1,0 +1,83 @@
+import matter from "gray-matter";
+import { BatonError } from "../system/index.js";
+import { normalizeDocument } from "../text/index.js";
+import { isJsonObject, type Json, type JsonObject, readJsonLine, tryJson } from "./json.js";
+import { invalidYaml, parseYaml } from "./yaml.js";
+
+export interface Frontmatter {
+  data: JsonObject;
+  body: string;
+}
+
+/** The unparsed text between a document's opening `---` lines, and what follows them. */
+export interface FrontmatterBlock {
+  source: string;
+  body: string;
+}
+
+/** Finds closed frontmatter without parsing it. Never throws. */
+export function splitFrontmatter(text: string): FrontmatterBlock | undefined {
+  const document = normalizeDocument(text);
+  const opening = /^---[ \t]*(?=\n)/.exec(document);
+  if (!opening) return undefined;
+  const rest = document.slice(opening[0].length);
+  const closing = /\n---[ \t]*(?:\n|$)/.exec(rest);
+  if (!closing) return undefined;
+  return { source: rest.slice(1, closing.index), body: rest.slice(closing.index + closing[0].length) };
+}
+
+/** gray-matter, and so many other readers, would run such a block as code. */
+export function refuseExecutable(text: string): void {
+  if (!/^\s*---[ \t]*(?:js|javascript|coffee|coffeescript|cson)[ \t]*(?:[\r\n]|$)/i.test(text)) return;
+  throw new BatonError(
+    "executable-frontmatter",
+    "The document opens with a script as frontmatter, which Baton never runs. Rewrite it as YAML between --- lines.",
+  );
+}
+
+/** People leave values such as `Fix: the cart` unquoted. On a line of its own, that has one reading. */
+function quoteLooseValues(source: string): string {
+  const lines = source.split("\n");
+  const quote = (line: string, index: number): string => {
+    const [, key, value] = /^([\w./-]+): +([^\s"'[{|>&*].*)$/.exec(line) ?? [];
+    const isLoose =
+      value !== undefined && /: |:$|^[`@%]/.test(value) && !/^\s+\S/.test(lines[index + 1] ?? "");
+    return isLoose ? `${key}: ${JSON.stringify(value.trimEnd())}` : line;
+  };
+  return lines.map(quote).join("\n");
+}
+
+function readData(source: string, firstLine: number): Json {
+  const entries = source.split("\n").map(readJsonLine);
+  if (entries.every((entry) => entry !== undefined)) {
+    const data = Object.fromEntries(entries);
+    if (Object.keys(data).length === entries.length) return data;
+  }
+  const object = source.trimStart().startsWith("{") ? tryJson(source) : undefined;
+  return object ?? parseYaml(quoteLooseValues(source), firstLine);
+}
+
+const opensWithKey = /^(?:[ \t]*(?:#.*)?\n){0,20}[ \t]*(?:\{|["']?[\p{L}\p{N}_][^\s:]{0,80}:(?:\s|$))/u;
+
+/**
+ * Reads YAML or JSON frontmatter. Undefined when there is none, as when the first `---` is only a rule.
+ * Throws `executable-frontmatter` and `invalid-yaml`.
+ */
+export function readFrontmatter(text: string): Frontmatter | undefined {
+  refuseExecutable(text);
+  const block = splitFrontmatter(text);
+  const openingLine = text.slice(0, Math.max(0, text.search(/\S/))).split("\n").length;
+  if (!block) {
+    const [opening] = /^---[ \t]*\n/.exec(normalizeDocument(text)) ?? [];
+    if (opening === undefined || !opensWithKey.test(normalizeDocument(text).slice(opening.length)))
+      return undefined;
+    throw invalidYaml(openingLine, "the frontmatter is never closed; end it with a line of ---");
+  }
+  if (block.source.trim() === "") return { data: {}, body: block.body };
+  if (!opensWithKey.test(block.source)) return undefined;
+  // gray-matter picks an engine from the opening line and closes at any line that starts with ---,
+  // so it gets a plain opening and our own engine. Passing options also turns its cache off.
+  const yaml = (): object => ({ value: readData(block.source, openingLine + 1) });
+  const data: Json = matter(`---\n${block.source}\n---`, { engines: { yaml } }).data.value;
+  return isJsonObject(data) ? { data, body: block.body } : undefined;
+}

@@ -1,0 +1,47 @@
+import { BatonError } from "../system/index.js";
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+export type JsonObject = { [key: string]: Json };
+
+export function isJsonObject(value: Json | undefined): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** A scalar as it was written. Undefined for null, a list or a mapping. */
+export function scalarText(value: Json | undefined): string | undefined {
+  return value === undefined || typeof value === "object" ? undefined : String(value);
+}
+
+/** The value, or undefined when the text is not JSON. */
+export function tryJson(text: string): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The engine's own message quotes the input, so only its position is passed on. */
+export function parseJson(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const position = /at position (\d+)/.exec(String(error))?.[1];
+    const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new BatonError(
+      "invalid-json",
+      `Invalid JSON${where}. Check its quotes, commas and closing brackets.`,
+    );
+  }
+}
+
+/** Reads a line of the form `key: <JSON>`, which means the same in YAML. */
+export function readJsonLine(line: string): [key: string, value: Json] | undefined {
+  const key = /^[A-Za-z_][\w./-]*(?=: )/.exec(line)?.[0];
+  if (key === undefined) return undefined;
+  const written = line.slice(key.length + 2).trim();
+  const value = tryJson(written);
+  // A short commit hash such as 1234e56 is a valid number too.
+  if (value === undefined || (typeof value === "number" && String(value) !== written)) return undefined;
+  return [key, value];
+}
