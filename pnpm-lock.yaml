@@ -239,6 +239,18 @@ importers:
         specifier: workspace:*
         version: link:../../tests/support
 
+  tests/hosts:
+    dependencies:
+      '@baton-handoff/adapter-codex':
+        specifier: workspace:*
+        version: link:../../packages/adapter-codex
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../support
+
   tests/support:
     dependencies:
       fast-check:
