@@ -17,3 +17,13 @@ export function homeDirectory(env: Env): string {
 export function tempDirectory(env: Env): string {
   return env.TMPDIR || env.TMP || env.TEMP || "/tmp";
 }
+
+/** The machine-wide temp directory, which sandboxes and other tools use whatever `TMPDIR` says. */
+export function systemTempDirectory(env: Env): string {
+  return env.BATON_SYSTEM_TMP || (process.platform === "win32" ? tempDirectory(env) : "/tmp");
+}
+
+/** What tells this user's directories from others' in a shared temp directory. */
+export function userId(): string {
+  return String(process.geteuid?.() ?? "user");
+}

@@ -1,0 +1,21 @@
+import * as z from "zod/mini";
+
+export const minBudget = 1000;
+
+const share = z.number().check(z.gt(0), z.lte(1));
+const off = z._default(z.boolean(), false);
+
+export const settingsSchema = z.object({
+  thresholds: z.prefault(
+    z.object({ checkpoint: z._default(share, 0.7), handoff: z._default(share, 0.85) }),
+    {},
+  ),
+  autopilot: off,
+  teamCopy: off,
+  budget: z._default(z.int().check(z.gte(minBudget)), 8000),
+  freshThread: off,
+  archiveSource: off,
+  args: z._default(z.record(z.string(), z.array(z.string())), {}),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;

@@ -1,0 +1,3 @@
+export * from "./names.js";
+export * from "./roots.js";
+export * from "./state.js";

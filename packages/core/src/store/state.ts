@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { replaceFile } from "../files/index.js";
+import type { Env } from "../system/index.js";
+import { batonHome, makePrivateDirectory } from "./roots.js";
+
+/** Bookkeeping that can be lost without losing a handoff. */
+export function stateDirectory(env: Env): string {
+  return join(batonHome(env), ".state");
+}
+
+/** Where hooks record the failures that they must not show. `doctor` reads it. */
+export function hookLogPath(env: Env): string {
+  return join(stateDirectory(env), "hooks.log");
+}
+
+/** That a session was passed on, or that a handoff was picked up. */
+export interface Pickup {
+  /** The handoff. */
+  id: string;
+  /** The label of the host that took it, where known. */
+  to?: string;
+  at: string;
+}
+
+/** `passed` is keyed by session id, and `resumed` by handoff id. */
+export type PickupKind = "passed" | "resumed";
+
+function pickupName(key: string): string {
+  return `${createHash("sha256").update(key).digest("hex").slice(0, 16)}.json`;
+}
+
+export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | undefined {
+  try {
+    return JSON.parse(readFileSync(join(stateDirectory(env), kind, pickupName(key)), "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Does nothing where the durable root is read-only, as in a sandbox. */
+export async function recordPickup(env: Env, kind: PickupKind, key: string, pickup: Pickup): Promise<void> {
+  try {
+    const directory = makePrivateDirectory(batonHome(env), ".state", kind);
+    await replaceFile(join(directory, pickupName(key)), JSON.stringify(pickup));
+  } catch {
+    // The handoff itself is safe, so the work goes on.
+  }
+}

@@ -1,0 +1,117 @@
+import type { Handoff, Workspace } from "../model/index.js";
+import { type Env, pathWithin, realPath } from "../system/index.js";
+import { clip, countOf, oneLine } from "../text/index.js";
+import { compareFiles } from "./compare-files.js";
+import { isCommitHash, shortHash } from "./git.js";
+import { filesChangedSince } from "./history.js";
+import { nameRemote } from "./project.js";
+import type { WorkingTree } from "./tree.js";
+
+export type Verdict =
+  "HANDOFF VERIFIED" | "HANDOFF REGRESSION" | "HANDOFF NEEDS COMPATIBLE WORKSPACE" | "HANDOFF UNVERIFIED";
+
+export interface Verification {
+  verdict: Verdict;
+  /** One sentence for each place, branch, commit or file that differs. */
+  differences: string[];
+  /** What could not be checked. */
+  notes: string[];
+  /** The workspace now, such as `main @ a912d09, 3 uncommitted files`. */
+  current: string;
+}
+
+/** Whether the workspace is known to differ, as opposed to matching or being unrecorded. */
+export function hasDrifted({ verdict }: Verification): boolean {
+  return verdict === "HANDOFF REGRESSION" || verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE";
+}
+
+export function describeTree({ git, identity, changes }: WorkingTree): string {
+  if (!git) return identity.fingerprint ? `${countOf(changes.length, "file")}, outside git` : "outside git";
+  const commit = identity.head ? shortHash(identity.head) : "no commits";
+  const work = changes.length > 0 ? countOf(changes.length, "uncommitted file") : "clean";
+  return `${identity.branch ?? "detached"} @ ${commit}, ${work}`;
+}
+
+/** Recorded values are untrusted, and must not be able to add a line to a verdict. */
+function shown(value: string): string {
+  return clip(oneLine(value), 200);
+}
+
+function sameCommit(recorded: string, current = ""): boolean {
+  return current.startsWith(recorded.toLowerCase());
+}
+
+function isElsewhere({ root, cwd }: Workspace, tree: WorkingTree): boolean {
+  if (root) return realPath(root) !== tree.root;
+  if (!cwd) return false;
+  const inside = pathWithin(tree.root, realPath(cwd));
+  return tree.git ? inside === undefined : inside !== "";
+}
+
+function isAnotherRepository(recorded: Workspace, { identity, git }: WorkingTree): boolean {
+  if (!git) return Boolean(recorded.rootCommit ?? recorded.head);
+  const remote = nameRemote(recorded.repository ?? "");
+  // A shallow clone has another root commit, but the same remote.
+  if (remote && remote === identity.repository) return false;
+  return Boolean(recorded.rootCommit && !sameCommit(recorded.rootCommit, identity.rootCommit));
+}
+
+/** Compares a handoff's workspace with the tree. `here` accepts another checkout of the same repository. */
+export async function verifyWorkspace(
+  handoff: Pick<Handoff, "workspace" | "createdAt">,
+  tree: WorkingTree,
+  { env, here = false }: { env: Env; here?: boolean },
+): Promise<Verification> {
+  const recorded = handoff.workspace ?? {};
+  const { branch, head, fingerprint } = tree.identity;
+  const answer = (verdict: Verdict, differences: string[], notes: string[] = []): Verification => ({
+    verdict,
+    differences,
+    notes,
+    current: describeTree(tree),
+  });
+
+  const recordedHead = recorded.head && isCommitHash(recorded.head) ? recorded.head : undefined;
+  const moved = recordedHead ? !sameCommit(recordedHead, head) : false;
+  const committed =
+    recordedHead && moved ? await filesChangedSince(recordedHead, { cwd: tree.root, env }) : [];
+  const sharesHistory = recordedHead !== undefined && committed !== undefined;
+  const place = recorded.root ?? recorded.cwd;
+  const elsewhere = isElsewhere(recorded, tree);
+  if ((elsewhere || !place) && !sharesHistory && isAnotherRepository(recorded, tree)) {
+    const name = shown([recorded.repository, place].filter(Boolean).join(", at "));
+    return answer("HANDOFF NEEDS COMPATIBLE WORKSPACE", [`Made in another repository${name && `: ${name}`}`]);
+  }
+  if (elsewhere && !here) {
+    return answer(
+      "HANDOFF NEEDS COMPATIBLE WORKSPACE",
+      [`Made in ${shown(place ?? "")}, not ${shown(tree.root)}`],
+      ["Run this there, or add --here to compare with this checkout."],
+    );
+  }
+
+  const differences: string[] = [];
+  const wasDetached = !recorded.branch && recorded.fingerprint !== undefined && recordedHead !== undefined;
+  const recordedBranch = recorded.branch === "HEAD" ? undefined : recorded.branch;
+  if ((recordedBranch || wasDetached) && recordedBranch !== branch && tree.git) {
+    differences.push(`Branch: was ${shown(recordedBranch ?? "detached")}, now ${branch ?? "detached"}`);
+  }
+  const hadNoCommits = recorded.root && recorded.fingerprint && !recorded.head;
+  if (moved || (hadNoCommits && head)) {
+    const unknown = committed === undefined ? " (this checkout lacks the recorded commit)" : "";
+    const [was, now] = [recordedHead, head].map((hash) => (hash ? shortHash(hash) : "none"));
+    differences.push(`Commit: was ${was}, now ${now}${unknown}`);
+  }
+  const comparable = recorded.fingerprint !== undefined && fingerprint !== undefined;
+  const files = fingerprint ? compareFiles(recorded, handoff.createdAt, tree, committed ?? []) : [];
+  for (const [path, change] of files) differences.push(`File: ${shown(path)} ${change}`);
+  if (comparable && recorded.fingerprint !== fingerprint && differences.length === 0) {
+    differences.push("Files: the uncommitted work differs, in a file that the handoff does not list");
+  }
+
+  const notes = comparable ? [] : ["File contents could not be checked: no fingerprint of them was taken."];
+  if (differences.length > 0) return answer("HANDOFF REGRESSION", differences, notes);
+  if (comparable || (recordedHead && fingerprint === "clean")) return answer("HANDOFF VERIFIED", [], notes);
+  const matched = recordedHead ? "The commit matches." : "The handoff records no commit.";
+  return answer("HANDOFF UNVERIFIED", [], [matched, ...notes]);
+}
