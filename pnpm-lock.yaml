@@ -127,6 +127,9 @@ importers:
       fzstd:
         specifier: ^0.1.1
         version: 0.1.1
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       ws:
         specifier: ^8.18.0
         version: 8.23.4

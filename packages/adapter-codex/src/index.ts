@@ -16,5 +16,6 @@ export function codexAdapter(): Adapter {
     hooks: codexHooks,
     install: codexInstaller,
     threads: codexThreads,
+    resumeLine: (source) => `$baton:handoff resume ${source}`,
   };
 }

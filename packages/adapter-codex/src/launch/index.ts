@@ -1,3 +1,7 @@
 import type { Launcher } from "@baton-handoff/core";
 
-export const codexLauncher = undefined as unknown as Launcher;
+export const codexLauncher: Launcher = {
+  kind: "launch",
+  program: "codex",
+  prepare: async (request) => (await import("./prepare.js")).prepareLaunch(request),
+};

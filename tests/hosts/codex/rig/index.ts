@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { type HostUser, openTerminal, type RunOptions } from "../../rig/index.js";
+import { driveAppServer } from "./app-server.js";
 import { startModel } from "./model.js";
 
 export type { ModelRequest } from "./model.js";
@@ -72,7 +73,9 @@ export async function setUpCodex(user: HostUser, options: CodexOptions = {}) {
 
   const tui = (args: string[] = [], runOptions?: RunOptions) =>
     openTerminal(user, ["codex", ...args], runOptions);
-  return { model, home, config, run, exec, tui };
+  const appServer = () => driveAppServer(user);
+  const startDaemon = () => run(["app-server", "daemon", "start"]);
+  return { model, home, config, run, exec, tui, appServer, startDaemon };
 }
 
 export type Codex = Awaited<ReturnType<typeof setUpCodex>>;
