@@ -1,0 +1,124 @@
+// A name and its value, in the syntax of config files, connection strings and source code.
+
+import { anyOf, bareValue, gap, lineEnd, quote, quotedValue, re, space, value } from "../fragments.js";
+import { settingWord } from "../names.js";
+import type { Candidate, Rule } from "../rule.js";
+import { isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
+import { looksLikePassword } from "../values.js";
+
+// Searching for the telling word first, and only then for the whole name, is several times faster.
+const name = re`${settingWord}[\w-]{0,24}(?![\w-])(?<=(?<name>[\w.ñ-]{1,80}))`;
+const closing = re`(?:${quote})?\]?(?:\*\*)?`;
+const type = re`(?:(?::${gap}|${space})&?(?:string|str|SecretStr|Optional\[str\]|const char\*))?`;
+const operator = re`(?<operator>${gap}(?::=|=>|\?=|=(?![=~>])|:(?!:))(?:\*\*(?= ))?${gap})`;
+const stringPrefix = re`(?:[bru@]?(?=${quote})|(?![bru@]${quote}))`;
+
+/** A line of a handoff's list of file hashes, where a file may be called `password`. */
+function isFileHash({ value, before }: Candidate): boolean {
+  return (
+    /^[\da-f]{7,16}$/.test(value) &&
+    /(?:files\W{1,4}|: ["']?[\da-f]{7,16}\W{0,3})\n[^\n]*$|\/[\w.-]*["'`]?: ["'`]?$/i.test(before)
+  );
+}
+
+/** Whether the syntax leaves no doubt that a plain word is the value, and not prose or a variable. */
+function standsAlone({ groups: { name = "", operator = "" }, before, after }: Candidate): boolean {
+  if (operator === "=" && (/^[A-Z\d_]+$|\.[a-z-]+\./.test(name) || /[;?&-][\w-]+=$/.test(before)))
+    return true;
+  const ownsLine = /(?:^|\n)[ \t-]*[\w.-]+ *[:=] *$/.test(before) && /^[ \t]*(?:$|\r?\n| #)/.test(after);
+  return ownsLine && !/^[A-Z][a-z]|^(?:self|this)\./.test(name);
+}
+
+function isSecretAssignment(candidate: Candidate): boolean {
+  const { value, quoted, groups, before, after } = candidate;
+  const { name = "", operator = "" } = groups;
+  if (isFileHash(candidate)) return false;
+  // Test runners print `PASS: name`, shells print `PWD=`, and `a ? password : other` chooses.
+  if (/^(?:PASS|(?:OLD)?PWD)$/.test(name) && operator !== "=") return false;
+  if (/^ +:/.test(operator) && /\? *\S+ +: *\S?$/.test(before)) return false;
+  if (quoted) return isSecretLiteral(name, value);
+  return !after.startsWith("(") && isSecretWord(name, value, standsAlone(candidate));
+}
+
+function setting(hint: RegExp, pattern: string, accept = isSecretAssignment): Rule {
+  return { kind: ({ groups }) => kindOfSetting(groups.name ?? ""), hint, pattern, accept };
+}
+
+const isNamedLiteral = ({ value, groups }: Candidate): boolean => isSecretLiteral(groups.name ?? "", value);
+
+const setter = anyOf(re`
+  (?:ENV|ARG|setx?|setenv|configure\x20set|config\x20set|secrets?\x20(?:set|put))${space}(?:-\w{1,4}\x20)?
+`);
+
+export const assignmentRules: Rule[] = [
+  // name=value, name: value, "name": "value", name: string = "value"
+  setting(/[:=]/, re`${name}${closing}${type}${operator}${stringPrefix}${value}`),
+  // A YAML block, or a value on the next line
+  setting(
+    /:[ |>+\r-]{0,9}\n/,
+    re`${name}:${gap}(?:[|>][+-]?)?${lineEnd}${space}(?![\w-]{1,80}:|- )${value}(?=${gap}(?:\r?\n|$|["\x60]| and ))`,
+  ),
+  // define("NAME", "value"), headers.set("Name", "value"), env.NAME || "value"
+  setting(
+    /["'`]\)?\]? {0,2}(?:,|\|\||\?\?|or )|(?:\|\||\?\?) {0,2}\\{0,7}["'`]/,
+    re`${name}(?:(?<=\(${quote}[\w.-]{1,80})${quote},|(?:${quote}[)\]])?${gap}(?:\|\||\?\?|or))${gap}${quotedValue}`,
+    (candidate) => looksLikePassword(candidate.value) && isNamedLiteral(candidate),
+  ),
+  // setPassword("value")
+  setting(
+    /\(\\{0,7}["']/,
+    re`${name}\(${quotedValue}\)`,
+    (candidate) =>
+      looksLikePassword(candidate.value) &&
+      isNamedLiteral(candidate) &&
+      !/^(?:get|has|read|load|is)/.test(candidate.groups.name ?? ""),
+  ),
+  // ${NAME:-value}
+  setting(/:-/, re`${name}:-(?<secret>[^\s}"']{4,500})\}`, isNamedLiteral),
+  // <name>value</name>, <property name="name">value</property>
+  setting(
+    /<\//,
+    re`${name}(?:${quote})?>(?:<!\[CDATA\[)?(?<secret>[^<>\s]{4,8192}?)(?:\]\]>)?</`,
+    isNamedLiteral,
+  ),
+  // name: NAME, then value: …; key="name" value="…"; <key>name</key><string>…
+  setting(
+    /value|<string>/i,
+    re`${name}(?:${quote})?(?:</\w{1,9}>)?,?\s{0,80}(?:(?:${quote})?(?:Parameter)?value(?:${quote})?${gap}[:=]${gap}|<(?:value|string)>)${value}`,
+    (candidate) =>
+      /(?:name|key)\W{1,12}[\w.-]+\W[\s\S]{0,110}$/i.test(candidate.before) && isNamedLiteral(candidate),
+  ),
+  // ENV NAME value, aws configure set name value, gh secret set NAME --body value
+  setting(
+    /ENV |ARG |set|put /,
+    re`\b${setter}(?<name>[\w./:-]{1,80})${space}(?:(?:--body|-b|--value)[ =])?${value}`,
+    ({ value, groups }) => isSecretWord(groups.name ?? "", value, false),
+  ),
+  {
+    // .netrc and redis.conf
+    kind: "password",
+    hint: /machine |default\s|requirepass|masterauth/,
+    pattern: re`(?:\b(?:machine[ \t]\S{1,200}|default)\s{1,40}login[ \t]\S{1,200}\s{1,40}password|(?<![\w\x60])(?<directive>requirepass|masterauth))${space}${value}`,
+    accept: ({ value, groups }) =>
+      groups.directive ? looksLikePassword(value) : isSecretLiteral("password", value),
+  },
+  {
+    // .pgpass
+    kind: "password",
+    hint: /:[56]43\d:/,
+    pattern: re`[\w*]:[56]43\d:[\w*-]{1,63}:[\w*-]{1,63}:${bareValue}`,
+  },
+  {
+    kind: "password",
+    hint: /(?:password|identified\s.{0,40}by) ["'\\]/i,
+    pattern: re`(?:\b(?:with|encrypted|login|superuser|createdb|role \S{1,60}|user \S{1,60}) password|identified(?: with \w{1,40})? by)${space}${quotedValue}`,
+    accept: ({ value }) => isSecretLiteral("password", value),
+  },
+  {
+    // auth=("user", "password"), smtp.login("user", "password")
+    kind: "password",
+    hint: /(?:auth|login|credentials?)=?\(/i,
+    pattern: re`(?:auth|login|credentials?)=?\(${quote}[^\s"']{1,100}${quote},${gap}${quotedValue}`,
+    accept: ({ value }) => looksLikePassword(value),
+  },
+];

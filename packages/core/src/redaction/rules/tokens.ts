@@ -1,0 +1,91 @@
+// Tokens that identify themselves, by a prefix or by their structure.
+
+import { anyOf, re } from "../fragments.js";
+import type { Candidate, Rule } from "../rule.js";
+import { looksRandom } from "../values.js";
+import { prefixes } from "./prefixes.js";
+
+const wordStart = re`(?:(?<![A-Za-z\d])|(?<=%[\dA-F]{2}))`;
+const wordEnd = re`(?![A-Za-z\d])`;
+
+/** Prefixes that also begin ordinary names, such as `npm_config_cache` and `sk-spinner`. */
+const ambiguous =
+  /^(?:sk[-_]|re_|fw_|hf_|npm_|napi_|rnd_|pul-|secret_|ddp_|rpa_|e2b_|jina_|waka_|rubygems_|xai-|llx-|pplx-|SG\.|hv.\.|1\/\/0)$/;
+
+function kindOfPrefix({ groups }: Candidate): string {
+  const entry = Object.entries(prefixes).find(([, list]) => list.split(/\s+/).includes(groups.prefix ?? ""));
+  return entry?.[0] ?? "api-key";
+}
+
+function hasTokenBody({ value, groups: { prefix = "" }, before }: Candidate): boolean {
+  const body = value.slice(prefix.length);
+  // Inside base64 data, a prefix turns up by chance.
+  if (/[A-Za-z\d+/]{40}[+/]$/.test(before) && !/[_.-]/.test(prefix)) return false;
+  if (!ambiguous.test(prefix))
+    return (
+      /\d|[A-Z].*[a-z]|[a-z][A-Z]|[A-Za-z]{20}/.test(body) &&
+      (looksRandom(body, 16) || /[A-Za-z\d]{16}/.test(body))
+    );
+  return (
+    body.length >= 20 &&
+    (looksRandom(body, 20) ? /[A-Za-z\d]{14}|[A-Z]/.test(body) : /^[A-Za-z\d]{32,}$/.test(body))
+  );
+}
+
+function shape(kind: string, hint: RegExp, pattern: string): Rule {
+  return { kind, hint, pattern: `${wordStart}(?<secret>${pattern})${wordEnd}`, matchCase: true };
+}
+
+const anyPrefix = anyOf(Object.values(prefixes).join(" ").replaceAll(".", "\\."));
+
+export const tokenRules: Rule[] = [
+  {
+    kind: kindOfPrefix,
+    hint: /[\w.+/-]{20}/,
+    // Some bodies are base64, and some have parts joined by dots.
+    pattern: re`${wordStart}(?<secret>(?<prefix>${anyPrefix})(?:(?<=fm2_|fm1._|sntrys_|glc_|ABSK|xoxd-|ops_eyJ)[\w+/%=-]{16,8192}|(?:(?<=dp\...\.)[a-z_-]{2,30}\.)?[\w-]{16,8192}(?:\.(?:\d\d\.[a-z\d]{9}|[\w-]{16,8192})){0,3}(?:=[\da-fA-F]{8}|={1,2}(?![\w"'$]))?))`,
+    matchCase: true,
+    accept: hasTokenBody,
+  },
+  shape(
+    "jwt",
+    /eyJ/,
+    re`(?<![\w-]{2}-)eyJ[\w-]{8,2048}\.(?:eyJ[\w-]{4,8192}(?:\.[\w-]{1,2048})?|[\w-]{0,8192}(?:\.[\w-]{8,8192}){1,3})`,
+  ),
+  shape("aws-key", /A[KS]IA|ABIA|ACCA/, re`(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}`),
+  {
+    kind: "telegram-token",
+    hint: /\d:AA/,
+    pattern: re`(?<!\d)(?<secret>\d{8,12}:AA[\w-]{30,40})`,
+    matchCase: true,
+  },
+  {
+    ...shape("discord-token", /\.[\w-]{6}\.[\w-]{27}/, re`[MNO][A-Za-z\d]{22,27}\.[\w-]{6}\.[\w-]{27,40}`),
+    accept: ({ value }) => looksRandom(value, 50),
+  },
+  shape("azure-secret", /\dQ~/, re`[\w~.-]{3}\dQ~[\w~.-]{31,34}`),
+  shape("azure-secret", /JQQJ99/, re`[A-Za-z\d]{52}JQQJ99[A-Za-z\d]{18,30}`),
+  shape("cloud-token", /\.atlasv1\./, re`[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,90}`),
+  shape("cloud-token", /dapi|npg_/, re`dapi[\da-f]{32}(?:-\d)?|npg_(?=[a-z]{0,11}[A-Z\d])[A-Za-z\d]{12,16}`),
+  shape(
+    "api-key",
+    /[\da-f]{32}/,
+    anyOf(re`
+      pat[A-Za-z\d]{14}\.[\da-f]{64}
+      [\da-f]{32}-us\d{1,2}
+      (?<![_/-])(?:key-|fc-|SK)[\da-f]{32}
+      [\da-f]{32}\.[A-Za-z\d]{16}
+    `),
+  ),
+  shape("api-key", /EAA/, re`(?<![+/_-])EAA[A-Za-z\d]{80,400}(?![+/=_-])`),
+  {
+    // The convention that many smaller providers follow. Stripe's `pk_` keys are public.
+    ...shape(
+      "api-key",
+      /_(?:live|test|prod|sk|pat|api|key|token|secret)_/,
+      re`(?<!_)(?!pk_)[a-z]{2,16}_(?:live|test|prod|sk|pat|api|key|token|secret)_[A-Za-z\d]{24,200}`,
+    ),
+    accept: ({ value }) =>
+      /[A-Z]|_(?:live|sk|pat)_/.test(value) && looksRandom(value.slice(value.lastIndexOf("_") + 1), 24),
+  },
+];
