@@ -26,6 +26,14 @@ export function splitFrontmatter(text: string): FrontmatterBlock | undefined {
   return { source: rest.slice(1, closing.index), body: rest.slice(closing.index + closing[0].length) };
 }
 
+/** What a format is declared in: the frontmatter's text or, when it is never closed, its first paragraph. */
+export function frontmatterSource(text: string): string {
+  const closed = splitFrontmatter(text);
+  if (closed) return closed.source;
+  const document = normalizeDocument(text);
+  return /^---[ \t]*\n/.test(document) ? (document.split("\n\n", 1)[0] ?? "") : "";
+}
+
 /** gray-matter, and so many other readers, would run such a block as code. */
 export function refuseExecutable(text: string): void {
   if (!/^\s*---[ \t]*(?:js|javascript|coffee|coffeescript|cson)[ \t]*(?:[\r\n]|$)/i.test(text)) return;

@@ -1,3 +1,4 @@
+export * from "./fences.js";
 export * from "./frontmatter.js";
 export * from "./json.js";
 export * from "./outline.js";

@@ -12,10 +12,19 @@ export function scalarText(value: Json | undefined): string | undefined {
   return value === undefined || typeof value === "object" ? undefined : String(value);
 }
 
-/** The value, or undefined when the text is not JSON. */
+/** Anything deeper would overflow the stack of whatever walks it later. */
+const maxDepth = 100;
+
+function isShallow(value: Json, depth = maxDepth): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((item) => isShallow(item, depth - 1));
+}
+
+/** The value, or undefined when `parseJson` would refuse the text. */
 export function tryJson(text: string): Json | undefined {
   try {
-    return JSON.parse(text);
+    const value: Json = JSON.parse(text);
+    return isShallow(value) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -23,8 +32,9 @@ export function tryJson(text: string): Json | undefined {
 
 /** The engine's own message quotes the input, so only its position is passed on. */
 export function parseJson(text: string): Json {
+  let value: Json;
   try {
-    return JSON.parse(text);
+    value = JSON.parse(text);
   } catch (error) {
     const position = /at position (\d+)/.exec(String(error))?.[1];
     const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
@@ -33,6 +43,8 @@ export function parseJson(text: string): Json {
       `Invalid JSON${where}. Check its quotes, commas and closing brackets.`,
     );
   }
+  if (isShallow(value)) return value;
+  throw new BatonError("invalid-json", `The JSON is nested more than ${maxDepth} levels deep. Flatten it.`);
 }
 
 /** Reads a line of the form `key: <JSON>`, which means the same in YAML. */
