@@ -1,0 +1,73 @@
+import type { CommandOutcome, SessionEvent, SessionReading, Task } from "../../adapter/sessions.js";
+import type { Held } from "../scrub.js";
+import type { CommandShape } from "./shell.js";
+
+export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
+
+/** `at` is a position among the session's events. */
+export interface Timed {
+  at: number;
+}
+
+export interface UserTurn extends Timed {
+  /** From 1, counting the turns that the digest had no room for. */
+  number: number;
+  text: Held;
+  via?: EventOf<"user">["via"];
+  /** What it answers: a question, a call, or the agent's last message when the turn is short. */
+  about?: Held;
+}
+
+export interface AgentMessage extends Timed {
+  text: Held;
+  /** What makes it worth quoting long afterwards. */
+  sign?: "revert" | "dead-end" | "after-failure";
+}
+
+export interface Run extends Timed, CommandShape {
+  command: Held;
+  outcome: CommandOutcome;
+  exitCode?: number;
+  /** Kept for failures, tests and checks. */
+  output?: Held;
+  subagent: boolean;
+  /** When the same command last passed, before this run. */
+  passedAt?: number;
+}
+
+export interface FileChange extends Timed {
+  path: string;
+  created: boolean;
+  deleted: boolean;
+  bySubagentOnly: boolean;
+}
+
+export type Step = Run | (Timed & { action: "created" | "edited" | "deleted"; path: string });
+
+/** What a capture needs of a session, in bounded memory. Its text is not yet redacted. */
+export interface SessionDigest {
+  session: SessionReading;
+  /** The ids of the handoffs that it received, in order. */
+  parents: string[];
+  /** Too little happened to be worth saving unasked. */
+  trivial: boolean;
+  deliveries: (Timed & { id: string })[];
+  turns: UserTurn[];
+  messages: AgentMessage[];
+  /** The latest run of each command, oldest first. */
+  runs: Run[];
+  /** Least recently changed first. */
+  files: FileChange[];
+  reads: (Timed & { path: string })[];
+  /** The last few edits and commands. */
+  steps: Step[];
+  /** Those that the output of `git commit` showed. */
+  commits: (Timed & { hash: string; subject: string })[];
+  tasks?: Timed & { list: Task[] };
+  /** The latest approved plan, and a later one that was not approved. */
+  plans: (Timed & { text: Held; approved: boolean; path?: string })[];
+  skills: (Timed & { name: string })[];
+  instructions: string[];
+  /** The latest readable compaction summary. */
+  summary?: Timed & { text: Held; replacesTurns: boolean };
+}

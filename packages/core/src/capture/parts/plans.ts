@@ -1,0 +1,116 @@
+import type { Task } from "../../adapter/sessions.js";
+import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
+import { showPath } from "../paths.js";
+import { code, quoted } from "../quote.js";
+import type { Scene } from "../scene.js";
+import { passagePart } from "./passage.js";
+
+const essentialTasks = 3;
+
+/** The one in progress first. */
+export function openTasks({ digest }: Scene): Task[] {
+  const list = digest.tasks?.list ?? [];
+  return [
+    ...list.filter(({ status }) => status === "active"),
+    ...list.filter(({ status }) => status === "open"),
+  ];
+}
+
+export function taskParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
+  const show = (text: string, max: number): string => quoted(scene.scrub.seen(text), max);
+  const open = openTasks(scene)
+    .filter(({ title }) => !isKnown(title))
+    .map(({ title, description, status }, index): Item => {
+      const text = `${show(title, 200)}${status === "active" ? " (in progress)" : ""}`;
+      const rank = graded(
+        index < essentialTasks ? ranks.essential : ranks.state,
+        index < essentialTasks ? index + 2 : index / 10,
+      );
+      if (!description || description === title) return { text, rank };
+      return {
+        text,
+        rank,
+        fuller: { text: `${text}: ${show(description, 500)}`, rank: graded(ranks.state, 1 + index / 2) },
+      };
+    });
+  const done = (scene.digest.tasks?.list ?? []).filter(
+    ({ status, title }) => status === "done" && !isKnown(title),
+  );
+  return [
+    listPart("remaining", "Open tasks", "open task", open),
+    listPart(
+      "done",
+      "Tasks that the agent marked done",
+      "finished task",
+      done.map(({ title }, index) => ({
+        text: show(title, 200),
+        rank: graded(ranks.state, done.length - index + 3),
+      })),
+    ),
+  ];
+}
+
+export const approvedPlanHeading = "The plan that the user approved";
+
+export function planParts(scene: Scene): Part[] {
+  return scene.digest.plans.map(({ text, approved, path }) =>
+    passagePart({
+      role: approved ? "decisions" : "other",
+      heading: approved ? approvedPlanHeading : "A plan that the user has not approved",
+      lead: path ? `In full: ${showPath(path, scene)}` : undefined,
+      text: scene.scrub.seen(text),
+      noun: "the plan",
+      rank: ranks.state,
+      length: 1500,
+    }),
+  );
+}
+
+export function commitsPart(scene: Scene, isKnown: (text: string) => boolean): Part {
+  const commits = scene.commits?.length && !scene.since ? scene.commits : scene.digest.commits.toReversed();
+  return listPart(
+    "done",
+    "Commits since the session began",
+    "commit",
+    commits
+      .filter(({ hash }) => !isKnown(hash.slice(0, 7)))
+      .slice(0, 100)
+      .map(({ hash, subject }, index) => ({
+        text: `${code(hash.slice(0, 7))} ${quoted(scene.scrub.seen(subject), 120)}`,
+        rank: graded(ranks.state, index),
+      })),
+  );
+}
+
+export function referenceParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
+  const { instructions, reads, files, skills } = scene.digest;
+  const paths = (group: string, list: readonly string[], rank: number): Item[] =>
+    [...new Set(list.map((path) => showPath(path, scene)))]
+      .filter((text) => !isKnown(text))
+      .map((text, index) => ({ group, text, rank: graded(rank, index) }));
+  const read =
+    files.length > 0
+      ? []
+      : reads
+          .map(({ path }) => path)
+          .reverse()
+          .slice(0, 20);
+  return [
+    listPart(
+      "skills",
+      "Skills",
+      "skill",
+      skills
+        .filter(({ name }) => !isKnown(name))
+        .map(({ name }) => ({
+          group: "Used in this session",
+          text: code(scene.scrub.seen(name), 80),
+          rank: graded(ranks.state, 1),
+        })),
+    ),
+    listPart("references", "References", "reference", [
+      ...paths("Instruction files that applied", instructions, ranks.essential),
+      ...paths("Files read", read, ranks.spare),
+    ]),
+  ];
+}

@@ -1,0 +1,63 @@
+import type { Run, SessionDigest } from "../digest/types.js";
+import { shortenPaths } from "../paths.js";
+import { code } from "../quote.js";
+import type { Scene } from "../scene.js";
+import { Scrubber } from "../scrub.js";
+
+const noTests =
+  /\bno tests? (?:files? )?(?:found|ran|to run|were|collected)|\[no test files\]|\b(?:ran|running|collected) 0 (?:tests|items)|^[#ℹ] (?:tests|pass) 0$|\b0 (?:passing|passed|tests?|examples)\b/im;
+const someTests = /\b[1-9]\d* (?:passing|passed)\b|^[#ℹ] pass [1-9]|^ok\s(?!.*no tests to run)(?!\d)/m;
+const failureSigns =
+  /^\s*(?:not ok\b|(?:--- )?FAIL(?:ED)?\b|[#ℹ] fail [1-9])|\b[1-9]\d* (?:failed|failing)\b|\berror(?:\[\w+\]| TS\d+):/m;
+
+function outputOf({ output }: Run): string {
+  // Only matched against, never shown.
+  return `${output?.head ?? ""}\n${output?.tail ?? ""}`.replace(/\p{Cc}\[[\d;]*m/gu, "");
+}
+
+/** What a run shows, which its exit status alone may not. */
+export function verdictOf(run: Run): "passed" | "failed" | "masked" | "empty" | "none" {
+  if (run.outcome !== "passed" && run.outcome !== "failed") return "none";
+  if (run.kind !== "test" && run.kind !== "check") return run.outcome;
+  if (run.outcome === "failed") return "failed";
+  const output = outputOf(run);
+  if (run.masked) return failureSigns.test(output) ? "failed" : "masked";
+  return run.kind === "test" && noTests.test(output) && !someTests.test(output) ? "empty" : "passed";
+}
+
+/** Failures that no later run answers, newest first. `npm test` passing answers `npm test -- cart`. */
+export function standingFailures({ runs }: SessionDigest): Run[] {
+  const passes = runs.filter((run) => run.kind === "test" && verdictOf(run) === "passed");
+  return runs
+    .filter((run) => run.kind !== "look" && verdictOf(run) === "failed")
+    .filter(
+      (run) =>
+        !passes.some(
+          ({ at, key }) =>
+            at > run.at && run.key.startsWith(`${key} `) && !run.key.slice(key.length).includes("&&"),
+        ),
+    )
+    .reverse();
+}
+
+/** The last test run whose result is known. */
+export function lastTestRun(digest: SessionDigest): { command: string; passed: boolean } | undefined {
+  const run = digest.runs.findLast((each) => each.kind === "test" && /passed|failed/.test(verdictOf(each)));
+  return run && { command: new Scrubber(new Set()).seen(run.command), passed: verdictOf(run) === "passed" };
+}
+
+export function showCommand({ command }: Run, scene: Scene): string {
+  return code(shortenPaths(scene.scrub.seen(command), scene), 160);
+}
+
+/** `exited 1`, `was declined`. */
+export function showOutcome(run: Run): string {
+  if (run.outcome === "failed") return run.exitCode === undefined ? "failed" : `exited ${run.exitCode}`;
+  if (run.outcome === "declined") return "was declined";
+  if (run.outcome === "running") return "was still running";
+  if (run.outcome === "unknown") return "has no recorded result";
+  const verdict = verdictOf(run);
+  if (verdict === "failed") return "printed failures, though its exit status was hidden";
+  if (verdict === "masked") return "ran with its exit status hidden by a pipe or a later command";
+  return verdict === "empty" ? "exited 0 but ran no tests" : "exited 0";
+}

@@ -1,0 +1,56 @@
+import { posix } from "node:path";
+import type { WorkingTree } from "../workspace/index.js";
+import { code } from "./quote.js";
+import type { Scene } from "./scene.js";
+
+export interface Located {
+  /** With forward slashes: relative to the top of the tree, or else absolute. */
+  path: string;
+  local: boolean;
+}
+
+// A transcript may come from another system, so its paths are handled as text.
+function slashed(path: string): string {
+  return posix
+    .normalize(path.replaceAll("\\", "/"))
+    .replace(/(?<=.)\/$/, "")
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+function below(directory: string, path: string): string | undefined {
+  if (path === directory) return ".";
+  return path.startsWith(`${directory}/`) ? path.slice(directory.length + 1) : undefined;
+}
+
+/** Places a path from a session that ran in `cwd`. */
+export function locate(source: string, cwd: string | undefined, tree: WorkingTree | undefined): Located {
+  const path = slashed(source);
+  const home = slashed(cwd ?? tree?.root ?? ".");
+  const absolute = /^(?:[A-Z]:)?\/|^~/.test(path) ? path : posix.join(home, path);
+  const root = tree && slashed(tree.root);
+  // The session may know the tree by another name, through a link or on another machine.
+  const top = root && (below(root, home) ?? below(root, absolute)) ? root : home;
+  const relative =
+    top === "." && absolute === posix.join(".", path) && !path.startsWith("/") ? path : below(top, absolute);
+  return { path: relative ?? absolute, local: relative === undefined };
+}
+
+/** A path as the handoff shows it. */
+export function showLocated({ path, local }: Located, { scrub }: Scene): string {
+  return `${code(scrub.typed(path), 300)}${local ? " (machine-local)" : ""}`;
+}
+
+export function showPath(source: string, scene: Scene): string {
+  return showLocated(locate(source, scene.digest.session.cwd, scene.tree), scene);
+}
+
+/** Makes the repository's paths relative in a command or its output. */
+export function shortenPaths(text: string, { digest, tree }: Scene): string {
+  const top = tree?.root ?? digest.session.cwd;
+  if (!top || top.length < 4) return text;
+  return text
+    .replaceAll(`cd ${top} && `, "")
+    .replaceAll(`file://${top}/`, "")
+    .replaceAll(`${top}/`, "")
+    .replaceAll(`${top}\\`, "");
+}

@@ -1,0 +1,81 @@
+import { type Handoff, textOfRole } from "../model/index.js";
+import { findEmails } from "../redaction/index.js";
+import type { WorkingTree } from "../workspace/index.js";
+import type { Limit } from "./budget.js";
+import type { SessionDigest, Timed } from "./digest/types.js";
+import { Scrubber } from "./scrub.js";
+
+export interface CaptureInput extends Limit {
+  digest: SessionDigest;
+  host: { name: string; label: string };
+  /** Absent when the session's directory is not this one. */
+  tree?: WorkingTree;
+  /** Git's log since the session began. */
+  commits?: { hash: string; subject: string }[];
+  /** Those of `digest.parents` that could be found, by id. */
+  parents: ReadonlyMap<string, Handoff>;
+  focus?: string;
+  /** A handoff's id: keep only what happened after the session received it. */
+  since?: string;
+  createdAt: string;
+}
+
+export interface Parent extends Timed {
+  id: string;
+  handoff: Handoff;
+}
+
+/** What every part of a capture works from. */
+export interface Scene extends Omit<CaptureInput, "parents"> {
+  /** The handoffs to carry forward, oldest first. */
+  parents: Parent[];
+  /** The ids of handoffs that the session received and that are no longer to be found. */
+  missing: string[];
+  /** The last handoff from another session. */
+  parentId: string | undefined;
+  scrub: Scrubber;
+}
+
+function digestSince(digest: SessionDigest, start: number): SessionDigest {
+  const after = <Value extends Timed>(values: Value[]): Value[] => values.filter(({ at }) => at > start);
+  return {
+    ...digest,
+    deliveries: after(digest.deliveries),
+    turns: after(digest.turns),
+    messages: after(digest.messages),
+    runs: after(digest.runs),
+    files: after(digest.files),
+    reads: after(digest.reads),
+    steps: after(digest.steps),
+    commits: after(digest.commits),
+    plans: after(digest.plans),
+    skills: after(digest.skills),
+    tasks: digest.tasks && after([digest.tasks])[0],
+    summary: undefined,
+  };
+}
+
+export function setScene(input: CaptureInput): Scene {
+  const start = input.digest.deliveries.find(({ id }) => id === input.since)?.at;
+  const digest = start === undefined ? input.digest : digestSince(input.digest, start);
+  const isForeign = ({ id }: { id: string }): boolean =>
+    input.parents.get(id)?.source?.sessionId !== digest.session.id;
+  const received = digest.deliveries.filter(isForeign);
+  const parents = received.flatMap(({ id, at }) => {
+    const handoff = input.parents.get(id);
+    return handoff ? [{ id, at, handoff }] : [];
+  });
+  const typed = [
+    ...input.digest.turns.flatMap(({ text }) => [text.head, text.tail ?? ""]),
+    ...parents.map(({ handoff }) => textOfRole(handoff, "user")),
+  ];
+  return {
+    ...input,
+    digest,
+    since: start === undefined ? undefined : input.since,
+    parents,
+    missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
+    parentId: input.digest.deliveries.findLast(isForeign)?.id,
+    scrub: new Scrubber(new Set(typed.filter((text) => text.includes("@")).flatMap(findEmails))),
+  };
+}

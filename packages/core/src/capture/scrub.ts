@@ -1,0 +1,57 @@
+import { redactText, removeEmails } from "../redaction/index.js";
+import { plainText } from "../text/index.js";
+
+/** Unredacted text of bounded size: all of it, or its two ends. Only `Scrubber` reads it. */
+export interface Held {
+  head: string;
+  tail?: string;
+}
+
+/** Stands where text was left out. */
+export const gap = "[…]";
+
+/** Longer than any secret, a private key included. */
+const margin = 8192;
+
+/** A slice keeps the whole string that it came from alive. A copy does not. */
+export function detach(text: string): string {
+  return Buffer.from(text).toString();
+}
+
+/** Keeps about `max` characters. Redaction waits until the text is used, as most of it never is. */
+export function hold(text: string, max: number): Held {
+  const end = max / 2 + margin;
+  if (text.length <= 2 * end) return { head: detach(text) };
+  return { head: detach(text.slice(0, end)), tail: detach(text.slice(-end)) };
+}
+
+/** Makes transcript text safe to cut and quote, and records the kinds of secret that it removed. */
+export class Scrubber {
+  readonly kinds = new Set<string>();
+  private readonly typedEmails: ReadonlySet<string>;
+
+  constructor(typedEmails: ReadonlySet<string>) {
+    this.typedEmails = typedEmails;
+  }
+
+  /** For what the user wrote, and for paths. */
+  typed(source: Held | string): string {
+    if (typeof source !== "string") {
+      if (source.tail === undefined) return this.typed(source.head);
+      // A secret that `hold` halved lies within the margins.
+      const ends = [this.typed(source.head).slice(0, -margin), this.typed(source.tail).slice(margin)];
+      return ends.join(`\n${gap}\n`).replace(/\p{Cs}/gu, "");
+    }
+    const { text, kinds } = redactText(plainText(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")));
+    for (const kind of kinds) this.kinds.add(kind);
+    return text;
+  }
+
+  /** For what a tool or the agent wrote, which also loses the addresses that the user did not type. */
+  seen(source: Held | string): string {
+    const text = this.typed(source);
+    const without = removeEmails(text, this.typedEmails);
+    if (without !== text) this.kinds.add("email");
+    return without;
+  }
+}

@@ -1,0 +1,59 @@
+import { bareBlock, blocksOf } from "../blocks.js";
+import { blockQuote } from "../quote.js";
+
+/** One thing that the user said, redacted. */
+export interface Turn {
+  /** Its place among all the turns of the work. A gap in the numbers is a turn that was cut. */
+  number: number;
+  text: string;
+  /** What it responds to, as a phrase of ours on one line. */
+  context?: string;
+  /** It decides something, however few its words. */
+  decisive?: boolean;
+  /** From an earlier session. */
+  inherited?: boolean;
+}
+
+export const openingLabel = "Opening request";
+export const latestLabel = "Latest request";
+const label = new RegExp(`^(?:${openingLabel}|${latestLabel})(?:\\. |$)`);
+const inheritedNote = /^Turns? [\d–, ]+ (?:is|are) from /;
+
+export function renderTurn(number: number, lead: string, text: string): string {
+  const marker = `${number}. `;
+  const indent = " ".repeat(marker.length);
+  const quote = blockQuote(text, indent);
+  return lead ? `${marker}${lead}:\n${quote}` : marker + quote.slice(indent.length);
+}
+
+/** Says which numbers are not this session's. */
+export function renderInherited(turns: readonly Turn[]): string {
+  const spans: [number, number][] = [];
+  turns.forEach(({ number, inherited }, index) => {
+    const last = spans.at(-1);
+    if (inherited && last && turns[index - 1]?.inherited) last[1] = number;
+    else if (inherited) spans.push([number, number]);
+  });
+  const numbers = spans.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(", ");
+  if (numbers === "") return "";
+  return /\D/.test(numbers)
+    ? `Turns ${numbers} are from earlier sessions.`
+    : `Turn ${numbers} is from an earlier session.`;
+}
+
+/** Reads a `user` section back. In one that Baton did not write, each item or paragraph is a turn. */
+export function parseTurns(section: string): Turn[] {
+  const turns: Turn[] = [];
+  for (const block of blocksOf(section)) {
+    if (inheritedNote.test(block)) continue;
+    const lines = bareBlock(block).split("\n");
+    const hasLead = lines.length > 1 && !lines[0]?.startsWith(">") && lines[0]?.endsWith(":");
+    const quote = lines.slice(hasLead ? 1 : 0);
+    const isQuote = quote.every((line) => line.startsWith(">"));
+    const text = (isQuote ? quote.map((line) => line.replace(/^> ?/, "")) : lines).join("\n");
+    const context = (isQuote && hasLead && lines[0]?.slice(0, -1).replace(label, "")) || undefined;
+    const number = Math.max(Number(/^\d+(?=\. )/.exec(block)?.[0] ?? 0), (turns.at(-1)?.number ?? 0) + 1);
+    if (text.trim() !== "") turns.push({ number, text, context, decisive: context !== undefined });
+  }
+  return turns;
+}
