@@ -46,7 +46,7 @@ export type Step = Run | (Timed & { action: "created" | "edited" | "deleted"; pa
 
 /** What a capture needs of a session, in bounded memory. Its text is not yet redacted. */
 export interface SessionDigest {
-  session: SessionReading;
+  session: SessionReading & { startedAt?: string };
   /** The ids of the handoffs that it received, in order. */
   parents: string[];
   /** Too little happened to be worth saving unasked. */

@@ -84,13 +84,11 @@ export function filesPart(scene: Scene, isKnown: (text: string) => boolean): Par
     .join("\n");
 
   const fromGit = (list: readonly Change[], group: string, rankOf: (index: number) => number): Item[] => {
-    const items = list
-      .slice(0, 40)
-      .map(({ path }, index) => ({
-        group,
-        text: showLocated({ path, local: false }, scene),
-        rank: rankOf(index),
-      }));
+    const items = list.slice(0, 40).map(({ path }, index) => ({
+      group,
+      text: showLocated({ path, local: false }, scene),
+      rank: rankOf(index),
+    }));
     return list.length > 40
       ? [...items, { group, text: `${list.length} files in all`, rank: rankOf(0) }]
       : items;
