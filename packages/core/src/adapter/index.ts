@@ -5,4 +5,4 @@ export type * from "./format.js";
 export type * from "./hooks.js";
 export type * from "./install.js";
 export type * from "./sessions.js";
-export type * from "./threads.js";
+export * from "./threads.js";
