@@ -15,8 +15,10 @@ export const de: Vocabulary = {
     verified: "verifiziert, =geprüft, =bestätigt",
     open: `offen, offene, probleme, =problem, bekannte fehler, =fehler, blockiert, risiken, ungeprüft, ungetestet,
       ungelöst, in arbeit, funktioniert nicht, kaputt, baustellen`,
-    failed: "fehlgeschlagen, fehlgeschlagene, gescheitert, gescheiterte, verworfen, verworfene, sackgassen, versucht, nicht funktioniert",
-    decisions: "entscheidungen, entscheidung, entschieden, designentscheidungen, architekturentscheidungen, beschlüsse",
+    failed:
+      "fehlgeschlagen, fehlgeschlagene, gescheitert, gescheiterte, verworfen, verworfene, sackgassen, versucht, nicht funktioniert",
+    decisions:
+      "entscheidungen, entscheidung, entschieden, designentscheidungen, architekturentscheidungen, beschlüsse",
     files: "dateien, dateistruktur, dateiübersicht, schlüsseldateien, wo liegt was",
     references: "referenzen, verweise, quellen, weiterführende",
     next: `nächste, nächster, nächstes, nächsten, naechste, naechster, naechstes, naechsten, als erstes, erste schritte,
@@ -33,9 +35,11 @@ export const de: Vocabulary = {
     negation: "nicht, nie",
   },
   facts: { date: "datum, erstellt, erstellt am, stand, zuletzt aktualisiert", cwd: "arbeitsverzeichnis" },
-  boilerplate: "übergabe, uebergabe, übergabeprotokoll, übergabedokument, sitzung, projekt, stand, für, die, nächste",
+  handoff: "übergabe, uebergabe, übergabeprotokoll, übergabedokument",
+  boilerplate: "sitzung, projekt, stand, für, die, nächste",
   nextOpeners: "als nächstes, nächster schritt, der nächste schritt, weiter mit, zuerst",
   nothing: "keine, keiner, keins, nichts",
   prohibitions: "nicht, nie, niemals, kein, keine, verboten",
-  vague: "weiter, weitermachen, weiterarbeiten, fortsetzen, fortfahren, arbeit, die, der, den, mit, rest, erledigen",
+  vague:
+    "weiter, weitermachen, weiterarbeiten, fortsetzen, fortfahren, arbeit, die, der, den, mit, rest, erledigen",
 };

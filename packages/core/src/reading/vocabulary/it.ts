@@ -3,7 +3,8 @@ import type { Vocabulary } from "./terms.js";
 export const it: Vocabulary = {
   headings: {
     goal: "obiettivo, obiettivi, scopo, missione, =compito, =richiesta, richiesta originale",
-    background: "panoramica, =riepilogo, =sommario, =sintesi, in breve, descrizione, cosè, =progetto, =il progetto",
+    background:
+      "panoramica, =riepilogo, =sommario, =sintesi, in breve, descrizione, cosè, =progetto, =il progetto",
     user: "=cosa ha detto lutente",
     acceptance: "accettazione, criteri di successo",
     constraints: "vincoli, regole, non fare, non toccare, da evitare, divieti, convenzioni",
@@ -26,7 +27,8 @@ export const it: Vocabulary = {
     audience: "per la prossima, per il prossimo",
   },
   facts: { date: "ultimo aggiornamento, aggiornato", branch: "ramo", cwd: "cartella di lavoro" },
-  boilerplate: "passaggio, consegne, consegna, sessione, progetto, di",
+  handoff: "passaggio, consegne",
+  boilerplate: "consegna, sessione, progetto, di",
   nextOpeners: "il prossimo passo, riprendere da, iniziare da",
   nothing: "nessuno, nessuna, niente, nulla",
   prohibitions: "non, mai, evitare, vietato",

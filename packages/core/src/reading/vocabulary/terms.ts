@@ -38,7 +38,9 @@ export interface Vocabulary {
   headings: Partial<Record<Meaning, string>>;
   /** Whole labels, the most telling first. */
   facts: Partial<Record<Fact, string>>;
-  /** Words of a title that say nothing about the work. */
+  /** Names for the document itself. */
+  handoff: string;
+  /** Other words of a title that say nothing about the work. */
   boilerplate: string;
   /** How a sentence that gives the next action begins. */
   nextOpeners: string;
