@@ -28,6 +28,7 @@ test.each([
   "Baton may not start a fresh thread.",
   "Baton may never archive the source thread.",
   "Baton may start a fresh thread\nonly after asking me.",
+  "Baton may start a fresh thread. But ask me first.",
   "Baton may archive the source thread if I say so.",
   "Standing authorization to start a fresh thread: no",
   "Standing authorization is required to start a fresh thread.",

@@ -8,7 +8,7 @@ const grant = /^(?:baton may|(?:(?:you have|baton has|i give|i grant) )?standing
 const unasked = /\b(?:without asking|no need to ask|(?:do not|don['’]t) ask)\b/g;
 /** A grant that is denied, withdrawn or hedged is for the model to weigh, and for the user to confirm. */
 const reservation =
-  /\b(?:no|not|never|none|off|false|only|unless|except|but|if|ask\w*|confirm\w*|approv\w*|revoked|denied|withdrawn|required|needed|disabled)\b|n['’]t\b|\?/;
+  /\b(?:no|not|never|none|(?<!hand )off|false|only|unless|except|but|if|ask\w*|confirm\w*|approv\w*|revoked|denied|withdrawn|required|needed|disabled)\b|n['’]t\b|\?/;
 
 /** Codex reads the first of these that is not empty. */
 function globalInstructions(env: Env): string {
@@ -28,7 +28,7 @@ function statementsOf(markdown: string): string[] {
   return `\n${normalizeDocument(markdown)}`
     .replace(/<!--[\s\S]*?(?:-->|$)|(```|~~~)[\s\S]*?(?:\1|$)/g, "\n\n")
     .replace(/^#.*$/gm, "")
-    .split(/\n[ \t]*(?:\n|[-*+] |\d{1,9}[.)] )|(?<=[.!])(?=\s)/)
+    .split(/\n[ \t]*(?:\n|[-*+] |\d{1,9}[.)] )|(?<=[.!])(?=\s)(?!\s{1,9}(?:but|only|however|except)\b)/i)
     .map((block) => block.replace(/[*_`]/g, "").replace(/\s+/g, " ").trim().toLowerCase());
 }
 
