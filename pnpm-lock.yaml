@@ -124,9 +124,6 @@ importers:
       '@baton-handoff/core':
         specifier: workspace:*
         version: link:../core
-      fzstd:
-        specifier: ^0.1.1
-        version: 0.1.1
       signal-exit:
         specifier: ^4.1.0
         version: 4.1.0
@@ -191,6 +188,9 @@ importers:
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2
+      fzstd:
+        specifier: ^0.1.1
+        version: 0.1.1
       gray-matter:
         specifier: 4.0.3
         version: 4.0.3

@@ -1,3 +1,9 @@
 import type { Sessions } from "@baton-handoff/core";
 
-export const claudeSessions = undefined as unknown as Sessions;
+// Hooks load this adapter on every prompt, so the readers load only when they are used.
+export const claudeSessions: Sessions = {
+  calling: ({ env }) => env.CLAUDE_CODE_SESSION_ID || undefined,
+  list: async (query) => (await import("./list.js")).listSessions(query),
+  detect: async (path) => (await import("./read.js")).isClaudeTranscript(path),
+  read: async (path, options) => (await import("./read.js")).readSession(path, options),
+};

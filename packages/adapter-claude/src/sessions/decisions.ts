@@ -1,0 +1,47 @@
+import type { SessionEvent } from "@baton-handoff/core";
+import { asObject, asText, asTexts } from "@baton-handoff/core/internal/transcript";
+import { type Call, pathOf } from "./calls.js";
+import { wordsOf } from "./prompts.js";
+
+function answersOf({ details, text }: Call): [question: string, answer: string][] {
+  const recorded = Object.entries(asObject(details.answers));
+  if (recorded.length === 0) {
+    return [...text.matchAll(/"([^"\n]+)"="([^"]*)"/g)].map(([, question = "", answer = ""]) => [
+      question,
+      answer,
+    ]);
+  }
+  return recorded.map(([question, answer]) => {
+    const notes = asText(asObject(asObject(details.annotations)[question]).notes);
+    return [question, [asTexts(answer).join(", "), notes].filter(Boolean).join("\n")];
+  });
+}
+
+/** The words that the user gave with a rejection. */
+function feedbackOf({ text }: Call): string {
+  const opening = /the user said:|following reason for the rejection:/.exec(text);
+  const feedback = opening ? text.slice(opening.index + opening[0].length) : "";
+  return wordsOf(feedback.split("\n\nNote: The user's next message", 1)[0]);
+}
+
+function* planEvents(call: Call): Generator<SessionEvent> {
+  const text = asText(call.details.plan) || asText(call.input.plan);
+  const path = asText(call.details.filePath) || asText(call.input.planFilePath) || undefined;
+  if (text) yield { type: "plan", text, approved: !call.failed, path };
+  if (!call.failed) yield { type: "user", text: "Approved the plan.", via: "plan-approval" };
+}
+
+/** What the user decided through a tool: answers, plan approvals and the reasons for rejections. */
+export function* decisionEvents(call: Call): Generator<SessionEvent> {
+  const isPlan = call.name === "ExitPlanMode" || call.name === "exit_plan_mode";
+  if (isPlan) yield* planEvents(call);
+  if (call.name === "AskUserQuestion" && !call.failed) {
+    for (const [about, text] of answersOf(call)) if (text) yield { type: "user", text, via: "answer", about };
+  }
+  const feedback = call.declined ? feedbackOf(call) : "";
+  if (!feedback) return;
+  const about = isPlan
+    ? "the plan"
+    : asText(call.input.command) || `${call.name} ${pathOf(call.input)}`.trim();
+  yield { type: "user", text: feedback, via: "rejection", about };
+}

@@ -1,0 +1,79 @@
+import { join, resolve, sep } from "node:path";
+import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
+import { homeDirectory } from "@baton-handoff/core/internal/system";
+import {
+  asText,
+  entriesOf,
+  findOpeningRecord,
+  type Json,
+  lineStart,
+  newestFirst,
+  parseObject,
+  requestIn,
+  type Transcript,
+  tryTranscript,
+  withinTest,
+} from "@baton-handoff/core/internal/transcript";
+import { describeSession, directoryOf, endingAfter } from "./facts.js";
+import { isBookkeeping } from "./links.js";
+import { promptOf } from "./prompts.js";
+
+/** Once the ending is known, only a prompt is worth parsing. */
+const noPrompt =
+  /"role":"assistant"|"tool_use_id"|"type":"(?:tool_result|assistant|progress)"|"message":\{"(?:id|model)"/;
+
+function* transcriptPaths({ cwd, env, id = "" }: SessionQuery): Generator<string> {
+  const projects = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeDirectory(env), ".claude"), "projects");
+  for (const project of entriesOf(projects)) {
+    const folder = join(projects, project.name);
+    for (const { name } of entriesOf(folder)) {
+      if (name.endsWith(".jsonl") && name.startsWith(id) && !name.startsWith("agent-"))
+        yield folder + sep + name;
+    }
+  }
+}
+
+function glance(
+  file: Transcript,
+  isWithin: (cwd?: string) => boolean,
+  keepIdle: boolean,
+): SessionInfo | undefined {
+  const first = findOpeningRecord(file, (record) => typeof record.cwd === "string");
+  if (!first || first.isSidechain) return undefined;
+  let last: Json | undefined;
+  let ending: SessionEnding | undefined;
+  let lastRequest = "";
+  let noted = "";
+  for (const line of file.lastLines()) {
+    const start = lineStart(line);
+    if (isBookkeeping(start) || (ending && noPrompt.test(start))) continue;
+    const record = parseObject(line);
+    if (!record || record.isSidechain) continue;
+    if (!last && record.cwd) {
+      last = record;
+      if (!isWithin(directoryOf(file.path, first, last))) return undefined;
+    }
+    ending ??= endingAfter(record);
+    noted ||= requestIn(asText(record.lastPrompt));
+    lastRequest = requestIn(promptOf(record));
+    if (lastRequest) break;
+  }
+  // A session that only ever saw /clear or /exit has nothing to hand off.
+  if (last ? !ending && !keepIdle : !isWithin(asText(first.cwd))) return undefined;
+  const session = describeSession(file, first, last ?? { ...first, timestamp: undefined });
+  return {
+    ...session,
+    ending: ending ?? (last ? "finished" : "mid-turn"),
+    lastRequest: lastRequest || noted || undefined,
+  };
+}
+
+export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> {
+  const isWithin = withinTest(query.within);
+  const sessions: SessionInfo[] = [];
+  for (const path of transcriptPaths(query)) {
+    const session = await tryTranscript(path, (file) => glance(file, isWithin, query.id !== undefined));
+    if (session) sessions.push(session);
+  }
+  return newestFirst(sessions);
+}

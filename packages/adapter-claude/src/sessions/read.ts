@@ -1,0 +1,71 @@
+import type { ReadOptions, SessionReading } from "@baton-handoff/core";
+import {
+  asText,
+  Emitter,
+  findOpeningRecord,
+  isObject,
+  type Json,
+  lineStart,
+  notATranscript,
+  ReadingLog,
+  type Transcript,
+  tryTranscript,
+  visitLines,
+  withTranscript,
+} from "@baton-handoff/core/internal/transcript";
+import { findLiveBranch } from "./branch.js";
+import { Conversation } from "./conversation.js";
+import { describeSession } from "./facts.js";
+import { isBookkeeping } from "./links.js";
+import { Subagents } from "./subagents.js";
+
+/** The share of the time that finding the live branch takes. */
+const firstPass = 0.25;
+
+function isClaudeRecord(record: Json): boolean {
+  if (record.type === "user" || record.type === "assistant") {
+    return isObject(record.message) && ("uuid" in record || "sessionId" in record);
+  }
+  return "leafUuid" in record || record.type === "file-history-snapshot" || record.type === "permission-mode";
+}
+
+export async function isClaudeTranscript(path: string): Promise<boolean> {
+  return (await tryTranscript(path, (file) => findOpeningRecord(file, isClaudeRecord))) !== undefined;
+}
+
+async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions): Promise<SessionReading> {
+  if (!findOpeningRecord(file, isClaudeRecord)) throw notATranscript(file, "Claude Code");
+  const isLive = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
+  const log = new ReadingLog();
+  const emitter = new Emitter(onEvent);
+  const subagents = new Subagents(file.path, emitter, log);
+  const conversation = new Conversation(emitter, subagents);
+  let first: Json | undefined;
+  let last: Json = {};
+
+  const visit = (line: Buffer, index: number): Promise<void> | void => {
+    if (isBookkeeping(lineStart(line))) return log.skip(line);
+    const record = log.parse(line);
+    if (!record) return;
+    if (record.cwd && !record.isSidechain) {
+      first ??= record;
+      last = record;
+    }
+    if (isLive(record, index)) conversation.take(record);
+    if (subagents.anyDue) return subagents.catchUp(asText(record.timestamp));
+  };
+  await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
+  await subagents.finish();
+  conversation.finish();
+
+  return {
+    ...describeSession(file, first ?? last, last),
+    ending: conversation.ending,
+    lastRequest: emitter.lastRequest,
+    warnings: log.warnings(),
+  };
+}
+
+export function readSession(path: string, options: ReadOptions): Promise<SessionReading> {
+  return withTranscript(path, (file) => readFile(file, options));
+}

@@ -1,0 +1,49 @@
+import type { Task } from "@baton-handoff/core";
+import { asObject, asObjects, asText, type Json, taskStatus } from "@baton-handoff/core/internal/transcript";
+import type { Call } from "./calls.js";
+
+/** The session's task list, whichever tools keep it. */
+export class TaskList {
+  private readonly tasks = new Map<string, Task>();
+
+  /** The list after a call that succeeded, when the call changed it. */
+  after({ name, input, details, text }: Call): Task[] | undefined {
+    if (name === "TodoWrite") {
+      return asObjects(input.todos).map((todo) => ({
+        title: asText(todo.content),
+        status: taskStatus(todo.status),
+      }));
+    }
+    if (name === "TaskCreate") {
+      this.update(asText(asObject(details.task).id) || (/#(\w+)/.exec(text)?.[1] ?? text), input);
+    } else if (name === "TaskUpdate" && details.success !== false) {
+      this.update(asText(input.taskId) || JSON.stringify(input.taskId), input);
+    } else if (name === "TaskList" && Array.isArray(details.tasks)) {
+      for (const task of asObjects(details.tasks)) this.update(asText(task.id), task);
+    } else {
+      return undefined;
+    }
+    return [...this.tasks.values()];
+  }
+
+  /** A reminder holds the whole list, with the tasks that were made before this file began. */
+  remind(tasks: Json[]): Task[] | undefined {
+    for (const task of tasks) this.update(asText(task.id), task);
+    return tasks.length > 0 ? [...this.tasks.values()] : undefined;
+  }
+
+  private update(id: string, change: Json): void {
+    const before = this.tasks.get(id);
+    const title = asText(change.subject) || before?.title;
+    if (!title || change.status === "deleted") {
+      this.tasks.delete(id);
+      return;
+    }
+    const description = asText(change.description) || before?.description;
+    const status = change.status ? taskStatus(change.status) : (before?.status ?? "open");
+    this.tasks.set(
+      id,
+      description && description !== title ? { title, description, status } : { title, status },
+    );
+  }
+}

@@ -1,0 +1,70 @@
+import type { SessionEvent } from "@baton-handoff/core";
+import { asNumber, asObjects, asText, type Json } from "@baton-handoff/core/internal/transcript";
+import { patchDirectory, patchEvents, pathFrom } from "./patches.js";
+import { commandLine, exited, type ShellResult } from "./shell.js";
+
+interface Process {
+  callId: string;
+  command: string;
+  output: string;
+}
+
+const maxOutputOfProcess = 64 * 1024;
+
+/** Keeps the start and the end of a process's output, cut at line ends. */
+function gather(earlier: string, later: string): string {
+  const output = earlier + later;
+  if (output.length <= 2 * maxOutputOfProcess) return output;
+  const head = output.slice(0, output.lastIndexOf("\n", maxOutputOfProcess) + 1);
+  const tail = output.indexOf("\n", output.length - maxOutputOfProcess);
+  return `${head}[... cut ...]${tail < 0 ? "" : output.slice(tail)}`;
+}
+
+/** Follows shell commands, including those whose exit comes with a later call. */
+export class Commands {
+  private readonly running = new Map<string, Process>();
+  private readonly emit: (event: SessionEvent) => void;
+
+  constructor(emit: (event: SessionEvent) => void) {
+    this.emit = emit;
+  }
+
+  /** Takes a command's result. `directory` is empty when it ran in the session's own. */
+  ran(callId: string, command: string, directory: string, { process, ...result }: ShellResult): void {
+    const patched = patchDirectory(command);
+    if (patched === undefined) {
+      if (process) this.running.set(process, { callId, command, output: result.output });
+      if (command) this.emit({ type: "command", command, ...result });
+    } else if (result.outcome === "passed" || result.output.includes("Success. Updated the following")) {
+      for (const event of patchEvents(command, pathFrom(directory, patched) || directory)) this.emit(event);
+    }
+  }
+
+  /** Takes what `write_stdin` saw of a process. Returns the id of the call that started it, once it has ended. */
+  polled(id: string, result: ShellResult): string | undefined {
+    const process = this.running.get(id);
+    if (!process) return undefined;
+    process.output = gather(process.output, result.output);
+    if (result.exitCode === undefined && !/unknown process/i.test(result.output)) return undefined;
+    this.running.delete(id);
+    this.ran(process.callId, process.command, "", exited(result.exitCode, process.output));
+    return process.callId;
+  }
+
+  /** Takes Codex's own record of a command that ended. */
+  ended(item: Json, directory: string): void {
+    // The command keeps the spelling that it was announced with, so that this event ends that one.
+    const command = this.running.get(asText(item.process_id))?.command ?? commandLine(item.command);
+    this.running.delete(asText(item.process_id));
+    const output = asText(item.aggregated_output) || asText(item.stdout) + asText(item.stderr);
+    const result: ShellResult =
+      item.status === "declined"
+        ? { outcome: "declined", output: "" }
+        : exited(asNumber(item.exit_code), output);
+    this.ran("", command, directory, result);
+    for (const part of result.outcome === "passed" ? asObjects(item.parsed_cmd) : []) {
+      const path = part.type === "read" ? asText(part.path) : "";
+      if (path) this.emit({ type: "file", action: "read", path: pathFrom(directory, path) });
+    }
+  }
+}

@@ -1,0 +1,72 @@
+import { basename } from "node:path";
+import type { ReadOptions, SessionReading } from "@baton-handoff/core";
+import {
+  asText,
+  Emitter,
+  type Json,
+  notATranscript,
+  ReadingLog,
+  type Transcript,
+  timeOf,
+  tryTranscript,
+  withTranscript,
+} from "@baton-handoff/core/internal/transcript";
+import { Conversation } from "./conversation.js";
+import { ownEntryTest, readHistory } from "./history.js";
+import { promptOf } from "./prompts.js";
+import { type Entry, type Header, readHeader } from "./records.js";
+import { type Rollout, rolloutAt, rolloutsAround } from "./rollouts.js";
+import { Subagents } from "./subagents.js";
+
+export async function isRollout(path: string): Promise<boolean> {
+  return (await tryTranscript(path, readHeader)) !== undefined;
+}
+
+async function readFile(file: Transcript, options: ReadOptions): Promise<SessionReading> {
+  const header = readHeader(file);
+  if (!header) throw notATranscript(file, "Codex");
+  let around: Rollout[] | undefined;
+  const others = (): Rollout[] => {
+    around ??= rolloutsAround(file.path, options);
+    return around;
+  };
+  const log = new ReadingLog();
+  const emitter = new Emitter(options.onEvent);
+  const conversation = new Conversation(emitter);
+  const subagents = new Subagents(emitter, { log, others });
+  const isOwn = ownEntryTest(header);
+  let last: Json | undefined;
+  conversation.tools.cwd = header.cwd;
+  if (header.isSubagent) log.warn("This is a subagent's rollout: its task came from another agent.");
+
+  const onEntry = (entry: Entry, isPrompt: boolean, source: Header): Promise<void> | void => {
+    last = entry.record;
+    // A forked subagent has the user's words from its parent. Its own prompts are that parent's.
+    const delegated =
+      header.isSubagent && isOwn(entry, source) && isPrompt && emitter.lastRequest !== undefined;
+    if (delegated) emitter.emit({ type: "agent", text: `Task from the parent agent: ${promptOf(entry)}` });
+    conversation.take(entry, isPrompt && !delegated, source.paginated);
+    subagents.notice(entry);
+    if (subagents.anyDue) return subagents.catchUp(asText(entry.record.timestamp));
+  };
+  await readHistory(file, header, { log, others, onEntry, onProgress: options.onProgress });
+  await subagents.finish();
+  conversation.tools.abandon();
+
+  return {
+    id: header.id || (rolloutAt(file.path)?.threadId ?? basename(file.path)),
+    path: file.path,
+    cwd: conversation.tools.cwd,
+    branch: header.branch,
+    commit: header.commit,
+    updatedAt: timeOf(last, file),
+    ending: conversation.ending,
+    headless: header.headless,
+    lastRequest: emitter.lastRequest,
+    warnings: log.warnings(),
+  };
+}
+
+export function readSession(path: string, options: ReadOptions): Promise<SessionReading> {
+  return withTranscript(path, (file) => readFile(file, options));
+}

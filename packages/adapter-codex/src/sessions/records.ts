@@ -1,0 +1,79 @@
+import type { SessionInfo } from "@baton-handoff/core";
+import {
+  asNumber,
+  asObject,
+  asText,
+  findOpeningRecord,
+  isObject,
+  type Json,
+  type Transcript,
+} from "@baton-handoff/core/internal/transcript";
+
+/** A line of a rollout, in the same terms for each of its layouts. */
+export interface Entry {
+  /** The type of the item, or else of the payload, or else of the line. */
+  kind: string;
+  body: Json;
+  /** True for what the user was shown, false for what the model was. */
+  shown: boolean;
+  record: Json;
+}
+
+/** What a rollout's first record says. */
+export interface Header extends Pick<SessionInfo, "id" | "cwd" | "branch" | "commit" | "headless"> {
+  isSubagent: boolean;
+  /** Each command and patch has an item of its own. */
+  paginated: boolean;
+  /** The prefix of another rollout that holds the earlier history of a fork or a revert. */
+  base?: { id: string; endOrdinal?: number; endByte?: number };
+}
+
+const noise =
+  /^\{[^{]{0,80}"type":"(?:token_usage_record|world_state|\w+","payload":\{"type":"(?:token_count|reasoning|agent_reasoning|additional_tools|ghost_snapshot))/;
+
+/** Whether a line that starts this way holds nothing that a handoff needs. */
+export function isNoise(start: string): boolean {
+  return noise.test(start);
+}
+
+export function entryOf(record: Json): Entry {
+  // The oldest layout has no envelope.
+  const payload = isObject(record.payload) ? record.payload : record;
+  const shown = record.type === "event_msg";
+  const body = payload.type === "item_completed" ? asObject(payload.item) : payload;
+  return { kind: asText(body.type) || asText(record.type), body, shown, record };
+}
+
+function isRolloutRecord(record: Json): boolean {
+  if (isObject(record.payload))
+    return /^(?:session_meta|response_item|event_msg|turn_context)$/.test(asText(record.type));
+  return (
+    record.record_type === "state" || ("id" in record && "timestamp" in record && "instructions" in record)
+  );
+}
+
+/** Undefined when the file is not a rollout. One whose first line is lost gets an empty header. */
+export function readHeader(file: Transcript): Header | undefined {
+  const record = findOpeningRecord(file, isRolloutRecord);
+  if (!record) return undefined;
+  const meta = record.type === "session_meta" || !record.type ? entryOf(record).body : {};
+  const git = asObject(meta.git);
+  const base = asObject(meta.history_base);
+  return {
+    id: asText(meta.id),
+    cwd: asText(meta.cwd) || undefined,
+    branch: asText(git.branch) || undefined,
+    commit: asText(git.commit_hash) || undefined,
+    headless:
+      meta.source === "exec" || meta.source === "mcp" || (!meta.source && meta.originator === "codex_exec"),
+    isSubagent: isObject(meta.source) ? !("custom" in meta.source) : Boolean(meta.parent_thread_id),
+    paginated: meta.history_mode === "paginated",
+    base: asText(base.thread_id)
+      ? {
+          id: asText(base.thread_id),
+          endOrdinal: asNumber(base.end_ordinal_exclusive),
+          endByte: asNumber(base.end_byte_offset),
+        }
+      : undefined,
+  };
+}

@@ -1,0 +1,86 @@
+import {
+  asText,
+  asTexts,
+  type Emitter,
+  type Json,
+  parseObject,
+  tryTranscript,
+} from "@baton-handoff/core/internal/transcript";
+import { type HistoryOptions, ownEntryTest, readHistory } from "./history.js";
+import { type Entry, readHeader } from "./records.js";
+import { currentRollouts } from "./rollouts.js";
+import { Tools } from "./tools.js";
+
+function threadsNamedBy({ kind, body }: Entry): string[] {
+  if (kind === "function_call_output") {
+    const spawned: Json | undefined = asText(body.output).startsWith('{"agent_id"')
+      ? parseObject(asText(body.output))
+      : undefined;
+    return asTexts(spawned?.agent_id);
+  }
+  if (!/^(?:collab_|sub_agent_|Collab|SubAgent)/.test(kind)) return [];
+  return asTexts([body.new_thread_id, body.agent_thread_id, body.receiver_thread_ids].flat());
+}
+
+/** A subagent's edits and commands are only in its own rollout. They are emitted where the thread hears of it. */
+export class Subagents {
+  private readonly due = new Set<string>();
+  /** How many entries of each subagent have been emitted. */
+  private readonly progress = new Map<string, { tools: Tools; count: number }>();
+  private readonly emitter: Emitter;
+  private readonly options: Pick<HistoryOptions, "log" | "others">;
+
+  constructor(emitter: Emitter, options: Pick<HistoryOptions, "log" | "others">) {
+    this.emitter = emitter;
+    this.options = options;
+  }
+
+  notice(entry: Entry): void {
+    for (const id of threadsNamedBy(entry)) this.due.add(id);
+  }
+
+  get anyDue(): boolean {
+    return this.due.size > 0;
+  }
+
+  /** Emits what the subagents that were named did up to a time. */
+  async catchUp(until: string): Promise<void> {
+    for (const id of this.due) await this.read(id, until);
+    this.due.clear();
+  }
+
+  /** Emits the rest of their work. */
+  async finish(): Promise<void> {
+    for (const id of this.progress.keys()) this.due.add(id);
+    await this.catchUp("");
+    for (const { tools } of this.progress.values()) tools.abandon();
+  }
+
+  private async read(id: string, until: string): Promise<void> {
+    const rollout = currentRollouts(this.options.others().filter(({ threadId }) => threadId === id)).get(id);
+    if (!rollout) return;
+    const agent = this.progress.get(id) ?? { tools: this.createTools(), count: 0 };
+    this.progress.set(id, agent);
+    await tryTranscript(rollout.path, async (file) => {
+      const header = readHeader(file);
+      if (!header?.isSubagent) return;
+      const isOwn = ownEntryTest(header);
+      let count = 0;
+      let late = false;
+      const onEntry = (entry: Entry): void => {
+        late ||= until !== "" && asText(entry.record.timestamp) > until;
+        if (late || !isOwn(entry, header) || ++count <= agent.count) return;
+        agent.count = count;
+        agent.tools.take(entry, header.paginated);
+        this.notice(entry);
+      };
+      await readHistory(file, { ...header, base: undefined }, { ...this.options, onEntry });
+    });
+  }
+
+  private createTools(): Tools {
+    return new Tools((event) => {
+      if (event.type === "command" || event.type === "file") this.emitter.emit({ ...event, subagent: true });
+    });
+  }
+}
