@@ -1,6 +1,5 @@
 import { join, resolve, sep } from "node:path";
 import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
-import { homeDirectory } from "@baton-handoff/core/internal/system";
 import {
   asText,
   entriesOf,
@@ -14,6 +13,7 @@ import {
   tryTranscript,
   withinTest,
 } from "@baton-handoff/core/internal/transcript";
+import { configDirectory } from "../settings/index.js";
 import { describeSession, directoryOf, endingAfter } from "./facts.js";
 import { isBookkeeping } from "./links.js";
 import { promptOf } from "./prompts.js";
@@ -23,7 +23,7 @@ const noPrompt =
   /"role":"assistant"|"tool_use_id"|"type":"(?:tool_result|assistant|progress)"|"message":\{"(?:id|model)"/;
 
 function* transcriptPaths({ cwd, env, id = "" }: SessionQuery): Generator<string> {
-  const projects = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeDirectory(env), ".claude"), "projects");
+  const projects = resolve(cwd, configDirectory(env), "projects");
   for (const project of entriesOf(projects)) {
     const folder = join(projects, project.name);
     for (const { name } of entriesOf(folder)) {

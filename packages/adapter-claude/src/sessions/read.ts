@@ -9,6 +9,7 @@ import {
   notATranscript,
   ReadingLog,
   type Transcript,
+  timeOf,
   tryTranscript,
   visitLines,
   withTranscript,
@@ -60,6 +61,7 @@ async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions):
 
   return {
     ...describeSession(file, first ?? last, last),
+    startedAt: timeOf(first, file),
     ending: conversation.ending,
     lastRequest: emitter.lastRequest,
     warnings: log.warnings(),

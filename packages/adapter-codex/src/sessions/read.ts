@@ -35,11 +35,13 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
   const conversation = new Conversation(emitter);
   const subagents = new Subagents(emitter, { log, others });
   const isOwn = ownEntryTest(header);
+  let first: Json | undefined;
   let last: Json | undefined;
   conversation.tools.cwd = header.cwd;
   if (header.isSubagent) log.warn("This is a subagent's rollout: its task came from another agent.");
 
   const onEntry = (entry: Entry, isPrompt: boolean, source: Header): Promise<void> | void => {
+    first ??= entry.record;
     last = entry.record;
     // A forked subagent has the user's words from its parent. Its own prompts are that parent's.
     const delegated =
@@ -59,6 +61,7 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     cwd: conversation.tools.cwd,
     branch: header.branch,
     commit: header.commit,
+    startedAt: timeOf(first, file),
     updatedAt: timeOf(last, file),
     ending: conversation.ending,
     headless: header.headless,

@@ -1,6 +1,7 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import { homeDirectory, type Place } from "@baton-handoff/core/internal/system";
+import type { Place } from "@baton-handoff/core/internal/system";
 import { entriesOf } from "@baton-handoff/core/internal/transcript";
+import { codexHome } from "../home.js";
 
 /** What a rollout's file name says. */
 export interface Rollout {
@@ -31,19 +32,15 @@ function rolloutsOfHome(home: string): Rollout[] {
   return folders.flatMap((folder) => [...rolloutsIn(join(home, folder), 3)]);
 }
 
-function codexHome({ cwd, env }: Place): string {
-  return resolve(cwd, env.CODEX_HOME || join(homeDirectory(env), ".codex"));
-}
-
 export function allRollouts(place: Place): Rollout[] {
-  return rolloutsOfHome(codexHome(place));
+  return rolloutsOfHome(codexHome(place.env));
 }
 
 /** The rollouts that one may refer to: those beside it, those of the home that it is in, and the user's. */
 export function rolloutsAround(path: string, place: Place): Rollout[] {
   const parts = resolve(path).split(sep);
   const depth = parts.findLastIndex((part) => folders.includes(part));
-  const homes = new Set([...(depth > 0 ? [parts.slice(0, depth).join(sep)] : []), codexHome(place)]);
+  const homes = new Set([...(depth > 0 ? [parts.slice(0, depth).join(sep)] : []), codexHome(place.env)]);
   return [...rolloutsIn(dirname(path), 0), ...[...homes].flatMap(rolloutsOfHome)];
 }
 

@@ -69,6 +69,8 @@ export interface SessionInfo {
 }
 
 export interface SessionReading extends SessionInfo {
+  /** ISO 8601: the time of the first record. */
+  startedAt?: string;
   /** Such as the count of damaged lines. */
   warnings: string[];
 }
