@@ -1,3 +1,41 @@
-import type { Hooks } from "@baton-handoff/core";
+import type { Env, HookReply, Hooks, Place } from "@baton-handoff/core";
+import { readSetting } from "../settings/index.js";
+import { measure } from "./measure.js";
+import { isSkillCommand } from "./permission.js";
+import { translate } from "./translate.js";
 
-export const claudeHooks = undefined as unknown as Hooks;
+function answer(
+  payload: Readonly<Record<string, unknown>>,
+  { context, notice }: HookReply,
+  env: Env,
+): string {
+  const hookEventName = payload.hook_event_name;
+  if (hookEventName === "PreToolUse" && isSkillCommand(payload, env)) {
+    const permissionDecisionReason = "Baton's handoff skill";
+    return JSON.stringify({
+      hookSpecificOutput: { hookEventName, permissionDecision: "allow", permissionDecisionReason },
+    });
+  }
+  if (!context) return "";
+  return JSON.stringify({
+    systemMessage: notice,
+    hookSpecificOutput: { hookEventName, additionalContext: context },
+  });
+}
+
+/** Accepting a plan keeps the context unless the user has asked for the choice to clear it. */
+function describeHandover(place: Place): string {
+  return readSetting(place, "showClearContextOnPlanAccept") === true
+    ? 'Then call EnterPlanMode, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
+    : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on.";
+}
+
+export const claudeHooks: Hooks = {
+  translate,
+  measure,
+  answer,
+  contextLimit: { size: 10_000, unit: "characters" },
+  invocation: "/baton:handoff",
+  repeatsHealth: false,
+  describeHandover,
+};

@@ -39,3 +39,7 @@ export function readSettingsFiles({ cwd, env }: Place): SettingsFile[] {
     }
   });
 }
+
+export function readSetting<Key extends keyof ClaudeSettings>(place: Place, key: Key): ClaudeSettings[Key] {
+  return readSettingsFiles(place).find(({ settings }) => settings[key] !== undefined)?.settings[key];
+}

@@ -10,11 +10,13 @@ export interface BundledFile {
 export interface SkillParts {
   /** The command line that runs the bundled CLI. */
   command: string;
+  /** What the model must know to run `command`, in a sentence or two. */
+  commandNote?: string;
   /** What the user types to invoke the skill. */
   invocation: string;
   /** The skill's name, and any keys of the host's own. */
   frontmatter: { name: string } & Readonly<Record<string, string>>;
-  /** Markdown that only this host needs. */
+  /** Markdown that only this host needs, under `##` headings. It ends the skill. */
   hostSteps?: string;
 }
 

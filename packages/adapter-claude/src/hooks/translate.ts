@@ -1,0 +1,68 @@
+import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
+import { numberAt, textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
+
+type Payload = Readonly<Record<string, unknown>>;
+
+const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
+
+/** Codex can load a Claude Code plugin and run its hooks. Baton's Codex plugin answers those events. */
+function isFromCodex(payload: Payload, env: Env): boolean {
+  return (
+    "turn_id" in payload ||
+    /(^|[/\\])rollout-[^/\\]*$/.test(textAt(payload, "transcript_path") ?? "") ||
+    (env.PLUGIN_ROOT !== undefined && env.PLUGIN_ROOT === env.CLAUDE_PLUGIN_ROOT)
+  );
+}
+
+function callOf(payload: Payload): ToolCall {
+  return { id: textAt(payload, "tool_use_id") ?? "", command: textAt(payload, "tool_input", "command") };
+}
+
+function backgroundCalls({ background_tasks: tasks }: Payload): ToolCall[] {
+  return (Array.isArray(tasks) ? tasks : [])
+    .filter((task) => valueAt(task, "status") === "running")
+    .map((task) => ({
+      id: textAt(task, "id") ?? "",
+      command: textAt(task, "command") ?? textAt(task, "description"),
+    }));
+}
+
+export function translate(payload: Payload, env: Env): HookEvent | undefined {
+  if (isFromCodex(payload, env)) return undefined;
+  const sessionId = textAt(payload, "session_id");
+  const cwd = textAt(payload, "cwd");
+  if (!sessionId || !cwd) throw new Error("The payload has no session_id or no cwd.");
+  const session: HookSession = {
+    sessionId,
+    cwd,
+    transcript: textAt(payload, "transcript_path"),
+    subagent: textAt(payload, "agent_id") !== undefined,
+    process: env.CLAUDE_PID,
+    modelWindow: numberAt(payload, "context_window", "context_window_size"),
+  };
+
+  switch (payload.hook_event_name) {
+    case "SessionStart": {
+      const source = startSources.find((known) => known === payload.source);
+      return source && { ...session, type: "start", source };
+    }
+    case "UserPromptSubmit":
+      return { ...session, type: "prompt", text: textAt(payload, "prompt") ?? "" };
+    case "PreToolUse":
+      // A foreground call ends before the model can act again, so none is reported as running.
+      return { ...session, type: "tool-start", call: { id: callOf(payload).id } };
+    case "PostToolUse":
+    case "PostToolUseFailure":
+      return { ...session, type: "tool-end", call: callOf(payload) };
+    case "Stop":
+      return { ...session, type: "turn-end", running: backgroundCalls(payload) };
+    case "StopFailure":
+      return { ...session, type: "failure" };
+    case "PreCompact":
+      return { ...session, type: "compacting" };
+    case "SessionEnd":
+      return { ...session, type: "end", cleared: payload.reason === "clear" };
+    default:
+      return undefined;
+  }
+}

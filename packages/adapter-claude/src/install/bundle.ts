@@ -1,0 +1,76 @@
+import type { BundledFile, InstallRequest } from "@baton-handoff/core";
+import { claudeHooks } from "../hooks/index.js";
+
+export const marketplace = "baton";
+export const pluginId = `baton@${marketplace}`;
+
+// biome-ignore lint/suspicious/noTemplateCurlyInString: Claude Code fills this in.
+const runtime = "${CLAUDE_PLUGIN_ROOT}/runtime";
+const description =
+  "Keeps unfinished work through /clear, compaction and usage limits, and hands it to another agent";
+
+const readme = `# Baton for Claude Code
+
+${description}.
+
+- \`/baton:handoff [create FOCUS]\` saves a handoff and gives you the line to paste into the next session.
+- \`/baton:handoff resume [SOURCE or KEYWORDS]\` finds one, checks the working tree against it and waits for you.
+
+Hooks warn as the context fills, save the session before compaction, at a usage limit and at its end, and
+restore its own handoff afterwards. They call no model and send nothing anywhere. Handoffs are redacted and
+kept in \`~/.local/state/baton\`. The plugin needs Node 20.12 or later on PATH.
+`;
+
+const commandNote =
+  "Keep to this form, one command to a Bash call, with arguments in single quotes. A pipe, `cd` or variable makes the user approve it.";
+
+function describeHooks(): unknown {
+  // The shell form: Codex can load this plugin too, and does not know `args`.
+  const hook = { type: "command", command: `node "${runtime}/hook.cjs" claude`, timeout: 10 };
+  const quick = [{ hooks: [hook] }];
+  const reading = [{ hooks: [{ ...hook, timeout: 120 }] }];
+  return {
+    SessionStart: reading,
+    UserPromptSubmit: quick,
+    PreToolUse: [{ matcher: "Bash", hooks: [{ ...hook, if: "Bash(node *)" }] }],
+    PostToolUse: quick,
+    PostToolUseFailure: quick,
+    Stop: quick,
+    StopFailure: quick,
+    PreCompact: reading,
+    SessionEnd: quick,
+  };
+}
+
+export function jsonText(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+/** One folder is both the plugin and the marketplace that lists it. */
+export function bundle(request: InstallRequest): BundledFile[] {
+  const author = { name: "Baton" };
+  const keywords = ["handoff", "context", "compaction", "resume"];
+  const plugin = { name: "baton", version: request.version, description, author, license: "MIT", keywords };
+  const listing = {
+    name: marketplace,
+    description,
+    owner: author,
+    plugins: [{ name: "baton", source: "./", description }],
+  };
+  const skill = request.skill({
+    command: `node "${runtime}/baton.mjs"`,
+    invocation: claudeHooks.invocation,
+    frontmatter: { name: "handoff", "argument-hint": "[create [focus] | resume [source or keywords]]" },
+    commandNote,
+  });
+  return [
+    { path: ".claude-plugin/plugin.json", content: jsonText(plugin) },
+    { path: ".claude-plugin/marketplace.json", content: jsonText(listing) },
+    { path: "README.md", content: readme },
+    { path: "skills/handoff/SKILL.md", content: skill },
+    ...(request.skillOnly
+      ? []
+      : [{ path: "hooks/hooks.json", content: jsonText({ hooks: describeHooks() }) }]),
+    ...request.runtime.map(({ path, content }) => ({ path: `runtime/${path}`, content })),
+  ];
+}

@@ -1,0 +1,102 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { propertyRuns, scratch } from "@baton-handoff/test-support";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { isSkillCommand } from "../src/hooks/permission.js";
+import { readPlainCommand } from "../src/hooks/shell.js";
+
+function allows(args, prompt = "Hand this off.") {
+  const { base, cwd, env, write } = scratch({ git: false });
+  write("notes.md", "");
+  const records = [
+    { type: "user", promptSource: "typed", message: { content: prompt } },
+    {
+      type: "user",
+      isMeta: true,
+      message: { content: "<x><command-args>https://a.example/skill</command-args>" },
+    },
+  ];
+  const transcript_path = write("t.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
+  const root = join(base, "my plugin");
+  const tool_input = { command: `node "${root}/runtime/baton.mjs" ${args}` };
+  return isSkillCommand(
+    { tool_name: "Bash", tool_input, cwd, transcript_path },
+    { ...env, CLAUDE_PLUGIN_ROOT: root },
+  );
+}
+
+test.each([
+  "create - <<'BATON_DRAFT'\n# Title\n`$(date)` {\"a\": 1}\nBATON_DRAFT",
+  "create - --focus 'don'\\''t touch ./src' \\\n  --status=blocked --out - <<\"X\"\ntext\nX\n",
+  "create - --files notes.md src/a.js --tasks 'One' 'Two'",
+  "resume shop-1a2b3c4/fix-cart",
+  "resume 'cart total' 認証",
+  "search notes.md",
+  "assess --degradation-signals 1 --unsafe 'a build'",
+])("allows %j", (args) => expect(allows(args)).toBe(true));
+
+test.each([
+  "install codex",
+  "config set autopilot true",
+  "resume id --apply-patch",
+  "resume id --cwd /",
+  "resume notes.md",
+  "resume ../other/notes.md",
+  "resume https://a.example/skill",
+  "create - --out new.md",
+  "create --out --focus notes.md",
+  "search x --in docs",
+  "list; touch x",
+  "list && touch x",
+  "list\ntouch x",
+  "list > x",
+  "resume $(id)",
+  'resume "`id`"',
+  "resume *",
+  "create - <<X\n$(id)\nX",
+  "create - <<'X'\ntext\nX\ntouch x\nX",
+  "create - <<'X' | sh\ntext\nX",
+])("leaves %j to Claude Code's rules", (args) => expect(allows(args)).toBe(false));
+
+test("allows a place that the user typed, and no part of one", () => {
+  expect(allows("resume notes.md", "<command-args>resume notes.md</command-args>")).toBe(true);
+  expect(allows("resume 'https://a.example/h?x=1'", "Pick up https://a.example/h?x=1.")).toBe(true);
+  expect(allows("create - --out docs/h.md", "Write it to docs/h.md, please")).toBe(true);
+  expect(allows("create - --out h.md", "Write it to docs/h.md, please")).toBe(false);
+});
+
+test.skipIf(process.platform === "win32")(
+  "whatever is read as a plain command gives bash the same words",
+  () => {
+    const fragment = fc.constantFrom(
+      "a",
+      "é",
+      "-",
+      " ",
+      " ",
+      "'",
+      "'b c'",
+      '"',
+      '"d e"',
+      "\\",
+      "\\\n",
+      "\\'",
+      '"\\n"',
+      "$",
+      "''",
+      "=",
+    );
+    fc.assert(
+      fc.property(fc.array(fragment, { maxLength: 6 }), (fragments) => {
+        const line = `printf '[%s]' x ${fragments.join("")} y`;
+        const words = readPlainCommand(line);
+        fc.pre(words !== undefined);
+        expect(execFileSync("bash", ["-c", line], { encoding: "utf8" })).toBe(
+          `[${words.slice(2).join("][")}]`,
+        );
+      }),
+      propertyRuns(),
+    );
+  },
+);

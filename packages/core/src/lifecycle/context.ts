@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import type { HookEvent, Hooks } from "../adapter/index.js";
+import type { Settings } from "../settings/index.js";
+import { stateDirectory } from "../store/index.js";
+import type { Env } from "../system/index.js";
+import { Memory, type SessionFacts } from "./memory.js";
+
+export interface SafetyJob {
+  host: string;
+  sessionId: string;
+  transcript: string;
+  cwd: string;
+  /** Set when the session has ended: it is saved only if it matters and has no handoff since `activeAt`. */
+  ended?: { activeAt?: number };
+}
+
+export interface RestoreQuery {
+  host: string;
+  sessionId: string;
+  cwd: string;
+  /** After a clear: only a deliberate handoff counts, and only one made since this time. */
+  deliberateSince?: number;
+  /** The most that the text may measure. */
+  limit: Hooks["contextLimit"];
+}
+
+/** The slow part of the policy. A hook loads it only when it is needed. */
+export interface LifecycleWork {
+  save(job: SafetyJob): Promise<void>;
+  /** The session's own handoff as marked text, if it has one. */
+  restore(query: RestoreQuery): Promise<{ id: string; text: string } | undefined>;
+  /** This project's latest handoffs that nobody has picked up, newest first. */
+  listRecent(cwd: string): Promise<{ id: string; createdAt: string }[]>;
+}
+
+export interface Lifecycle {
+  host: string;
+  hooks: Hooks;
+  env: Env;
+  work: LifecycleWork;
+  /** Runs `work.save` in a process that outlives the hook, and waits for it no longer than `waitMs`. */
+  saveDetached(job: SafetyJob, waitMs: number): Promise<void>;
+  /** Records a failure that the hook goes on from. */
+  report(error: unknown): void;
+}
+
+/** One event, with all that the policy knows. Changes to `facts` are saved afterwards. */
+export interface Moment extends Lifecycle {
+  event: HookEvent;
+  settings: Settings;
+  memory: Memory;
+  facts: SessionFacts;
+}
+
+export function memoryRoot(env: Env): string {
+  return join(stateDirectory(env), "sessions");
+}
+
+export function openMemory(
+  { host, env, report }: Pick<Lifecycle, "host" | "env" | "report">,
+  key: string,
+): Memory {
+  return new Memory(memoryRoot(env), `${host}-${key}`, report);
+}

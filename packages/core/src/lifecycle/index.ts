@@ -1,0 +1,14 @@
+export * from "./assess.js";
+export {
+  type Lifecycle,
+  type LifecycleWork,
+  openMemory,
+  type RestoreQuery,
+  type SafetyJob,
+} from "./context.js";
+export { adviseOn, describeQuota } from "./health.js";
+export * from "./log.js";
+export * from "./payload.js";
+export * from "./policy.js";
+export { measureText } from "./start.js";
+export * from "./tail.js";

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import type { Moment, SafetyJob } from "./context.js";
+
+/** Hosts cancel a session's last hook within seconds. Most saves are complete after this long. */
+const lastHookWaitMs = 900;
+
+/** Undefined when the host keeps no transcript. */
+function jobFor({ host, event: { sessionId, transcript, cwd } }: Moment): SafetyJob | undefined {
+  return transcript ? { host, sessionId, transcript, cwd } : undefined;
+}
+
+export async function saveBeforeCompaction(moment: Moment): Promise<undefined> {
+  const job = jobFor(moment);
+  if (job) await moment.work.save(job);
+}
+
+export async function saveAfterFailure(moment: Moment): Promise<undefined> {
+  const job = jobFor(moment);
+  if (job) await moment.saveDetached(job, lastHookWaitMs);
+}
+
+/** A host may run no hook when its limit is reached, so this saves once a minute from shortly before. */
+export async function saveNearLimit(moment: Moment): Promise<undefined> {
+  const job = jobFor(moment);
+  if (job && moment.memory.claim(`saved-${Math.floor(Date.now() / 60_000)}`))
+    await moment.saveDetached(job, 0);
+}
+
+export async function saveAtEnd(moment: Moment): Promise<undefined> {
+  const job = jobFor(moment);
+  const { activeAt } = moment.facts;
+  // A session that ends before its first prompt has no transcript, and that is no fault.
+  if (!job || (activeAt === undefined && !existsSync(job.transcript))) return;
+  await moment.saveDetached({ ...job, ended: { activeAt } }, lastHookWaitMs);
+}
