@@ -2,7 +2,7 @@ import type { RedactedHandoff, Role, Section } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { clip, oneLine } from "../text/index.js";
 import { blocksOf } from "./blocks.js";
-import { assemble, graded, type Limit, type Part, ranks } from "./budget.js";
+import { assemble, fixedPart, graded, type Limit, type Part, ranks } from "./budget.js";
 import { quoted } from "./quote.js";
 import { excerpt } from "./words/excerpt.js";
 import { sentencesOf } from "./words/segments.js";
@@ -55,15 +55,16 @@ function sectionPart({ role, heading, text }: Section): Part {
   };
 }
 
-/** Cuts any handoff to a budget, by priority, and says in it what was cut. */
+/** Cuts any handoff to a budget, by priority, and says in it what was cut. Roles in `keep` stay whole, fit or not. */
 export function fitHandoff(
   handoff: RedactedHandoff,
-  limit: Limit,
+  { keep = [], ...limit }: Limit & { keep?: readonly Role[] },
 ): { handoff: RedactedHandoff; cut: boolean } {
   if (limit.measure(handoff) <= limit.budget) return { handoff, cut: false };
   const parts = handoff.sections
     .filter(({ text }) => text !== "")
     .map((section) => {
+      if (keep.includes(section.role)) return fixedPart(section);
       const isOurs = section.role === "user" && /^\d+\. (?:>|.*:\n +>)/m.test(section.text);
       return isOurs
         ? userPart(parseTurns(section.text), limit.budget, 0, section.heading)
