@@ -6,6 +6,7 @@ import { endings, pendingQuestion } from "./parts/next.js";
 import { standingFailures } from "./parts/runs.js";
 import { quoted } from "./quote.js";
 import type { Scene } from "./scene.js";
+import { scoreNovelty } from "./words/novelty.js";
 import { segmentsOf } from "./words/segments.js";
 import { isUnspaced, widthOf } from "./words/terms.js";
 import type { Turn } from "./words/turn.js";
@@ -63,8 +64,9 @@ function keywordsOf(scene: Scene, title: string, prose: readonly string[]): stri
   add(scene.scrub.typed(scene.parents.at(-1)?.handoff.keywords.join(" ") ?? ""), 1);
   for (const path of sessionFiles(scene.digest, scene.tree).slice(-5))
     add(scene.scrub.typed(path).replace(/^.*\/|\..*$/g, ""), 2);
-  for (const sentence of new Set(prose.map((text) => text.replace(/\b\d+\b/g, ""))))
-    if (widthOf(sentence) > 25) add(sentence, 1);
+  scoreNovelty(prose).forEach(({ kind, score }, index) => {
+    if (kind === "novel" && score > 0.35) add(prose[index] ?? "", score);
+  });
   return [...scores]
     .sort((a, b) => b[1] - a[1])
     .slice(0, maxKeywords)

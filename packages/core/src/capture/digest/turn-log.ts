@@ -3,7 +3,7 @@ import { templateOf, widthOf } from "../words/terms.js";
 import type { EventOf, UserTurn } from "./types.js";
 
 const maxTurns = 2000;
-const maxCharacters = 2_000_000;
+const maxCharacters = 6_000_000;
 const maxTurnLength = 200_000;
 /** A reply up to this long may mean nothing without the message before it. */
 const shortReply = 40;
@@ -32,26 +32,28 @@ export class TurnLog {
     if (this.turns.length > maxTurns || this.size > maxCharacters) this.thin();
   }
 
-  private thin(): void {
-    const templates = this.turns.map(
-      (turn) =>
-        `${templateOf(turn.text.head.slice(0, 500))}${templateOf(turn.text.head.slice(500).slice(-500))}${Math.round(sizeOf(turn) / 100)}`,
-    );
-    const latest = new Map(templates.map((template, index) => [template, index]));
-    this.turns = this.turns.filter((_, index) => index === 0 || latest.get(templates[index] ?? "") === index);
+  private dropRepeats(): void {
+    const keys = this.turns.map(({ text }) => (text.head.length > 2000 ? text.head : templateOf(text.head)));
+    const latest = new Map(keys.map((key, index) => [key, index]));
+    this.turns = this.turns.filter((_, index) => index === 0 || latest.get(keys[index] ?? "") === index);
     this.size = this.turns.reduce((sum, turn) => sum + sizeOf(turn), 0);
+  }
 
+  /** Frees a quarter of the room, so that thinning is rare. */
+  private thin(): void {
+    if (this.turns.length > maxTurns) this.dropRepeats();
+    const isLarge = (): boolean => this.size > maxCharacters * 0.75;
     for (const turn of this.turns.slice(1)) {
-      if (this.size <= maxCharacters * 0.75) break;
+      if (!isLarge()) break;
       this.size -= sizeOf(turn);
       turn.text = hold(turn.text.head + (turn.text.tail ?? ""), 4000);
       this.size += sizeOf(turn);
     }
-    while (this.turns.length > maxTurns * 0.75 || this.size > maxCharacters * 0.75) {
-      // The longest old turn is the likeliest paste; among short ones, the shortest says least.
-      const tooLarge = this.size > maxCharacters * 0.75;
+    while (this.turns.length > maxTurns * 0.75 || isLarge()) {
+      // The longest old turn is the likeliest paste. Among short ones, the shortest says least.
+      const sign = isLarge() ? 1 : -1;
       const old = this.turns.slice(1, Math.ceil(this.turns.length / 2));
-      const worst = old.reduce((a, b) => (sizeOf(b) > sizeOf(a) === tooLarge ? b : a));
+      const worst = old.reduce((a, b) => (sign * sizeOf(b) > sign * sizeOf(a) ? b : a));
       this.turns.splice(this.turns.indexOf(worst), 1);
       this.size -= sizeOf(worst);
     }

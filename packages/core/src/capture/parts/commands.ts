@@ -3,9 +3,9 @@ import type { Run } from "../digest/types.js";
 import { shortenPaths, showLocated } from "../paths.js";
 import { code, someOf } from "../quote.js";
 import type { Scene } from "../scene.js";
+import { tellingLines } from "../telling-lines.js";
 import { changedAfterSession, touchedFiles } from "./files.js";
 import { showCommand, showOutcome, standingFailures, verdictOf } from "./runs.js";
-import { tellingLines } from "./telling-lines.js";
 
 const maxFailures = 8;
 

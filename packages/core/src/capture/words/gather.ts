@@ -4,18 +4,20 @@ import type { UserTurn } from "../digest/types.js";
 import { clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { gap } from "../scrub.js";
-import { parseTurns, type Turn } from "./turn.js";
+import { widthOf } from "./terms.js";
+import { parseTurns, questionMark, replyLead, type Turn } from "./turn.js";
 
-function contextOf({ via, about }: UserTurn, { scrub }: Scene): Pick<Turn, "context" | "decisive"> {
+/** A reply up to this long leans on the message before it, question or not. */
+const bareReply = 20;
+
+function contextOf({ via, about }: UserTurn, text: string, { scrub }: Scene): string | undefined {
   const subject = about ? oneLine(scrub.seen(about)) : "";
-  if (via === "plan-approval") return { context: "Approving the plan", decisive: true };
-  if (via === "rejection")
-    return { context: `Declining ${subject ? quoted(subject, 120) : "a tool call"}`, decisive: true };
-  if (via === "answer")
-    return { context: `Answering ${subject ? quoted(subject, 200) : "a question"}`, decisive: true };
-  if (subject === "") return {};
-  const asks = /[?？؟]/.test(subject.slice(-160));
-  return { context: `After the agent's ${quoted(clipStart(subject, 160), 160)}`, decisive: asks };
+  if (via === "plan-approval") return "Approving the plan";
+  if (via === "rejection") return `Declining ${subject ? quoted(subject, 120) : "a tool call"}`;
+  if (via === "answer") return `Answering ${subject ? quoted(subject, 200) : "a question"}`;
+  const end = clipStart(subject, 160);
+  const isReply = questionMark.test(end) || (end !== "" && widthOf(text) <= bareReply);
+  return isReply ? `${replyLead} ${quoted(end, 160)}` : undefined;
 }
 
 /** Whether `copy` is the turn, or what a cut left of it. */
@@ -52,7 +54,7 @@ export function gatherTurns(scene: Scene): Turn[] {
     }
     const text = scene.scrub.typed(entry.text).trim();
     if (text !== "")
-      turns.push({ number: last + entry.number - ownNumber, text, ...contextOf(entry, scene) });
+      turns.push({ number: last + entry.number - ownNumber, text, context: contextOf(entry, text, scene) });
     ownNumber = entry.number;
   }
   return turns;

@@ -3,50 +3,75 @@ import { isUnspaced, templateOf, termsOf } from "./terms.js";
 export interface Novelty {
   /** From 0 to 1: how much the text says that the others do not. */
   score: number;
-  /** A later text differs from it only in its numbers. */
-  repeated: boolean;
+  /** `repeat`: it is said again later, or is one of a numbered series. `routine`: all its words recur. */
+  kind: "novel" | "routine" | "repeat";
 }
 
 /** Terms that short texts are taken to lack, so that two rare words do not outrank a sentence of them. */
 const padding = 5;
+/** Fewer texts than this that differ only in their numbers are separate facts. */
+const series = 5;
+/** A term in at most this many texts can name a subject. */
+const rare = 4;
+/** The share of the shorter text that two texts have in common when they are on one subject. */
+const sameSubject = 0.2;
 
-function countTerms(lists: Iterable<readonly string[]>): Map<string, number> {
+function countEach(values: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
-  for (const terms of lists) for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return counts;
+}
+
+function lastIndexes(values: readonly string[]): Map<string, number> {
+  return new Map(values.map((value, index) => [value, index]));
+}
+
+/** Overlapping pairs of characters are more numerous than words. */
+function lengthOf(term: string): number {
+  return isUnspaced(term) ? 0.6 : 1;
+}
+
+function sum(terms: readonly string[], amount: (term: string) => number): number {
+  return terms.reduce((total, term) => total + amount(term), 0);
 }
 
 /**
  * Scores texts against each other, in any language: nudges and routine requests are made of words that
- * recur, and a rule brings its own. A text scores at least as high as any earlier one on its subject.
+ * recur, and a rule brings its own. A text scores at least as high as any earlier one on its subject,
+ * whatever bonus that one has.
  */
-export function scoreNovelty(texts: readonly string[]): Novelty[] {
+export function scoreNovelty(sources: readonly string[], bonuses: readonly number[] = []): Novelty[] {
+  const texts = sources.map((text) => text.trim());
   const templates = texts.map(templateOf);
-  const latest = new Map(templates.map((template, index) => [template, index]));
-  const termsByTemplate = new Map(
-    [...latest.keys()].map((template) => [template, [...new Set(termsOf(template))]]),
-  );
-  const counts = countTerms(termsByTemplate.values());
-  const weightOf = (term: string): number => (isUnspaced(term) ? 0.6 : 1) / Math.sqrt(counts.get(term) ?? 1);
-  const earlierWith = new Map<string, { score: number; weight: number }[]>();
+  const [lastOfText, lastOfTemplate] = [lastIndexes(texts), lastIndexes(templates)];
+  const uses = countEach(templates);
+  const termsByTemplate = new Map([...uses.keys()].map((key) => [key, [...new Set(termsOf(key))]]));
+  const counts = countEach([...termsByTemplate.values()].flat());
+  const countOf = (term: string): number => counts.get(term) ?? 1;
+  const weightOf = (term: string): number => lengthOf(term) / Math.sqrt(countOf(term));
+  const earlierWith = new Map<string, (Novelty & { weight: number })[]>();
 
-  return templates.map((template, index) => {
+  return templates.map((template, index): Novelty => {
     const terms = termsByTemplate.get(template) ?? [];
-    const weight = terms.reduce((sum, term) => sum + weightOf(term), 0);
-    const length = terms.reduce((sum, term) => sum + (isUnspaced(term) ? 0.6 : 1), 0);
-    const entry = { score: weight / (length + padding), weight };
-    if (latest.get(template) !== index) return { score: entry.score, repeated: true };
+    const weight = sum(terms, weightOf);
+    const score = weight / (sum(terms, lengthOf) + padding) + (bonuses[index] ?? 0);
+    const inSeries = (uses.get(template) ?? 0) >= series && lastOfTemplate.get(template) !== index;
+    if (inSeries || lastOfText.get(texts[index] ?? "") !== index) return { score, kind: "repeat" };
 
+    const rareTerms = terms.filter((term) => countOf(term) <= rare);
+    const entry = { score, weight, kind: rareTerms.length > 0 ? "novel" : "routine" } as Novelty & {
+      weight: number;
+    };
     const shared = new Map<typeof entry, number>();
-    for (const term of terms) {
-      if ((counts.get(term) ?? 0) > 4 || (term.length < 3 && !isUnspaced(term))) continue;
+    for (const term of rareTerms.filter((each) => each.length > 2 || isUnspaced(each))) {
       const earlier = earlierWith.get(term) ?? [];
       for (const other of earlier) shared.set(other, (shared.get(other) ?? 0) + weightOf(term));
       earlierWith.set(term, [...earlier, entry]);
     }
     for (const [other, overlap] of shared) {
-      if (overlap >= 0.25 * Math.min(weight, other.weight)) entry.score = Math.max(entry.score, other.score);
+      if (overlap >= sameSubject * Math.min(weight, other.weight))
+        entry.score = Math.max(entry.score, other.score);
     }
-    return { score: entry.score, repeated: false };
+    return entry;
   });
 }

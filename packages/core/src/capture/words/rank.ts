@@ -1,48 +1,117 @@
-import { type Piece, ranks } from "../budget.js";
+import { graded, type Piece, ranks } from "../budget.js";
+import { tellingLines } from "../telling-lines.js";
 import type { Stretch } from "./excerpt.js";
-import { scoreNovelty } from "./novelty.js";
-import { segmentsOf } from "./segments.js";
+import { type Novelty, scoreNovelty } from "./novelty.js";
+import { type Segment, segmentsOf } from "./segments.js";
 import { widthOf } from "./terms.js";
-import type { Turn } from "./turn.js";
+import { questionMark, replyLead, type Turn } from "./turn.js";
 
-/** A turn up to this long is kept or cut whole. */
+export interface RankedTurn {
+  turn: Turn;
+  stretches: Stretch[];
+  /** Decides whether the turn's context is shown. */
+  context?: Piece;
+}
+
+/** A turn up to this wide is kept or cut whole. */
 const shortTurn = 140;
 const nudge = 40;
-/** The number and the quotation mark. */
+/** A turn's number and quotation mark. */
 const overhead = 7;
+/** Words that take less than this share of the budget are all kept, however they repeat. */
+const modestShare = 0.65;
+const lastRank = ranks.repeats + 0.95;
+
+/** `lateness` runs from 0 to 1, and puts the later of two equals first. */
+function rankOf({ score, kind }: Novelty, lateness: number, modest: boolean): number {
+  const within = 0.99 - Math.min(0.98, score) - lateness / 1e4;
+  if (modest || kind === "novel") return ranks.words + (kind === "repeat" ? 0.999 - lateness / 200 : within);
+  return kind === "routine" ? ranks.state + 0.6 + within / 3 : ranks.repeats + 0.9 - lateness / 2;
+}
+
+/** A pasted log gives way before anything the user typed. In a recent turn, its telling lines stay longer. */
+function rankPasted(text: string, age: number): Stretch[] {
+  const bulk: Piece = { rank: lastRank, size: text.length };
+  if (age > 5) return [{ text, piece: bulk }];
+  const telling = new Set(tellingLines(text, 2));
+  return text.split(/(?<=\n)/).map((line) => ({
+    text: line,
+    piece: telling.delete(line.trim())
+      ? { rank: graded(age === 0 ? ranks.words : ranks.state, age), size: line.length }
+      : bulk,
+  }));
+}
 
 /** Splits each turn into stretches, and ranks them. */
-export function rankTurns(turns: readonly Turn[], budget: number): Stretch[][] {
-  const segmented = turns.map(({ text }) => segmentsOf(text));
-  const prose = segmented.flat().filter(({ pasted }) => !pasted);
-  const scores = scoreNovelty(prose.map(({ text }) => text));
-  const novelty = new Map(prose.map((segment, index) => [segment, { ...scores[index], index }]));
-  const allFit = prose.reduce((sum, { text }) => sum + text.length, overhead * turns.length) < budget * 0.6;
-  const nudges: Piece = { rank: allFit ? ranks.words + 0.999 : ranks.repeats, size: 0 };
-
-  return turns.map((turn, turnIndex) => {
-    const segments = segmented[turnIndex] ?? [];
-    const isEnd = turnIndex === 0 || turnIndex === turns.length - 1;
-    const spoken = segments.filter(({ pasted }) => !pasted);
-    const rankOf = (segment: (typeof segments)[number]): number => {
-      const { score = 0, repeated, index = 0 } = novelty.get(segment) ?? {};
-      const lateness = index / (prose.length * 1e4);
-      const isEdge = segment === spoken[0] || segment === spoken.at(-1);
-      if (isEnd && isEdge) return ranks.essential + (turnIndex === 0 ? 0.02 : 0.01);
-      if (turn.decisive && isEdge) return ranks.words + 0.2 - lateness;
-      if (repeated && !allFit) return ranks.repeats + 0.9 - index / (prose.length * 2);
-      return ranks.words + 0.99 - Math.min(0.98, score + (isEnd ? 0.15 : 0)) - lateness;
+export function rankTurns(turns: readonly Turn[], budget: number): RankedTurn[] {
+  const entries = turns.map((turn, index) => {
+    const segments = segmentsOf(turn.text);
+    const context: Segment = { text: turn.context ?? "", pasted: false };
+    const age = turns.length - 1 - index;
+    const isDecision = turn.context !== undefined && !turn.context.startsWith(replyLead);
+    const bonus = index === 0 || isDecision ? 0.2 : 0.15 * 0.7 ** age;
+    return {
+      turn,
+      segments,
+      context,
+      age,
+      isDecision,
+      bonus,
+      prose: segments.filter(({ pasted }) => !pasted),
     };
+  });
+  const novelty = new Map<Segment, Novelty | undefined>();
+  const said = entries.flatMap(({ prose, bonus }) => prose.map((segment) => ({ segment, bonus })));
+  for (const list of [said, entries.map(({ context, bonus }) => ({ segment: context, bonus }))]) {
+    const scores = scoreNovelty(
+      list.map(({ segment }) => segment.text),
+      list.map(({ bonus }) => bonus),
+    );
+    for (const [index, { segment }] of list.entries()) novelty.set(segment, scores[index]);
+  }
+  const modest =
+    said.reduce((sum, { segment }) => sum + segment.text.length, overhead * turns.length) <
+    budget * modestShare;
+  /** Repeated nudges stay or go together: some of them are only noise. */
+  const nudges: Piece = { rank: ranks.repeats, size: 0 };
+
+  return entries.map(({ turn, segments, prose, context, age, isDecision }, index) => {
+    const isEnd = index === 0 || age === 0;
+    const rankBy = (segment: Segment, share = 1): number => {
+      const { score = 0, kind = "repeat" } = novelty.get(segment) ?? {};
+      return rankOf({ score: share * score, kind }, index / turns.length, modest);
+    };
+
+    // A reply to a question is worth what the question is, at a discount for the question's length.
+    const answers = isDecision || questionMark.test(context.text);
+    const contextRank = answers ? rankBy(context, isDecision ? 1 : 0.5) : graded(ranks.spare, age);
+    const best = Math.min(
+      isEnd ? ranks.essential : lastRank,
+      contextRank,
+      ...prose.map((segment) => rankBy(segment)),
+    );
+    const contextPiece = turn.context
+      ? { rank: isDecision || (age === 0 && answers) ? best : contextRank, size: context.text.length }
+      : undefined;
+
     if (widthOf(turn.text) <= shortTurn) {
-      const rank = Math.min(isEnd ? ranks.essential + 0.02 : ranks.repeats + 0.9, ...spoken.map(rankOf));
       const size = turn.text.length + overhead;
-      const isNudge = rank >= ranks.repeats && widthOf(turn.text) <= nudge;
+      const isNudge = best >= ranks.repeats && widthOf(turn.text) <= nudge;
       if (isNudge) nudges.size += size;
-      return [{ text: turn.text, piece: isNudge ? nudges : { rank, size } }];
+      return {
+        turn,
+        context: contextPiece,
+        stretches: [{ text: turn.text, piece: isNudge ? nudges : { rank: best, size } }],
+      };
     }
-    return segments.map((segment) => ({
-      text: segment.text,
-      piece: { rank: segment.pasted ? ranks.repeats + 0.95 : rankOf(segment), size: segment.text.length },
-    }));
+    // The start and the end of a turn follow its best sentence in, at half its score.
+    const edgeRank = isEnd ? best : (best + Math.floor(best) + 1) / 2;
+    const stretches = segments.flatMap((segment): Stretch[] => {
+      if (segment.pasted) return rankPasted(segment.text, age);
+      const isEdge = segment === prose[0] || segment === prose.at(-1);
+      const rank = Math.min(rankBy(segment), isEdge ? edgeRank : lastRank);
+      return [{ text: segment.text, piece: { rank, size: segment.text.length } }];
+    });
+    return { turn, context: contextPiece, stretches };
   });
 }

@@ -10,12 +10,13 @@ export interface Segment {
 const longSentence = 400;
 /** Too short to stand alone: the "No." that answers the sentence before it. */
 const fragment = 14;
-const bullet = /^\s*(?:[-*+•]|\d{1,3}[.)、])\s*/;
+const bullet = /^\s{0,8}(?:[-*•] |\d{1,3}(?:[.)] |、))/;
 const machineLine =
-  /^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL)\b|npm (?:ERR|WARN|error|warn))|^\s+(?:at \S|File ")|^(?:@@|\+\+\+|---) |^\S+:\d+:|[{}]\s*$|\);\s*$/;
+  /^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL)\b|npm (?:ERR|WARN|error|warn))|^\s+(?:at \S|File ")|^(?:@@|\+\+\+|---) |^\S+:\d+:|\b(?=[a-f]{0,6}\d)[\da-f]{8,}\b|[{}]\s*$|\);\s*$/;
 
 function looksMachineMade(line: string): boolean {
-  const text = line.replace(bullet, "").trim().slice(0, 300);
+  if (bullet.test(line) && !/[{};]\s*$/.test(line)) return false;
+  const text = line.trim().slice(0, 300);
   const letters = text.match(/[\p{L}\p{M}\s，。、]/gu)?.length ?? 0;
   return machineLine.test(line.slice(0, 300)) || letters < text.length * 0.7;
 }

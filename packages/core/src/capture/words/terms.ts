@@ -17,9 +17,13 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
-/** The same for texts that differ only in their numbers, case or spacing. */
+/** The same for texts that differ only in their numbers, hashes, case or spacing. */
 export function templateOf(text: string): string {
-  return text.toLowerCase().replace(/\d+/g, "0").replace(/\s+/g, " ").trim();
+  return text
+    .toLowerCase()
+    .replace(/\b[\da-f]{7,}\b|\d+/g, "0")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** A length that is comparable between scripts: a Han, kana or Hangul character counts as two and a half. */

@@ -8,12 +8,14 @@ export interface Turn {
   text: string;
   /** What it responds to, as a phrase of ours on one line. */
   context?: string;
-  /** It decides something, however few its words. */
-  decisive?: boolean;
+
   /** From an earlier session. */
   inherited?: boolean;
 }
 
+/** Starts the context of a short reply. Any other context is of a decision that the host asked for. */
+export const replyLead = "After the agent's";
+export const questionMark = /[?？؟]/;
 export const openingLabel = "Opening request";
 export const latestLabel = "Latest request";
 const label = new RegExp(`^(?:${openingLabel}|${latestLabel})(?:\\. |$)`);
@@ -53,7 +55,7 @@ export function parseTurns(section: string): Turn[] {
     const text = (isQuote ? quote.map((line) => line.replace(/^> ?/, "")) : lines).join("\n");
     const context = (isQuote && hasLead && lines[0]?.slice(0, -1).replace(label, "")) || undefined;
     const number = Math.max(Number(/^\d+(?=\. )/.exec(block)?.[0] ?? 0), (turns.at(-1)?.number ?? 0) + 1);
-    if (text.trim() !== "") turns.push({ number, text, context, decisive: context !== undefined });
+    if (text.trim() !== "") turns.push({ number, text, context });
   }
   return turns;
 }

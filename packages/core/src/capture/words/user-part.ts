@@ -1,5 +1,5 @@
 import { countOf } from "../../text/index.js";
-import { type Part, type Piece, ranks } from "../budget.js";
+import type { Part } from "../budget.js";
 import { excerpt } from "./excerpt.js";
 import { rankTurns } from "./rank.js";
 import { latestLabel, openingLabel, renderInherited, renderTurn, type Turn } from "./turn.js";
@@ -13,16 +13,7 @@ export function userPart(
   absent: number,
   heading = userHeading,
 ): Part {
-  const ranked = rankTurns(turns, budget);
-  const entries = turns.map((turn, index) => {
-    const stretches = ranked[index] ?? [];
-    const rank = Math.min(...stretches.map(({ piece }) => piece.rank));
-    const context: Piece = {
-      rank: turn.decisive || index === turns.length - 1 ? rank : Math.max(rank, ranks.state + 0.5),
-      size: turn.context?.length ?? 0,
-    };
-    return { turn, stretches, context };
-  });
+  const entries = rankTurns(turns, budget);
   const labelOf = (turn: Turn): string | undefined => {
     if (turns.length + absent < 2) return undefined;
     if (turn.number === 1) return openingLabel;
@@ -33,16 +24,15 @@ export function userPart(
     heading,
     pieces: [
       ...new Set(
-        entries.flatMap(({ turn, stretches, context }) => [
-          ...(turn.context ? [context] : []),
-          ...stretches.map(({ piece }) => piece),
-        ]),
+        entries.flatMap(({ stretches, context }) =>
+          [...stretches.map(({ piece }) => piece), context ?? []].flat(),
+        ),
       ),
     ],
     render(kept) {
       const items = entries.flatMap(({ turn, stretches, context }) => {
         const text = excerpt(stretches, kept);
-        const lead = [labelOf(turn), kept.has(context) && turn.context].filter(Boolean).join(". ");
+        const lead = [labelOf(turn), context && kept.has(context) && turn.context].filter(Boolean).join(". ");
         return text === "" ? [] : renderTurn(turn.number, lead, text);
       });
       return items.length === 0 ? "" : `${renderInherited(turns)}\n\n${items.join("\n")}`.trimStart();

@@ -1,5 +1,5 @@
-import { clip } from "../../text/index.js";
-import { templateOf } from "../words/terms.js";
+import { clip } from "../text/index.js";
+import { templateOf } from "./words/terms.js";
 
 /** Signs of a line that says what went wrong, with how telling each is. */
 const signs: readonly (readonly [RegExp, number])[] = [
