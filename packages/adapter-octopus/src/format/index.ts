@@ -1,3 +1,73 @@
-import type { Format } from "@baton-handoff/core";
+import type { Format, Handoff, Validation } from "@baton-handoff/core";
+import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
+import { findCode } from "@baton-handoff/core/internal/markdown";
+import { textOfRole } from "@baton-handoff/core/internal/model";
+import { readLoose } from "@baton-handoff/core/internal/reading";
+import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { layout } from "./layout.js";
 
-export const octopusFormat = undefined as unknown as Format;
+const codec: Codec<string> = createMarkdownCodec(layout);
+
+const skillsLabel = /^\*\*Suggested next skills(?::\*\*|\*\*:)/i;
+const ownPart = /^(?:#{1,6} |\*\*)(?:\d[.)] )?(?:Suggested next skills|Durable references)\b/i;
+const skillItem = /^\d+[.)] `[^`\s]+` — \S/;
+
+/** About two screens. */
+const maxCharacters = 8000;
+
+function proseLines(text: string): string[] {
+  const lines = normalizeDocument(text).split("\n");
+  const code = findCode(lines);
+  return lines.filter((_, index) => !code[index]);
+}
+
+function detect(text: string): boolean {
+  const document = normalizeDocument(text);
+  if (/^(?:---|\s*\{)/.test(document)) return false;
+  // A handoff that came from Octopus keeps these names in every other format.
+  const isOurs = /\n## Session summary\n/i.test(document) && /\n## Durable references\n/i.test(document);
+  const isOther = /^(?:# (?:Codex Context Handoff|Work Checkpoint)\b|## Resume State\n)/i.test(document);
+  const lines = proseLines(document);
+  if (isOther) return isOurs && lines.some((line) => skillsLabel.test(line));
+  return lines.some((line) => ownPart.test(line));
+}
+
+/** The focus stands word for word in the opening, under a label or a heading. */
+function liftFocus(handoff: Handoff): Handoff {
+  const isFocus = (heading: string): boolean =>
+    /^(?:(?:next[ -])?session )?focus(?: for .*)?$/i.test(heading);
+  const section = handoff.sections.find(({ heading }) => isFocus(heading));
+  return section && handoff.focus === undefined ? { ...handoff, focus: section.text } : handoff;
+}
+
+function parse(text: string): Handoff {
+  return codec.wrote(text) ? codec.parse(text) : liftFocus(readLoose(text));
+}
+
+function check(text: string, { errors, warnings }: Validation): void {
+  const skills = textOfRole(parse(text), "skills");
+  if (!proseLines(text).some((line) => skillsLabel.test(line))) {
+    errors.push({
+      code: "missing-section",
+      message: 'Add the line "**Suggested next skills:**" with a numbered list below it.',
+    });
+  } else if (!skills.split("\n").some((line) => skillItem.test(line))) {
+    warnings.push({
+      code: "no-skills",
+      message: "No skill is suggested in Octopus's form: 1. `name` — reason.",
+    });
+  }
+  if (text.length > maxCharacters) {
+    const message =
+      "The handoff is longer than two screens. Ticket-sized work belongs in /octopus:doc-spec or doc-prd.";
+    warnings.push({ code: "too-large", message });
+  }
+}
+
+/** What Octopus's context-handoff skill asks a model to write. */
+export const octopusFormat: Format = {
+  detect,
+  parse,
+  render: (handoff) => codec.render(handoff),
+  validate: (text) => collectFindings((found) => check(text, found)),
+};

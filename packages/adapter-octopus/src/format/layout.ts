@@ -1,0 +1,30 @@
+import type { MarkdownLayout } from "@baton-handoff/core/codec";
+
+const filler = "Unrecorded.";
+
+/** Octopus asks for a narrative, then durable references, then the skills to run. */
+export const layout: MarkdownLayout = {
+  slots: [
+    { holds: "focus", label: "Focus" },
+    { holds: "summary", heading: "Session summary", filler },
+    { holds: "goal" },
+    { holds: "user" },
+    { holds: "acceptance" },
+    { holds: "constraints" },
+    { holds: "done" },
+    { holds: "verified" },
+    { holds: "open" },
+    { holds: "failed" },
+    { holds: "decisions" },
+    { holds: "files" },
+    { holds: "next" },
+    { holds: "remaining" },
+    { holds: "questions" },
+    { holds: "checks" },
+    { holds: "other" },
+    { holds: "references", heading: "Durable references", filler },
+    { holds: "skills", label: "Suggested next skills", filler },
+    // Octopus's documents have no fixed shape, so this section is also what marks one as Baton's.
+    { holds: "details", filler },
+  ],
+};

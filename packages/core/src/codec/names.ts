@@ -1,0 +1,41 @@
+import { type Role, roles, type Section, usualHeadings } from "../model/index.js";
+import { roleOfHeading } from "../reading/index.js";
+import { escapeValue, unescapeValue } from "./escape.js";
+
+type Name = Pick<Section, "role" | "heading">;
+
+const roleMark = /(?:^| )\(role: ([a-z]+)\)$/i;
+
+/** What two spellings of a heading share: its letters and digits, in lower case. */
+export function nameKey(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+}
+
+/** Whether the heading says no more than its role does. */
+export function hasUsualHeading({ role, heading }: Name): boolean {
+  return heading === "" || heading.toLowerCase() === usualHeadings[role].toLowerCase();
+}
+
+function impliedRole(heading: string): Role {
+  if (heading === "") return "other";
+  return roles.find((role) => hasUsualHeading({ role, heading })) ?? roleOfHeading(heading);
+}
+
+function markedRole(name: string): Role | undefined {
+  const word = roleMark.exec(name)?.[1]?.toLowerCase();
+  return roles.find((role) => role === word);
+}
+
+/** A section's heading, followed by its role unless a reader can tell that from the words. */
+export function writeName(section: Name, isTaken: (name: string) => boolean, delimiters = ""): string {
+  const name = escapeValue(section.heading, delimiters);
+  const isClear =
+    name !== "" && !isTaken(name) && !markedRole(name) && impliedRole(section.heading) === section.role;
+  return isClear ? name : `${name} (role: ${section.role})`.trimStart();
+}
+
+export function readName(name: string): Name {
+  const role = markedRole(name);
+  const heading = unescapeValue(role ? name.replace(roleMark, "") : name);
+  return { role: role ?? impliedRole(heading), heading };
+}
