@@ -165,6 +165,9 @@ importers:
       '@baton-handoff/core':
         specifier: workspace:*
         version: link:../core
+      zod:
+        specifier: 'catalog:'
+        version: 4.6.7
     devDependencies:
       '@baton-handoff/test-support':
         specifier: workspace:*

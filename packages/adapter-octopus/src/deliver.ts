@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
+import type { Receipt, SaveRequest } from "@baton-handoff/core/internal/adapter";
+import { fitHandoff } from "@baton-handoff/core/internal/capture";
+import { createFile, numberedNames } from "@baton-handoff/core/internal/files";
+import { missingReferences } from "@baton-handoff/core/internal/review";
+import { BatonError, fileError, tempDirectory } from "@baton-handoff/core/internal/system";
+import { findProject as findRepository } from "@baton-handoff/core/internal/workspace";
+import { octopusFormat } from "./format/index.js";
+import { findProject } from "./project.js";
+import { checkSkills } from "./skills.js";
+
+/** Characters: two screens of 50 lines of 80. */
+const twoScreens = 8000;
+
+async function writeToTemp(directory: string, text: string): Promise<string> {
+  // No colons, which Windows forbids in a name.
+  const timestamp = new Date().toISOString().replace(/[-:]|\.\d+/g, "");
+  try {
+    return (await createFile(directory, numberedNames(`octopus-handoff-${timestamp}`, ".md"), text)) ?? "";
+  } catch (cause) {
+    const { message } = fileError("write", directory, cause);
+    throw new BatonError("unwritable", `${message} Set TMPDIR to a directory that you can write to.`, {
+      cause,
+    });
+  }
+}
+
+export async function saveDocument(request: SaveRequest): Promise<Receipt> {
+  const { id, cwd, env } = request;
+  const { handoff, cut } = fitHandoff(request.handoff, {
+    budget: twoScreens,
+    measure: (candidate: Handoff) => octopusFormat.render(candidate as RedactedHandoff).length,
+    keep: ["goal", "user", "constraints", "next", "skills"],
+  });
+  const { root } = await findRepository(request);
+  const ticketSized = `It is longer than two screens, so it was cut; \`baton show ${id}\` prints all of it. Work of this size needs a lasting record: use /octopus:doc-spec or doc-prd.`;
+  const warnings = [
+    ...(cut ? [ticketSized] : []),
+    ...missingReferences(handoff, root).map((path) => `It refers to ${path}, which does not exist.`),
+    ...checkSkills(handoff, findProject(cwd), env),
+  ];
+  const path = await writeToTemp(resolve(cwd, tempDirectory(env)), octopusFormat.render(handoff));
+  return { message: path, path, warnings };
+}
