@@ -1,5 +1,6 @@
 import { commonLookAlikes, commonSecrets } from "./secrets/common.js";
 import { createFiller } from "./secrets/fill.js";
+import { pastedLookAlikes, pastedSecrets } from "./secrets/pasted.js";
 import { widerLookAlikes } from "./secrets/wider-look-alikes.js";
 import { widerSecrets } from "./secrets/wider-secrets.js";
 
@@ -22,6 +23,7 @@ const contexts: ((text: string) => string)[] = [
 const sets = {
   common: { secrets: commonSecrets, lookAlikes: commonLookAlikes },
   wider: { secrets: widerSecrets, lookAlikes: widerLookAlikes },
+  pasted: { secrets: pastedSecrets, lookAlikes: pastedLookAlikes },
 };
 
 /** Fake secrets and harmless look-alikes, each in five contexts. The same seed gives the same corpus. */

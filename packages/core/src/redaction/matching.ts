@@ -13,13 +13,14 @@ function patternOf(rule: Rule): RegExp {
 
 /** Drops the punctuation that belongs to the sentence around a bare value. */
 function trimPunctuation(value: string): string {
-  if (value.endsWith("...")) return value;
+  // A few characters and an ellipsis only hint at a secret.
+  if (value.length < 20 && /(?:\.{3}|…)\W{0,3}$/.test(value)) return value;
   let end = value.length;
   for (; end > 0 && value.length - end < 8; end--) {
     const last = value.charAt(end - 1);
     const opener = openers[last];
     const closesBold = last === "*" && value.slice(end - 2, end + 1).includes("**") && !value.includes("***");
-    if (!(opener ? !value.includes(opener) : closesBold || ".,;:?|\\".includes(last))) break;
+    if (!(opener ? !value.includes(opener) : closesBold || ".…,;:?|\\".includes(last))) break;
   }
   return value.slice(0, end);
 }

@@ -2,9 +2,9 @@ import { anyOf, re } from "./fragments.js";
 
 /** "Password", as people write it in sentences and as keys. */
 export const passwordWord = anyOf(re`
-  pass[\x20_-]?(?:word|phrase|code) passwd passwort kennwort mot\x20de\x20passe mdp contraseña contrasena senha palavra-passe
+  pass[\x20_-]?(?:word|phrase|code) passwd passwrd pswd passwort kennwort mot\x20de\x20passe mdp contraseña contrasena senha palavra-passe
   wachtwoord hasło heslo lösenord adgangskode passord salasana jelszó şifre parola kata\x20sandi mật\x20khẩu
-  пароль 密码 密碼 口令 パスワード 비밀번호 비번 암호
+  пароль 密码 密碼 口令 パスワード 비밀번호 패스워드 비번 암호
 `);
 
 /** Words that always name a key or a token. */
@@ -35,14 +35,17 @@ const qualifier =
 const strengths: [Strength, RegExp][] = [
   [
     "password",
-    /(?:password|passwd|pass ?phrase|passcode|passwort|kennwort|contrase[nñ]a|senha|mnemonic|(?:seed|recovery) phrase|(?:^| )psk|. (?:pwd|pw)|(?:db|database|smtp|mail|email|ftp|ssh|admin|root|user|redis|mysql|pg|mongo|postgres|proxy|auth|store|key|default|wifi|become|login) ?pass)$/,
+    /(?:password|passwr?d|pswd|pass ?phrase|passcode|passwort|kennwort|contrase[nñ]a|senha|mnemonic|(?:seed|recovery) phrase|(?:^| )psk|. (?:pwd|pw)|(?:db|database|smtp|mail|email|ftp|ssh|admin|root|user|redis|mysql|pg|mongo|postgres|proxy|auth|store|key|default|wifi|become|login) ?pass)$/,
   ],
   [
     "secret",
-    /(?:secret|(?:api|access|secret|private|account|app|application|auth|client|master|admin|signing|encryption|license|subscription|service|role|shared|consumer|deploy|session|hmac|jwt|aes|functions) ?key|(?:api|access|auth|refresh|bearer|bot|private|session|security) ?token)$/,
+    /(?:secret|(?:api|access|secret|private|account|app|application|auth|authentication|client|master|admin|signing|encryption|license|subscription|service|role|shared|consumer|deploy|session|hmac|jwt|aes|functions) ?key|(?:api|access|auth|refresh|bearer|bot|private|session|security) ?token)$/,
   ],
-  ["token", /(?:token|(?:^| )(?:auth|authorization|credentials?|creds|pass|pwd?|pat|jwt|bearer|pepper))$/],
-  ["weak", /(?:^| )(?:key|secret|token|password|session|sid|cookie|salt|webhook)(?: |$)/],
+  [
+    "token",
+    /(?:token|(?:^| )(?:auth|authorization|credentials?|creds|pass|pwd?|pat|jwt|bearer|pepper|salt))$/,
+  ],
+  ["weak", /(?:^| )(?:key|secret|token|password|session|sid|cookie|webhook)(?: |$)/],
 ];
 
 /** Judges a setting's name in any spelling: `DB_PASSWORD`, `apiKey`, `x-auth-token`. */

@@ -1,5 +1,13 @@
 import { nameStrength } from "./names.js";
-import { isCode, isHexOrUuid, isLocation, isOrdinaryTerm, looksLikePassword, looksRandom } from "./values.js";
+import {
+  isCode,
+  isHexOrUuid,
+  isLocation,
+  isOrdinaryTerm,
+  looksLikeKey,
+  looksLikePassword,
+  looksRandom,
+} from "./values.js";
 
 const namesItself = /passw(?:or)?[dt]|passphrase|secret|token|api.?key|contraseña|senha|mot de passe/i;
 const sentenceWords =
@@ -10,7 +18,7 @@ function isLiteralPassword(value: string): boolean {
   // Labels and messages are sentences; passphrases are strings of plain words.
   if (value.includes(" "))
     return /^[a-z\d][\w !@#$%-]*[^ ]$/.test(value) && !sentenceWords.test(value) && !namesItself.test(value);
-  if (/\d/.test(value)) return true;
+  if (/\d/.test(value)) return !/^[a-z_.]+\(.*\)$/i.test(value);
   const isLabel = namesItself.test(value) && !/^(?:my|super|top)[a-z_-]{0,10}secret/i.test(value);
   return !isLabel && /^[!-~]/.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
 }
@@ -20,18 +28,14 @@ export function isSecretLiteral(name: string, value: string): boolean {
   const strength = nameStrength(name);
   if (strength === undefined || isLocation(value) || /^[\s,;)]|^[+.].*[+.]$/.test(value)) return false;
   if (strength === "password") return isLiteralPassword(value);
-  if (strength === "weak")
-    return (
-      looksRandom(value, 24) &&
-      /^[\w+/=-]+$/.test(value) &&
-      !/[\da-f]{12}/.test(value) &&
-      /[a-z]/.test(value) &&
-      /[A-Z]/.test(value)
-    );
+  if (strength === "weak") return looksLikeKey(value, 24);
   if (isOrdinaryTerm(value) || /^[\da-f]{7,8}$|^\d{1,11}$|\s/.test(value)) return false;
   if (looksRandom(value, 12)) return !(/^0x[\da-f]{40}$/i.test(value) && strength === "token");
   if (/pass$|pwd?$/i.test(name)) return looksLikePassword(value);
   if (strength === "token") return value.length >= 10 && /\d{3}/.test(value) && looksLikePassword(value);
+  // Kubernetes and cloud settings give the name of a stored secret, such as `tls-cert-2024`.
+  if (/^[a-zA-Z]*[sS]ecret$/.test(name) && /^[a-z]+(?:-[a-z\d]+)+$/.test(value) && !namesItself.test(value))
+    return false;
   const isEnvironment = /^[A-Z\d_]+SECRET(?:_KEY)?$/.test(name);
   return value.length >= 8 && (looksLikePassword(value) || (isEnvironment && isLiteralPassword(value)));
 }

@@ -11,7 +11,8 @@ const name = re`${settingWord}[\w-]{0,24}(?![\w-])(?<=(?<name>[\w.ñ-]{1,80}))`;
 const closing = re`(?:${quote})?\]?(?:\*\*)?`;
 const type = re`(?:(?::${gap}|${space})&?(?:string|str|SecretStr|Optional\[str\]|const char\*))?`;
 const operator = re`(?<operator>${gap}(?::=|=>|\?=|=(?![=~>])|:(?!:))(?:\*\*(?= ))?${gap})`;
-const stringPrefix = re`(?:[bru@]?(?=${quote})|(?![bru@]${quote}))`;
+/** `b"…"`, `@"…"`, `("…")` and the first two of three quotes. */
+const stringPrefix = re`(?:[bru@(](?=${quote})|""(?=")|''(?='))?`;
 
 /** A line of a handoff's list of file hashes, where a file may be called `password`. */
 function isFileHash({ value, before }: Candidate): boolean {
@@ -46,9 +47,7 @@ function setting(hint: RegExp, pattern: string, accept = isSecretAssignment): Ru
 
 const isNamedLiteral = ({ value, groups }: Candidate): boolean => isSecretLiteral(groups.name ?? "", value);
 
-const setter = anyOf(re`
-  (?:ENV|ARG|setx?|setenv|configure\x20set|config\x20set|secrets?\x20(?:set|put))${space}(?:-\w{1,4}\x20)?
-`);
+const setter = re`(?:ENV|ARG|setx?|setenv|#define|secrets? put)${space}(?:-\w{1,4} )?`;
 
 export const assignmentRules: Rule[] = [
   // name=value, name: value, "name": "value", name: string = "value"
@@ -58,10 +57,10 @@ export const assignmentRules: Rule[] = [
     /:[ |>+\r-]{0,9}\n/,
     re`${name}:${gap}(?:[|>][+-]?)?${lineEnd}${space}(?![\w-]{1,80}:|- )${value}(?=${gap}(?:\r?\n|$|["\x60]| and ))`,
   ),
-  // define("NAME", "value"), headers.set("Name", "value"), env.NAME || "value"
+  // define("NAME", "value"), headers.set("Name", "value"), env.NAME || "value", name == "value"
   setting(
-    /["'`]\)?\]? {0,2}(?:,|\|\||\?\?|or )|(?:\|\||\?\?) {0,2}\\{0,7}["'`]/,
-    re`${name}(?:(?<=\(${quote}[\w.-]{1,80})${quote},|(?:${quote}[)\]])?${gap}(?:\|\||\?\?|or))${gap}${quotedValue}`,
+    /["'`]\)?\]? {0,2}(?:,|\|\||\?\?|or )|(?:\|\||\?\?|[=!]=) {0,2}\\{0,7}["'`]/,
+    re`${name}(?:(?<=\(${quote}[\w.-]{1,80})${quote},|(?:${quote}[)\]])?${gap}(?:\|\||\?\?|or|[=!]==?))${gap}${quotedValue}`,
     (candidate) => looksLikePassword(candidate.value) && isNamedLiteral(candidate),
   ),
   // setPassword("value")
@@ -88,17 +87,23 @@ export const assignmentRules: Rule[] = [
     (candidate) =>
       /(?:name|key)\W{1,12}[\w.-]+\W[\s\S]{0,110}$/i.test(candidate.before) && isNamedLiteral(candidate),
   ),
+  // Terraform: variable "name" { default = "value" }
+  setting(
+    /variable /,
+    re`variable ${quote}(?<name>\w{1,80})${quote} \{[^{}]{0,300}?default${gap}=${gap}${quotedValue}`,
+    isNamedLiteral,
+  ),
   // ENV NAME value, aws configure set name value, gh secret set NAME --body value
   setting(
-    /ENV |ARG |set|put /,
-    re`\b${setter}(?<name>[\w./:-]{1,80})${space}(?:(?:--body|-b|--value)[ =])?${value}`,
+    /ENV |ARG |set|put |#define/,
+    re`(?<!\w)${setter}(?<name>[\w./:-]{1,80})${space}(?:(?:--body|-b|--value)[ =])?${value}`,
     ({ value, groups }) => isSecretWord(groups.name ?? "", value, false),
   ),
   {
     // .netrc and redis.conf
     kind: "password",
     hint: /machine |default\s|requirepass|masterauth/,
-    pattern: re`(?:\b(?:machine[ \t]\S{1,200}|default)\s{1,40}login[ \t]\S{1,200}\s{1,40}password|(?<![\w\x60])(?<directive>requirepass|masterauth))${space}${value}`,
+    pattern: re`(?:\b(?:machine[ \t]\S{1,200}|default)\s{1,40}login[ \t]\S{1,200}\s{1,40}password|\b(?<directive>requirepass|masterauth))${space}${value}`,
     accept: ({ value, groups }) =>
       groups.directive ? looksLikePassword(value) : isSecretLiteral("password", value),
   },
@@ -109,10 +114,13 @@ export const assignmentRules: Rule[] = [
     pattern: re`[\w*]:[56]43\d:[\w*-]{1,63}:[\w*-]{1,63}:${bareValue}`,
   },
   {
+    // SQL
     kind: "password",
-    hint: /(?:password|identified\s.{0,40}by) ["'\\]/i,
-    pattern: re`(?:\b(?:with|encrypted|login|superuser|createdb|role \S{1,60}|user \S{1,60}) password|identified(?: with \w{1,40})? by)${space}${quotedValue}`,
-    accept: ({ value }) => isSecretLiteral("password", value),
+    hint: /password ["'\\]|identified\s/i,
+    pattern: re`(?:\b(?:with|encrypted|login|superuser|createdb|role \S{1,60}|user \S{1,60}) password|identified(?: with \w{1,40})? by)${space}${value}`,
+    accept: ({ value, quoted, before }) =>
+      /\b(?:create|alter|grant)\s[^;]*\b(?:user|role|on)\b/i.test(before) &&
+      (quoted ? isSecretLiteral("password", value) : looksLikePassword(value)),
   },
   {
     // auth=("user", "password"), smtp.login("user", "password")

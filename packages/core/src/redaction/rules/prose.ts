@@ -4,91 +4,108 @@ import { anyOf, gap, re, space, value, wide } from "../fragments.js";
 import { passwordWord, tokenWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretLiteral } from "../settings.js";
-import { isCode, isHexOrUuid, isLocation, looksLikePassword, looksRandom } from "../values.js";
+import { isCode, isHexOrUuid, isLocation, looksLikeKey, looksLikePassword, looksRandom } from "../values.js";
 
-const word = re`[^\s,;:：，。|=]{1,40}`;
-/** "for the staging database" */
-const ofWhat = re`(?:${space}${anyOf("for of on to at für von zum zur vom pour du de del para do da dos di per voor van от для к do")}(?:${space}${word}){1,4}?)?`;
+const preposition = anyOf(
+  "for of on to at für von zum zur vom pour du de del para do da dos di per voor van от для к",
+);
+/** "for the staging database", "(prod)" */
+const ofWhat = re`(?:${space}${preposition}(?:${space}[^\s,;:：，。|=]{1,40}){1,4}?| \([\w -]{1,30}\))?`;
 const verb = anyOf(re`
   is(?:\x20(?:now|still|just))? was will\x20be should\x20be (?:(?:is|was)\x20)?(?:set|changed|reset)\x20to to
   ist lautet war est sera es era é è är er jest je on là adalah это
 `);
-const link = re`(?:\*\*)?(?:${ofWhat}(?:${space}${verb}(?:${gap}:|(?=[ \t]))|${gap}(?:[:=：]|[-–—→]>?(?= )))|${gap}(?:改成|改为|设置为|设为|就是|是|为|為|は|を|는|은|가)[:：、]?)(?:\*\*)?${gap}(?:\*\*)?`;
+const particle = anyOf("改成 改为 设置为 设为 就是 是 为 為 は を 는 은 가");
+const bold = re`(?:\*\*)?`;
+const sign = "(?:[:=：]|[-–—→]>?(?= ))";
+const connective = re`['’]s(?= )|${ofWhat}(?:${space}${verb}(?:${gap}:|(?=\s))|${gap}${sign})|${gap}${particle}[:：、]?`;
+const link = `${bold}(?:${connective})${bold}${gap}${bold}`;
+const afterWord = `(?:(?<link>${link})|${space}|(?<=[${wide}]))`;
+
+const loginCue = anyOf(re`
+  \b(?:log|logged|sign|signed)\x20?in(?:\x20as|\x20with|\x20using|\x20is|:)
+  \bcred(?:ential)?s(?:\x20for\x20[\w\x20-]{1,40}?)?(?::|\x20are)?
+  \b(?:user(?:name)?|id|login)\x20?/\x20?(?:pass(?:word)?|pwd?)(?::|\x20is|\x20are)?
+  \b(?:account|user):(?=[^/\n]{1,80}\x20/)
+  \b(?=(?:admin|root)\x20/\x20)
+  [账帐]号(?:密码)?[:：是]?
+`);
 const account = re`[\x60"']?[\w.@+-]{2,80}[\x60"']?`;
 
+const notSecret =
+  /(?:public|cache|idempotency|page|primary|host|publishable|site)[ _-]?(?:key|token)[^\n]{0,100}$/i;
+const namesAnId =
+  /(?:sha|md5|hash|sum|digest|commit|etag|trace|fingerprint|address|mint|nonce|\bid\b|[_-]id|[a-z]Id\b|version)[^\n]{0,40}$/i;
+
 function isStatedPassword({ value, quoted, groups, before }: Candidate): boolean {
-  // "Moved the password to 1a2b3c4" names a commit, and "to" tells little without a verb of change.
-  if (/ to $/.test(before) && !/(?:chang|set|updat|rotat)/i.test(before.slice(-80))) return false;
-  if (/^[\da-f]{7,8}$/.test(value) && !/ is $/.test(before)) return false;
+  // "to" tells little without a verb of change, and "password reset 1a2b3c4" names a commit.
+  if (/ to .?$/.test(before) && !/chang|set|updat|rotat/i.test(before.slice(-80))) return false;
+  if (/^[\da-f]{7,8}$|^[\da-f]{40}$/.test(value) && !/ is .?$/.test(before)) return false;
   if (looksLikePassword(value)) return true;
-  return (
-    quoted &&
-    groups.link !== undefined &&
-    !/[:=]/.test(groups.link) &&
-    !isCode(value) &&
-    /^[\w!@#$%^&* -]+$/.test(value) &&
-    isSecretLiteral("password", value)
-  );
+  // Quotes make a password of a plain word, or of a phrase of three words or more.
+  const isStated = quoted && /^[^:=>-]+$/.test(groups.link ?? "") && !isCode(value);
+  return isStated && /^[\w!@#$%^&*-]+(?:(?: \w+){2,24})?$/.test(value) && isSecretLiteral("password", value);
 }
 
-function isOpaque(value: string, minLength: number): boolean {
-  return (
-    looksRandom(value, minLength) && /^[\w+/=.:~-]+$/.test(value) && !isLocation(value) && !isCode(value)
-  );
+function isStatedToken({ value, groups, before }: Candidate): boolean {
+  if (notSecret.test(before)) return false;
+  if (!groups.strong) return looksLikeKey(value, 20);
+  const isCommitOrAddress = /^0x[\da-f]{40}$/i.test(value) || (!groups.link && /^[\da-f]{40}$/.test(value));
+  const isOpaque =
+    looksRandom(value, 16) && /^[\w+/=.:~-]+$/.test(value) && !isLocation(value) && !isCode(value);
+  return isOpaque && !isCommitOrAddress;
 }
 
-/** Random, and unlike a hash, an address or an id with a prefix of its own. */
-function isOpaqueKey(value: string, minLength: number): boolean {
-  return (
-    isOpaque(value, minLength) &&
-    /[a-z]/.test(value) &&
-    /[A-Z]/.test(value) &&
-    !/^(?:0x|Qm|AAAA|SHA256:|sha\d{1,3}-|(?:pk|msg|req|toolu|call)_)|[\da-f]{12}/.test(value)
-  );
+function isKeyNearby({ value, groups, before }: Candidate): boolean {
+  if (notSecret.test(before) || namesAnId.test(before)) return false;
+  const isIntroduced =
+    /(?:[:=]|\bis|\bnow)\s+.?$/.test(before) && !/^(?:key|login)$/i.test(groups.word ?? "");
+  return looksLikeKey(value, 24) || (isIntroduced && /^(?:[\da-f]{16}){2,4}$/.test(value));
 }
 
 export const proseRules: Rule[] = [
   {
     // "the password for staging is …", "密码是…", "with password …"
     kind: "password",
-    pattern: re`(?:${passwordWord}|\bpwd?\b)(?:(?<link>${link})|${space}|(?<=[${wide}]))${value}`,
+    hint: new RegExp(`${passwordWord}|pw|pass|clave`, "i"),
+    pattern: re`(?:${passwordWord}|\b(?:pwd?|(?:my|db) ?pass|clave(?= es))\b)${afterWord}${value}`,
     accept: isStatedPassword,
   },
   {
     // "… is the root password"
     kind: "password",
-    hint: /(?:is|as) (?:the|my|our) (?:\w{1,20} ){0,2}password/i,
-    pattern: re`(?<![^\s"'\x60])(?<secret>[^\s"'\x60]{6,100})["'\x60]? (?:is|as) (?:the|my|our) (?:\w{1,20} ){0,2}password(?! ?(?:hash|field|reset|manager|column|polic))`,
+    hint: /[ia]s (?:the|my|our) (?:\w{1,20} ){0,2}password/i,
+    pattern: re`(?<![^\s"'\x60])(?<secret>[^\s"'\x60]{6,100})["'\x60]? [ia]s (?:the|my|our) (?:\w{1,20} ){0,2}password(?! ?(?:hash|field|input|reset|manager|column|polic))`,
     accept: ({ value }) => looksLikePassword(value),
   },
   {
     // "log in as admin / …", "credentials: admin:…"
     kind: "password",
-    hint: /log ?in|logged in|sign ?in|cred|account|user|账号|帐号/i,
-    pattern: re`(?:\b(?:(?:log|logged|sign|signed) ?in(?: as| with| using|:| is)|cred(?:ential)?s${ofWhat}(?::| are)?|(?:account|user|user(?:name)? ?/ ?pass(?:word)?):)|[账帐]号(?:密码)?[:：是]?)(?:\*\*)?${gap}${account}(?: / |[/:](?!/))${value}`,
-    accept: ({ value }) => looksLikePassword(value) && !value.includes("/") && !isHexOrUuid(value),
+    hint: /(?:log|logged|sign|signed) ?in|cred|\w \/ |\/ ?p[aw]|[账帐]号/i,
+    pattern: `${loginCue}${bold}${gap}${account}(?: / |[/:](?!/))${value}`,
+    accept: ({ value }) =>
+      looksLikePassword(value) && !value.includes("/") && !/^[\da-f]{7,40}$|^L?\d{1,5}\b/.test(value),
   },
   {
     // "the API key for staging is …", "use token …"
     kind: "token",
-    pattern: re`(?:(?<strong>${tokenWord})|\b(?:key|clé|clave|chave|chiave|schlüssel)|ключ)(?:(?<link>${link})(?:\r?\n\s{0,4})?|${space}|(?<=[${wide}]))(?=\S{16})${value}`,
-    accept: ({ value, groups, before }) => {
-      if (
-        /(?:public|cache|idempotency|page|primary|host|publishable)[ _-]?(?:key|token)[^\n]{0,40}$/i.test(
-          before,
-        )
-      )
-        return false;
-      if (!groups.strong) return isOpaqueKey(value, 20);
-      const couldBeCommit = /^(?:0x)?[\da-f]{40}$/i.test(value) && (!groups.link || /^(?:0x)/.test(value));
-      return isOpaque(value, 16) && !couldBeCommit;
-    },
+    hint: /[\w+/.~-]{16}/,
+    pattern: re`(?:(?<strong>${tokenWord})|\b(?:key|clé|clave|chave|chiave|schlüssel)|ключ)${afterWord}(?:\r?\n\s{0,4})?(?=\S{16})${value}`,
+    accept: isStatedToken,
+  },
+  {
+    // Any other wording, if the value is unmistakably a key and stands close by: on the same line, or
+    // below a line that ends in a colon.
+    kind: "token",
+    hint: /[\w+/-]{24}/,
+    pattern: re`(?<word>${tokenWord}|${passwordWord}|\b(?:key|jwt|login)|_key)(?![a-z])[^\n]{0,80}?(?:[ (:=]|:\s{1,8})\\{0,7}["'\x60]?(?<secret>[\w+/-]{24,2048}={0,2})(?![\w+/=@(-]|[.:]\w)`,
+    accept: isKeyNearby,
   },
   {
     // A key handed over with no name: "try again with …", "use this one: …"
     kind: "token",
     hint: /[A-Za-z\d]{32}/,
     pattern: re`\b(?:(?:re)?try(?: it| again)? with|(?:use|try) this(?: one)?(?: instead)?:?|here it is:?|authenticate with)${space}[\x60"']?(?<secret>[A-Za-z\d]{32,200})(?![\w/-]|\.\w)`,
-    accept: ({ value }) => isOpaqueKey(value, 32),
+    accept: ({ value }) => looksLikeKey(value, 32),
   },
 ];

@@ -22,10 +22,7 @@ function hasTokenBody({ value, groups: { prefix = "" }, before }: Candidate): bo
   // Inside base64 data, a prefix turns up by chance.
   if (/[A-Za-z\d+/]{40}[+/]$/.test(before) && !/[_.-]/.test(prefix)) return false;
   if (!ambiguous.test(prefix))
-    return (
-      /\d|[A-Z].*[a-z]|[a-z][A-Z]|[A-Za-z]{20}/.test(body) &&
-      (looksRandom(body, 16) || /[A-Za-z\d]{16}/.test(body))
-    );
+    return looksRandom(body, 16) || /[A-Za-z\d]{16}|[a-z][A-Z]|[A-Z][a-z]?\d|\d[A-Z]/.test(body);
   return (
     body.length >= 20 &&
     (looksRandom(body, 20) ? /[A-Za-z\d]{14}|[A-Z]/.test(body) : /^[A-Za-z\d]{32,}$/.test(body))
@@ -73,10 +70,14 @@ export const tokenRules: Rule[] = [
     anyOf(re`
       pat[A-Za-z\d]{14}\.[\da-f]{64}
       [\da-f]{32}-us\d{1,2}
+      [\da-f]{32}-[\da-f]{8}-[\da-f]{8}
+      [\da-z]{4,6}[\da-f]{30}NRAL
+      access_token\$(?:production|sandbox)\$[a-z\d]{16}\$[\da-f]{32}
       (?<![_/-])(?:key-|fc-|SK)[\da-f]{32}
       [\da-f]{32}\.[A-Za-z\d]{16}
     `),
   ),
+  shape("private-key", /S[UAO]A[A-Z2-7]{55}/, "S[UAO]A[A-Z2-7]{55}"),
   shape("api-key", /EAA/, re`(?<![+/_-])EAA[A-Za-z\d]{80,400}(?![+/=_-])`),
   {
     // The convention that many smaller providers follow. Stripe's `pk_` keys are public.

@@ -72,7 +72,7 @@ export const urlRules: Rule[] = [
     kind: "webhook-url",
     hint: /hook|hc-ping|ifttt|integrations\/deploy/i,
     pattern: re`${webhookPath}(?<secret>[\w-]{6,200}(?:/[\w-]{20,200}){0,2})`,
-    accept: ({ value }) => /\d/.test(value) || value.length >= 20,
+    accept: ({ value }) => /\d/.test(value) || value.length >= 20 || /^[a-z]{6,7}$/.test(value),
   },
   {
     kind: "signed-url",
@@ -88,6 +88,13 @@ export const urlRules: Rule[] = [
     kind: "signed-url",
     hint: /[?&;#][\w.-]{1,40}=/,
     pattern: re`[?&;#](?:(?<strong>${strongParameter})|(?<weak>${weakParameter}))=(?<bare>[\w%+/=.~:*!$-]{8,8192})`,
+    accept: isRandomParameter,
+  },
+  {
+    // The same, in a URL that is itself a parameter.
+    kind: "signed-url",
+    hint: /%3D/i,
+    pattern: re`%(?:3F|26)(?<strong>${strongParameter}|api_?key|password)%3D(?<secret>(?:[\w.~-]|%(?!26)){8,8192})`,
     accept: isRandomParameter,
   },
 ];
