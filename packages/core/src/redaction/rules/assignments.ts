@@ -1,6 +1,6 @@
 // A name and its value, in the syntax of config files, connection strings and source code.
 
-import { anyOf, bareValue, gap, lineEnd, quote, quotedValue, re, space, value } from "../fragments.js";
+import { bareValue, gap, lineEnd, quote, quotedValue, re, space, value } from "../fragments.js";
 import { settingWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";

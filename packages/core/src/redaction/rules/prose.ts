@@ -4,7 +4,7 @@ import { anyOf, gap, re, space, value, wide } from "../fragments.js";
 import { passwordWord, tokenWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretLiteral } from "../settings.js";
-import { isCode, isHexOrUuid, isLocation, looksLikeKey, looksLikePassword, looksRandom } from "../values.js";
+import { isCode, isLocation, looksLikeKey, looksLikePassword, looksRandom } from "../values.js";
 
 const preposition = anyOf(
   "for of on to at für von zum zur vom pour du de del para do da dos di per voor van от для к",
