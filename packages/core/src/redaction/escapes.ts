@@ -1,13 +1,14 @@
-// biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
-const separators = /\\{1,8}(?:[nrt]|u0026)|(?:\x1b|\\{1,8}u001b)\[[\d;]{0,20}[mK]|[\u00a0\u3000\ufeff]/g;
+const separators =
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with the escape character
+  /\\{1,8}(?:[nrt]|u0026)|&#(?:9|10|13|32);|(?:\x1b|\\{1,8}u001b)\[[\d;]{0,20}[mK]|[\u00a0\u3000\ufeff]/g;
 
 /**
- * Shows the rules a text as it would print: JSON's escaped line ends become real ones, and colour
- * codes and odd spaces become spaces. The length stays the same, so positions hold for the original.
+ * Shows the rules a text as it would print: escaped line ends become real ones, and colour codes
+ * and odd spaces become spaces. The length stays the same, so positions hold for the original.
  */
 export function revealSeparators(text: string): string {
   return text.replace(separators, (found) => {
-    const shown = found.endsWith("n") ? "\n" : found.endsWith("u0026") ? "&" : "";
-    return shown.padStart(found.length);
+    if (found.endsWith("n") || found === "&#10;") return "\n".padStart(found.length);
+    return (found.endsWith("u0026") ? "&" : "").padStart(found.length);
   });
 }

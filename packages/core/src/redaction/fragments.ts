@@ -29,4 +29,4 @@ export const bareValue = re`(?<bare>(?:${bareCharacter}){1,8192})`;
 export const value = re`(?:${quotedValue}|(?:${quote}|[“‘„«「])?${bareValue})`;
 
 /** The rest of a shell command, up to one of its arguments. */
-export const toArgument = re`(?:[^\n|;&\x60]|(?<=\\[ \r]{0,4})\n){0,300}?[ \t]`;
+export const toArgument = re`(?:[^\n|;&\x60]|(?<=\\[ \r]{0,4})\n){0,200}?[ \t]`;

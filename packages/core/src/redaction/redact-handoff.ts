@@ -1,4 +1,5 @@
 import type { Handoff, RedactedHandoff } from "../model/index.js";
+import { nameStrength } from "./names.js";
 import { isPlaceholder } from "./placeholders.js";
 import { redactText } from "./redact-text.js";
 import { marker } from "./rule.js";
@@ -10,6 +11,20 @@ function redactString(text: string, kinds: Set<string>): string {
   const result = redactText(text);
   for (const kind of result.kinds) kinds.add(kind);
   return result.text;
+}
+
+/** Redacts a text as it will read after its label, which may be what reveals a secret in it. */
+function redactAfter(label: string, text: string, kinds: Set<string>): string {
+  const alone = redactString(text, kinds);
+  const labelled = redactString(label + alone, kinds);
+  return labelled.startsWith(label) ? labelled.slice(label.length) : alone;
+}
+
+/** An item of a list is named by the option before it, or else by the list. */
+function nameOfItem(listName: string, previous: unknown): string {
+  return typeof previous === "string" && /^--[\w-]{1,60}$/.test(previous)
+    ? previous
+    : listName.replace(/s$/, "");
 }
 
 function redactFields(fields: Fields, name: string, kinds: Set<string>): Fields {
@@ -26,16 +41,21 @@ function redactFields(fields: Fields, name: string, kinds: Set<string>): Fields 
 
 /** Redacts any JSON value. Its `name`, such as `password`, may be all that reveals it. */
 function redactValue(value: unknown, name: string, kinds: Set<string>): unknown {
-  if (Array.isArray(value)) return value.map((item) => redactValue(item, name.replace(/s$/, ""), kinds));
+  if (Array.isArray(value)) {
+    return value.map((item, index) => redactValue(item, nameOfItem(name, value[index - 1]), kinds));
+  }
   if (typeof value === "object" && value !== null) return redactFields(value as Fields, name, kinds);
   if (typeof value !== "string" && typeof value !== "number") return value;
 
-  const text = redactString(String(value), kinds);
+  const original = String(value);
+  const text = nameStrength(name)
+    ? redactAfter(`${name}: "`, original, kinds)
+    : redactString(original, kinds);
   if (isSecretLiteral(name, text) && !isPlaceholder(text)) {
     kinds.add(kindOfSetting(name));
     return marker;
   }
-  return typeof value === "string" ? text : value;
+  return text === original ? value : text;
 }
 
 /** Redacts every string of a handoff, and returns a copy. `kinds` names what was removed, sorted. */
@@ -44,6 +64,10 @@ export function redactHandoff(handoff: Handoff): { handoff: RedactedHandoff; kin
   const files = handoff.workspace?.files;
   const withoutFiles = files ? { ...handoff, workspace: { ...handoff.workspace, files: {} } } : handoff;
   const redacted = redactValue(withoutFiles, "", kinds) as RedactedHandoff;
+  for (const section of redacted.sections) {
+    if (section.heading.endsWith(":"))
+      section.text = redactAfter(`${section.heading}\n`, section.text, kinds);
+  }
   if (files && redacted.workspace) {
     // A file's name says nothing about its hash. One whose name holds a secret is left out, since
     // under another name it would seem to have been deleted.

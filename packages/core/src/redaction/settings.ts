@@ -1,7 +1,8 @@
+// Whether a value is a secret, given the name that it is set to.
+
 import { nameStrength } from "./names.js";
 import {
   isCode,
-  isHexOrUuid,
   isLocation,
   isOrdinaryTerm,
   looksLikeKey,
@@ -12,43 +13,59 @@ import {
 const namesItself = /passw(?:or)?[dt]|passphrase|secret|token|api.?key|contraseña|senha|mot de passe/i;
 const sentenceWords =
   /(?:^| )(?:the|an?|is|are|be|was|in|of|to|for|from|and|or|not|no|see|must|at|as|by|with|your)(?: |$)/;
+const constantName = /^[A-Z]+(?:_[A-Z]+)+$/;
+const shortPasswordName = /pass$|pwd?$/i;
 
 function isLiteralPassword(value: string): boolean {
   if (value.length < 4 || (isOrdinaryTerm(value) && !/^\d+$/.test(value))) return false;
-  // Labels and messages are sentences; passphrases are strings of plain words.
-  if (value.includes(" "))
+  if (value.includes(" ")) {
+    // Labels and messages are sentences; passphrases are strings of plain words.
     return /^[a-z\d][\w !@#$%-]*[^ ]$/.test(value) && !sentenceWords.test(value) && !namesItself.test(value);
+  }
   if (/\d/.test(value)) return !/^[a-z_.]+\(.*\)$/i.test(value);
-  const isLabel = namesItself.test(value) && !/^(?:my|super|top)[a-z_-]{0,10}secret/i.test(value);
-  return !isLabel && /^[!-~]/.test(value) && !/^[A-Z]+(?:_[A-Z]+)+$/.test(value);
+  const isLabel = namesItself.test(value) && !/^(?:my|super|top)[_-]?secret/i.test(value);
+  return !isLabel && /^[!-~]/.test(value) && !constantName.test(value);
 }
 
-/** Whether a literal, such as a quoted string, is a secret when it is given this name. */
+function isLiteralSecret(name: string, value: string): boolean {
+  // Kubernetes and cloud settings give the name of a stored secret, such as `tls-cert-2024`.
+  const namesStoredSecret = /^[a-zA-Z]*[sS]ecret$/.test(name) && /^[a-z]+(?:-[a-z\d]+)+$/.test(value);
+  if (value.length < 8 || (namesStoredSecret && !namesItself.test(value))) return false;
+  return looksLikePassword(value) || (/^[A-Z\d_]+SECRET(?:_KEY)?$/.test(name) && isLiteralPassword(value));
+}
+
+/** For a literal, such as a quoted string. */
 export function isSecretLiteral(name: string, value: string): boolean {
   const strength = nameStrength(name);
-  if (strength === undefined || isLocation(value) || /^[\s,;)]|^[+.].*[+.]$/.test(value)) return false;
+  // In `"password=" + input + "…"`, what stands between two quotes is code.
+  const isBetweenStrings = /^[\s,;)]|^[+.].*[+.]$/.test(value);
+  if (strength === undefined || isBetweenStrings || isLocation(value)) return false;
   if (strength === "password") return isLiteralPassword(value);
   if (strength === "weak") return looksLikeKey(value, 24);
   if (isOrdinaryTerm(value) || /^[\da-f]{7,8}$|^\d{1,11}$|\s/.test(value)) return false;
-  if (looksRandom(value, 12)) return !(/^0x[\da-f]{40}$/i.test(value) && strength === "token");
-  if (/pass$|pwd?$/i.test(name)) return looksLikePassword(value);
-  if (strength === "token") return value.length >= 10 && /\d{3}/.test(value) && looksLikePassword(value);
-  // Kubernetes and cloud settings give the name of a stored secret, such as `tls-cert-2024`.
-  if (/^[a-zA-Z]*[sS]ecret$/.test(name) && /^[a-z]+(?:-[a-z\d]+)+$/.test(value) && !namesItself.test(value))
-    return false;
-  const isEnvironment = /^[A-Z\d_]+SECRET(?:_KEY)?$/.test(name);
-  return value.length >= 8 && (looksLikePassword(value) || (isEnvironment && isLiteralPassword(value)));
+  if (looksRandom(value, 12)) return !(strength === "token" && /^0x[\da-f]{40}$/i.test(value));
+  if (shortPasswordName.test(name)) return looksLikePassword(value);
+  if (strength === "secret") return isLiteralSecret(name, value);
+  return value.length >= 10 && /\d{3}/.test(value) && looksLikePassword(value);
 }
 
-/** The same for a value without quotes, which may also be code or the start of a sentence. */
+/** For a value without quotes, which may also be code, or the start of a sentence unless it stands alone. */
 export function isSecretWord(name: string, value: string, standsAlone: boolean): boolean {
   if (isCode(value) || !isSecretLiteral(name, value)) return false;
-  return standsAlone || looksLikePassword(value) || isHexOrUuid(value) || looksRandom(value, 20);
+  return standsAlone || looksLikePassword(value) || looksRandom(value, 20);
+}
+
+/** For a value in an environment or a connection string, where a bare word is never a variable. */
+export function isSecretInEnvironment(name: string, value: string): boolean {
+  const strength = nameStrength(name);
+  if (!/^[\w!-]{6,200}$/.test(value) || constantName.test(value) || isOrdinaryTerm(value)) return false;
+  if (strength === "password") return !/^(?:(?:my|db|the|user|new)[_-]?)?(?:password|secret)$/i.test(value);
+  return strength === "secret" && (/\d/.test(value) || (value.length >= 12 && !namesItself.test(value)));
 }
 
 /** The kind to report for a setting of this name. */
 export function kindOfSetting(name: string): string {
-  if (nameStrength(name) === "password" || /pass$|pwd?$/i.test(name)) return "password";
+  if (nameStrength(name) === "password" || shortPasswordName.test(name)) return "password";
   if (/token/i.test(name)) return "token";
   return /key/i.test(name) ? "api-key" : "secret";
 }

@@ -68,7 +68,8 @@ export function isLocation(value: string): boolean {
   const start =
     /^(?:[a-z][a-z\d+.-]{0,20}:\/\/|(?:\.{1,2}|~)[/\\]|[a-z]:\\|(?:arn|env|file|vault|ref|ssm):)/i;
   const file = /^[\w@./\\-]{0,200}\.(?:[a-z]{1,5}|p8|p12|mp[34])(?:[:#]L?\d{1,6}(?:[:-]L?\d{1,6})?)?$/;
-  if (start.test(value) || file.test(value)) return true;
+  const hasExtension = /[/\\@]|^\D*$|\.(?:[a-z]{1,3}|json|ya?ml|toml|html|java|conf)(?:[:#]|$)/.test(value);
+  if (start.test(value) || (file.test(value) && hasExtension)) return true;
   const isPath = value.includes("/") && /^[\w@./-]{1,400}$/.test(value);
   return isPath && wordShare(value) > (/[A-Z].*[A-Z]/.test(value) ? 0.8 : 0.5);
 }
@@ -85,7 +86,12 @@ export function isCode(value: string): boolean {
   if (/^[\w.$!]{1,40}[;,][\w.]{0,40}[({[]/.test(value)) return true;
   const [, name = "", rest = ""] = /^[!&*({[]{0,3}([a-z_$][\w$]{0,80})(.{0,3})/i.exec(value) ?? [];
   if (rest === "") return isIdentifier(name);
-  if (name.length < 7 && /^\w+\.[A-Za-z\d]{16,}$/.test(value) && wordShare(value) < 0.6) return false;
+  if (
+    name.length < 7 &&
+    /^\w+\.[A-Za-z\d]{16,200}$/.test(value) &&
+    looksRandom(value.slice(name.length + 1), 16)
+  )
+    return false;
   if (!/^(?:[([<]|[?!]?\.[a-z_$#[]|::|->)/i.test(rest)) return false;
   if (/^\w{1,40}(?:\.\w{1,60}){1,6}[([]/.test(value) || isOrdinaryTerm(name)) return true;
   return (
@@ -106,7 +112,9 @@ export function looksLikePassword(value: string): boolean {
 
 /** Whether a value is random and in mixed case, and so neither a hash nor a well-known kind of public id. */
 export function looksLikeKey(value: string, minLength: number): boolean {
-  const isPublic = /^(?:0x|Qm\w{44}$|AAAA|MII|sha\d{1,3}-|[a-z]{2,8}_[A-Za-z\d]+$)|[\da-f]{14}/.test(value);
+  const isPublic = /^(?:0x|pk_|Qm\w{44}$|AAAA|MII|sha\d{1,3}-|[a-z]{2,8}_[A-Za-z\d]+$)|[\da-f]{14}/.test(
+    value,
+  );
   const isMixed = /^[\w+/=-]+$/.test(value) && /[a-z]/.test(value) && /[A-Z]/.test(value);
   return isMixed && !isPublic && looksRandom(value, minLength) && !isLocation(value) && !isCode(value);
 }

@@ -1,16 +1,16 @@
 // A name and its value, in the syntax of config files, connection strings and source code.
 
 import { bareValue, gap, lineEnd, quote, quotedValue, re, space, value } from "../fragments.js";
-import { settingWord } from "../names.js";
+import { nameStrength, settingWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
-import { isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
+import { isSecretInEnvironment, isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
 import { looksLikePassword } from "../values.js";
 
 // Searching for the telling word first, and only then for the whole name, is several times faster.
 const name = re`${settingWord}[\w-]{0,24}(?![\w-])(?<=(?<name>[\w.ñ-]{1,80}))`;
 const closing = re`(?:${quote})?\]?(?:\*\*)?`;
 const type = re`(?:(?::${gap}|${space})&?(?:string|str|SecretStr|Optional\[str\]|const char\*))?`;
-const operator = re`(?<operator>${gap}(?::=|=>|\?=|=(?![=~>])|:(?!:))(?:\*\*(?= ))?${gap})`;
+const operator = re`(?<operator>${gap}(?::=|=>|\?=|=(?![=~>])|:(?![:?-]))(?:\*\*(?= ))?${gap})`;
 /** `b"…"`, `@"…"`, `("…")` and the first two of three quotes. */
 const stringPrefix = re`(?:[bru@(](?=${quote})|""(?=")|''(?='))?`;
 
@@ -22,23 +22,30 @@ function isFileHash({ value, before }: Candidate): boolean {
   );
 }
 
-/** Whether the syntax leaves no doubt that a plain word is the value, and not prose or a variable. */
-function standsAlone({ groups: { name = "", operator = "" }, before, after }: Candidate): boolean {
-  if (operator === "=" && (/^[A-Z\d_]+$|\.[a-z-]+\./.test(name) || /[;?&-][\w-]+=$/.test(before)))
-    return true;
-  const ownsLine = /(?:^|\n)[ \t-]*[\w.-]+ *[:=] *$/.test(before) && /^[ \t]*(?:$|\r?\n| #)/.test(after);
-  return ownsLine && !/^[A-Z][a-z]|^(?:self|this)\./.test(name);
+/** `NAME=value`, or a field of a connection string, a query, a flag or a properties file. */
+function isEnvironment({ groups: { name = "", operator }, before, after }: Candidate): boolean {
+  const isKeywordArgument = /^[,)]/.test(after);
+  const hasForm = /^[A-Z\d_]+$|\.[a-z-]+\./.test(name) || /[;?&-][\w-]+=$/.test(before);
+  return operator === "=" && hasForm && !isKeywordArgument;
+}
+
+/** Whether the setting has a line to itself, as in YAML or an ini file. A capital suggests a sentence. */
+function ownsLine({ groups: { name = "" }, before, after }: Candidate): boolean {
+  const startsLine = /(?:^|\n)[ \t-]*[\w.-]+ *[:=] *$/.test(before);
+  return startsLine && /^[ \t]*(?:$|\r?\n| #)/.test(after) && !/^[A-Z][a-z]|^(?:self|this)\./.test(name);
 }
 
 function isSecretAssignment(candidate: Candidate): boolean {
   const { value, quoted, groups, before, after } = candidate;
   const { name = "", operator = "" } = groups;
-  if (isFileHash(candidate)) return false;
+  if (nameStrength(name) === undefined || isFileHash(candidate)) return false;
   // Test runners print `PASS: name`, shells print `PWD=`, and `a ? password : other` chooses.
   if (/^(?:PASS|(?:OLD)?PWD)$/.test(name) && operator !== "=") return false;
   if (/^ +:/.test(operator) && /\? *\S+ +: *\S?$/.test(before)) return false;
   if (quoted) return isSecretLiteral(name, value);
-  return !after.startsWith("(") && isSecretWord(name, value, standsAlone(candidate));
+  if (after.startsWith("(")) return false;
+  if (isEnvironment(candidate)) return isSecretInEnvironment(name, value) || isSecretWord(name, value, true);
+  return isSecretWord(name, value, ownsLine(candidate));
 }
 
 function setting(hint: RegExp, pattern: string, accept = isSecretAssignment): Rule {

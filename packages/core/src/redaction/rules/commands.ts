@@ -3,12 +3,20 @@
 import { anyOf, quote, re, space, toArgument, value } from "../fragments.js";
 import { settingWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
-import { isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
+import { isSecretInEnvironment, isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
 
 function isPassword({ value, quoted }: Candidate): boolean {
-  return quoted
-    ? isSecretLiteral("password", value)
-    : !value.startsWith("-") && isSecretWord("password", value, true);
+  if (quoted) return isSecretLiteral("password", value);
+  if (value.startsWith("-")) return false;
+  return isSecretInEnvironment("password", value) || isSecretWord("password", value, true);
+}
+
+function isSecretOption({ value, quoted, groups: { name = "" }, before, after }: Candidate): boolean {
+  if (/^(?:no|ask|prompt|with|show|use|skip|reset|generate)-/.test(name)) return false;
+  if (quoted) return isSecretLiteral(name, value);
+  // Beside another option, a plain word is an argument and not the rest of a sentence.
+  const isInCommand = /^ +--?\w/.test(after) || / --?(?:u|user|username) \S+ +\S+ +$/.test(before);
+  return isSecretWord(name, value, isInCommand && !/^(?:flags?|options?|with|then|plus|versus)$/.test(value));
 }
 
 /** A password that follows `flag` on a command line of one of the programs. */
@@ -31,15 +39,8 @@ export const commandRules: Rule[] = [
   {
     kind: ({ groups }) => kindOfSetting(groups.name ?? ""),
     hint: /-[\w-]{0,40}(?:pass|secret|token|key|auth|pw)/i,
-    pattern: re`${settingWord}(?<=(?<![\w-])--?(?<name>[\w-]{1,60}))${space}(?!-)${value}`,
-    accept: ({ value, quoted, groups: { name = "" }, after }) =>
-      quoted
-        ? isSecretLiteral(name, value)
-        : isSecretWord(
-            name,
-            value,
-            /^ +--?\w/.test(after) && !/^(?:and|or|flag|option)$/.test(value) && !/no-|ask-/.test(name),
-          ),
+    pattern: re`${settingWord}(?<=(?<![\w-])--?(?<name>[\w-]{1,60}))(?:${space}|${quote},\s{0,40}(?=${quote}))(?!(?:${quote})?-)${value}`,
+    accept: isSecretOption,
   },
   argument(/mysql(?:dump|admin|sh)?|mariadb(?:-dump)?|7za?|unrar/, re`-p(?![\s=]|assword)`),
   argument(

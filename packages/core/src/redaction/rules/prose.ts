@@ -17,7 +17,7 @@ const verb = anyOf(re`
 `);
 const particle = anyOf("改成 改为 设置为 设为 就是 是 为 為 は を 는 은 가");
 const bold = re`(?:\*\*)?`;
-const sign = "(?:[:=：]|[-–—→]>?(?= ))";
+const sign = "(?:[:=：](?![-?])|[-–—→]>?(?= ))";
 const connective = re`['’]s(?= )|${ofWhat}(?:${space}${verb}(?:${gap}:|(?=\s))|${gap}${sign})|${gap}${particle}[:：、]?`;
 const link = `${bold}(?:${connective})${bold}${gap}${bold}`;
 const afterWord = `(?:(?<link>${link})|${space}|(?<=[${wide}]))`;
@@ -42,6 +42,9 @@ function isStatedPassword({ value, quoted, groups, before }: Candidate): boolean
   if (/ to .?$/.test(before) && !/chang|set|updat|rotat/i.test(before.slice(-80))) return false;
   if (/^[\da-f]{7,8}$|^[\da-f]{40}$/.test(value) && !/ is .?$/.test(before)) return false;
   if (looksLikePassword(value)) return true;
+  const isPassphrase =
+    /^(?:[a-z]{3,12}-){3,8}[a-z]{3,12}(?<!ed)$/.test(value) && !/pass|auth|token/.test(value);
+  if (isPassphrase && groups.link) return true;
   // Quotes make a password of a plain word, or of a phrase of three words or more.
   const isStated = quoted && /^[^:=>-]+$/.test(groups.link ?? "") && !isCode(value);
   return isStated && /^[\w!@#$%^&*-]+(?:(?: \w+){2,24})?$/.test(value) && isSecretLiteral("password", value);
