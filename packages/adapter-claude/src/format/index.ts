@@ -4,7 +4,7 @@ import {
   type Frontmatter,
   frontmatterSource,
   readFrontmatter,
-  splitFrontmatter,
+  withFrontmatterFirst,
 } from "@baton-handoff/core/internal/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 import { surfaceRoles } from "@baton-handoff/core/internal/reading";
@@ -29,12 +29,12 @@ function detect(text: string): boolean {
   if (hasKey("session_id") && (hasKey("format_version") || (hasKey("project") && hasKey("created"))))
     return true;
   // The oldest files have no frontmatter, and many other notes share their title.
-  const body = normalizeDocument(splitFrontmatter(text)?.body ?? text);
+  const body = normalizeDocument(text);
   return source === "" && /^# Session Handoff[ \t]*\n\s*\*\*(?:Task|Title):\*\*/i.test(body);
 }
 
 function open(text: string): Frontmatter {
-  const { data, body } = readFrontmatter(text) ?? { data: {}, body: text };
+  const { data, body } = readFrontmatter(withFrontmatterFirst(text)) ?? { data: {}, body: text };
   const keys = lowerKeys(data);
   if (Number(keys.format_version) > 2) {
     const problem = `This handoff has format_version ${Number(keys.format_version)}, and this Baton reads only up to 2`;

@@ -10,6 +10,11 @@ function bareValue(text: string): string | undefined {
     : undefined;
 }
 
+/** The packet's validator does not count a single character. */
+function isValue(text: string): boolean {
+  return [...text].length > 1;
+}
+
 function wordField(
   label: string,
   value: Field["write"],
@@ -33,7 +38,7 @@ function extraField(label: string, key: string, filler = "unrecorded"): Field {
     label,
     filler,
     write: ({ extra }) => (typeof extra?.[key] === "string" ? extra[key] : undefined),
-    read: (text) => (text === "" ? undefined : { extra: { [key]: text } }),
+    read: (text) => (isValue(text) ? { extra: { [key]: text } } : undefined),
   };
 }
 
@@ -64,7 +69,7 @@ export const communicationFields: readonly Field[] = [
     label: "Reply language",
     filler: "unspecified",
     write: (handoff) => handoff.language,
-    read: (language) => (language === "" ? undefined : { language }),
+    read: (language) => (isValue(language) ? { language } : undefined),
   },
   extraField("Locale or time zone", "locale", "unspecified"),
 ];

@@ -15,12 +15,11 @@ const escapedPlaceholder = /\[\\(?=\\*(?:todo|fill|tbd))/gi;
 
 function detect(text: string): boolean {
   const packet = normalizeDocument(text);
+  if (/^# Codex Context Handoff[ \t]*(?:\n|$)/i.test(packet)) return true;
   if (
-    /^# Codex Context Handoff[ \t]*(?:\n|$)/i.test(packet) &&
-    !/\n\*\*Suggested next skills:\*\*/i.test(packet)
+    /^(?:---|\s*\{|# Context Handoff\n+\*\*Title)/.test(packet) ||
+    !/^## (?:Destination sentinel|Source lifecycle)/im.test(packet)
   )
-    return true;
-  if (/^(?:---|\s*\{)/.test(packet) || !/^## (?:Destination sentinel|Source lifecycle)/im.test(packet))
     return false;
   // Writers give a packet a title of their own, so most of its sections will do.
   const headings = new Set(outline(packet).map((heading) => heading.text.toLowerCase()));
@@ -29,8 +28,8 @@ function detect(text: string): boolean {
 
 function parse(text: string): Handoff {
   refuseExecutable(text);
-  const handoff = codec.parse(text.replace(escapedPlaceholder, "["));
-  if (codec.wrote(text)) return handoff;
+  if (codec.wrote(text)) return codec.parse(text.replace(escapedPlaceholder, "["));
+  const handoff = codec.parse(text);
   const identity = handoff.sections.find((section) => section.heading === "Workspace identity");
   const workspace = { ...findRevision(identity?.text ?? ""), ...handoff.workspace };
   return surfaceRoles(Object.keys(workspace).length > 0 ? { ...handoff, workspace } : handoff);

@@ -25,8 +25,16 @@ function sectionsOf(packet: string): Map<string, string> {
 
 function fieldValue(section: string, label: string): string | undefined {
   const opening = `- ${label.toLowerCase()}:`;
-  const line = section.split("\n").find((candidate) => candidate.toLowerCase().startsWith(opening));
+  const line = section
+    .split("\n")
+    .map((candidate) => candidate.trim())
+    .find((candidate) => candidate.toLowerCase().startsWith(opening));
   return line?.slice(opening.length).trim() || undefined;
+}
+
+function hasPlaceholder(text: string, opening: RegExp): boolean {
+  const start = text.search(opening);
+  return start >= 0 && text.includes("]", start);
 }
 
 function checkSections(sections: ReadonlyMap<string, string>, { errors }: Validation): void {
@@ -39,7 +47,7 @@ function checkSections(sections: ReadonlyMap<string, string>, { errors }: Valida
         code: "empty-section",
         message: `"${heading}" is empty. Fill it in, or say that it is unrecorded.`,
       });
-    else if (/\[(?:fill|tbd)[^\]]{0,500}\]/i.test(text))
+    else if (hasPlaceholder(text, /\[(?:fill|tbd)/i))
       errors.push({ code: "placeholder", message: `"${heading}" still holds a placeholder. Fill it in.` });
   }
   for (const [heading, tag] of [
@@ -85,7 +93,7 @@ export function checkPacket(packet: string, found: Validation): void {
   const sections = sectionsOf(packet);
   checkSections(sections, found);
   checkFields(sections, found);
-  if (/\[TODO[^\]]{0,500}\]/i.test(packet))
+  if (hasPlaceholder(packet, /\[TODO/i))
     found.errors.push({
       code: "placeholder",
       message: "The packet still holds a [TODO] placeholder. Fill it in.",

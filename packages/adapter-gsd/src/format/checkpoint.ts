@@ -19,6 +19,7 @@ export const noNextAction = "Unrecorded.";
 export const codec: Codec<CheckpointText> = createRecordCodec({
   confirmedContext: {
     opensWith: "done",
+    heading: "Confirmed Context",
     slots: [
       { holds: "title", label: "Title", filler: "Unrecorded." },
       { holds: "summary", label: "Summary" },
@@ -33,6 +34,7 @@ export const codec: Codec<CheckpointText> = createRecordCodec({
   },
   unresolved: {
     opensWith: "open",
+    heading: "Unresolved",
     slots: [
       { holds: "open" },
       { holds: "constraints" },
@@ -45,9 +47,10 @@ export const codec: Codec<CheckpointText> = createRecordCodec({
   },
   evidence: {
     opensWith: "verified",
+    heading: "Evidence",
     slots: [{ holds: "verified" }, { holds: "files" }, { holds: "references" }, { holds: "details" }],
   },
-  nextAction: { opensWith: "next", slots: [{ holds: "next" }], filler: noNextAction },
+  nextAction: { opensWith: "next", heading: "Next Action", slots: [{ holds: "next" }], filler: noNextAction },
 });
 
 function carriedBy({ unit, kind }: Omit<CheckpointDocument, "text">): Metadata {

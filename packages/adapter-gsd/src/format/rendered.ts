@@ -8,10 +8,16 @@ const continueTitle = /^# Work Checkpoint [—–-] (M\d\S*)[ \t]*$/im;
 const continueHeadings = ["Confirmed Context", "Unresolved", "Evidence", "Next Action"];
 const resumeSource = /^Source: Work Checkpoint of (\S+) saved (\S+) \((\w+)\)[ \t]*$/im;
 
-/** Whether the pattern's line opens the text, after at most a few headings. */
+/** Whether the pattern's line opens the text, after at most a title of somebody's own and GSD's heading. */
 function opensWith(text: string, pattern: RegExp): boolean {
   const line = pattern.exec(text);
-  return line !== null && /^(?:#[^\n]*\n\s*){0,2}$/.test(text.slice(0, line.index));
+  if (!line || /^(?:---|# (?:Session|Context|Codex Context) Handoff\n)/i.test(text)) return false;
+  return (
+    text
+      .slice(0, line.index)
+      .split("\n")
+      .filter((above) => above.trim() !== "").length <= 3
+  );
 }
 
 export function isContinueFile(text: string): boolean {

@@ -1,6 +1,6 @@
 import type { Format, Handoff, Validation } from "@baton-handoff/core";
 import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
-import { findCode } from "@baton-handoff/core/internal/markdown";
+import { findCode, refuseExecutable } from "@baton-handoff/core/internal/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 import { readLoose } from "@baton-handoff/core/internal/reading";
 import { normalizeDocument } from "@baton-handoff/core/internal/text";
@@ -21,15 +21,15 @@ function proseLines(text: string): string[] {
   return lines.filter((_, index) => !code[index]);
 }
 
+/** A handoff that came from Octopus keeps its headings in every other format, so those are ruled out first. */
+const otherFormat =
+  /^(?:---[ \t]*\n[^\n#*]*[:{]|# (?:Codex Context Handoff[ \t]*$|Work Checkpoint |Session Handoff\s*\n\*\*(?:Task|Title):)|## Resume State$|\{)/im;
+
 function detect(text: string): boolean {
-  const document = normalizeDocument(text);
-  if (/^(?:---|\s*\{)/.test(document)) return false;
-  // A handoff that came from Octopus keeps these names in every other format.
-  const isOurs = /\n## Session summary\n/i.test(document) && /\n## Durable references\n/i.test(document);
-  const isOther = /^(?:# (?:Codex Context Handoff|Work Checkpoint)\b|## Resume State\n)/i.test(document);
-  const lines = proseLines(document);
-  if (isOther) return isOurs && lines.some((line) => skillsLabel.test(line));
-  return lines.some((line) => ownPart.test(line));
+  const lines = proseLines(text);
+  const opening = lines.filter((line) => line.trim() !== "").slice(0, 3);
+  const isOurs = opening[0] === `# ${layout.banner}`;
+  return (isOurs || !otherFormat.test(opening.join("\n"))) && lines.some((line) => ownPart.test(line));
 }
 
 /** The focus stands word for word in the opening, under a label or a heading. */
@@ -41,6 +41,7 @@ function liftFocus(handoff: Handoff): Handoff {
 }
 
 function parse(text: string): Handoff {
+  refuseExecutable(text);
   return codec.wrote(text) ? codec.parse(text) : liftFocus(readLoose(text));
 }
 

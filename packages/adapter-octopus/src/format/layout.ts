@@ -4,7 +4,9 @@ const filler = "Unrecorded.";
 
 /** Octopus asks for a narrative, then durable references, then the skills to run. */
 export const layout: MarkdownLayout = {
+  banner: "Context Handoff",
   slots: [
+    { holds: "title", label: "Title", filler },
     { holds: "focus", label: "Focus" },
     { holds: "summary", heading: "Session summary", filler },
     { holds: "goal" },
@@ -24,7 +26,6 @@ export const layout: MarkdownLayout = {
     { holds: "other" },
     { holds: "references", heading: "Durable references", filler },
     { holds: "skills", label: "Suggested next skills", filler },
-    // Octopus's documents have no fixed shape, so this section is also what marks one as Baton's.
-    { holds: "details", filler },
+    { holds: "details" },
   ],
 };

@@ -50,7 +50,7 @@ export function splitSubheading(text: string, slot: Slot): { name: string; lengt
 export function isMistakenIn(slot: Slot): (text: string) => boolean {
   return (text) =>
     isEmptyText(text) ||
-    (slot.holds !== "fields" && isFiller(text, slot)) ||
+    ("filler" in slot && isFiller(text, slot)) ||
     (isRoleSlot(slot) && splitSubheading(text, slot) !== undefined);
 }
 
@@ -67,7 +67,7 @@ export function createDialect(slots: readonly Slot[], own: Dialect["own"], headi
   };
   const reserved: Reserved = {
     inProse: (line) => (readMarker(line) ?? readHeading(line)) !== undefined,
-    inCode: headingsInCode ? (line) => /^##\s/.test(line) : undefined,
+    inCode: headingsInCode ? (line) => /^##(?:\s|$)/.test(line) : undefined,
   };
   return { own, readMarker, slotNamed, reserved };
 }

@@ -20,7 +20,10 @@ export interface RoleSlot extends Named {
   markup?: { add(text: string): string; remove(text: string): string };
 }
 
-/** The place of the title, the summary or the focus, which is written word for word. */
+/**
+ * The place of the title, the summary or the focus, which is written word for word.
+ * Give the title a slot with filler: it is how the codec knows its own documents.
+ */
 export interface TextSlot extends Named {
   holds: "title" | "summary" | "focus";
   filler?: string;
@@ -46,7 +49,6 @@ export interface FieldSlot {
 /** The place of the metadata that nothing else carries. Every layout needs one. */
 export interface DetailsSlot {
   holds: "details";
-  filler?: string;
 }
 
 /** One row of a format's table. Slots are written in the table's order. */
@@ -54,8 +56,8 @@ export type Slot = RoleSlot | TextSlot | FieldSlot | DetailsSlot;
 
 /** A Markdown format. */
 export interface MarkdownLayout {
-  /** The format's fixed first heading. Without one, the title stands there. */
-  banner?: string;
+  /** The format's fixed first heading. */
+  banner: string;
   /** Roles that have no slot go before the details. */
   slots: readonly Slot[];
   /** Set when the format's own tool takes `## ` for a heading even inside a code fence. */
@@ -66,6 +68,8 @@ export interface MarkdownLayout {
 export interface RecordPart {
   /** The role of text that opens the field without a label. */
   opensWith: Role;
+  /** The heading that such text gets when somebody else wrote it. */
+  heading: string;
   slots: readonly Slot[];
   /** Written when the field would be empty. */
   filler?: string;

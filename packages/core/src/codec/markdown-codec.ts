@@ -1,13 +1,12 @@
 import type { Handoff } from "../model/index.js";
 import { normalizeDocument } from "../text/index.js";
-import { joinBlocks, splitBlocks } from "./blocks.js";
+import { type Block, joinBlocks, splitBlocks } from "./blocks.js";
 import { completeSlots, createDialect } from "./dialect.js";
-import { escapeValue, unescapeValue } from "./escape.js";
 import { readFields } from "./fields.js";
 import type { Codec, FieldSlot, MarkdownLayout } from "./layout.js";
 import { type Metadata, mergeMetadata } from "./metadata.js";
 import { nameKey } from "./names.js";
-import { finishReading, hasOurMarks, readBlock, readOutside, startReading } from "./read.js";
+import { finishReading, hasSlot, readBlock, readOutside, startReading } from "./read.js";
 import { carriedBy, writeSlot } from "./write.js";
 
 /** A codec for a Markdown document whose sections follow a table of slots. */
@@ -17,40 +16,43 @@ export function createMarkdownCodec({ banner, slots, headingsInCode }: MarkdownL
     (slot): slot is FieldSlot => slot.holds === "fields" && slot.heading === undefined,
   );
 
+  const split = (document: string): Block[] => splitBlocks(normalizeDocument(document), dialect.readMarker);
+  const isBanner = ({ marker }: Block): boolean =>
+    marker?.kind === "title" && nameKey(marker.name) === nameKey(banner);
+  // Any two of the three will do, since a person may have changed or removed one.
+  const isOurs = (blocks: readonly Block[]): boolean =>
+    [blocks.some(isBanner), hasSlot(blocks, "title", dialect), hasSlot(blocks, "details", dialect)].filter(
+      Boolean,
+    ).length >= 2;
+
   function render(handoff: Handoff, carried: Metadata = {}): string {
-    const heading = banner ?? escapeValue(handoff.title);
-    const known = mergeMetadata([carried, banner ? {} : { title: handoff.title }, carriedBy(slots, handoff)]);
+    const known = mergeMetadata([carried, carriedBy(slots, handoff)]);
     const blocks = completeSlots(slots).flatMap((slot) => writeSlot(slot, handoff, dialect, known));
-    return `${joinBlocks([heading && `# ${heading}`, ...blocks])}\n`;
+    return `${joinBlocks([`# ${banner}`, ...blocks])}\n`;
   }
 
   function parse(document: string, carried: Metadata = {}): Handoff {
-    const blocks = splitBlocks(normalizeDocument(document), dialect.readMarker);
-    const reading = startReading(hasOurMarks(blocks, dialect), carried);
-    let hasTitle = false;
-    let isOpening = true;
-    for (const { marker, text } of blocks) {
-      const isBanner =
-        marker?.kind === "title" && banner !== undefined && nameKey(marker.name) === nameKey(banner);
-      // Where the title has a slot of its own, Baton's first heading is always the banner.
-      const isTitle: boolean =
-        isOpening && marker?.kind === "title" && !hasTitle && !(reading.isOurs && banner);
-      if (marker && !isBanner && !isTitle) {
-        isOpening &&= marker.kind === "title" && text === "";
-        readBlock(marker, text, dialect, reading);
-        continue;
+    const blocks = split(document);
+    const reading = startReading(isOurs(blocks), carried);
+    const bannerBlock = blocks.find(isBanner);
+    // Other writers put a title of their own in the banner's place.
+    const first = blocks[1];
+    const titleBlock =
+      !reading.isOurs && first?.marker?.kind === "title" && first !== bannerBlock ? first : undefined;
+    reading.metadata.push({ title: titleBlock?.marker?.name });
+    for (const block of blocks) {
+      if (block.marker && block !== bannerBlock && block !== titleBlock) {
+        readBlock(block.marker, block.text, dialect, reading);
+      } else {
+        const { metadata, rest } = header
+          ? readFields(header, block.text)
+          : { metadata: {}, rest: block.text };
+        reading.metadata.push(metadata);
+        readOutside(rest, reading);
       }
-      if (marker && !isBanner) reading.metadata.push({ title: unescapeValue(marker.name) });
-      hasTitle ||= isTitle && !isBanner;
-      const { metadata, rest } = header ? readFields(header, text) : { metadata: {}, rest: text };
-      reading.metadata.push(metadata);
-      readOutside(rest, reading);
     }
     return finishReading(reading);
   }
 
-  const wrote = (document: string): boolean =>
-    hasOurMarks(splitBlocks(normalizeDocument(document), dialect.readMarker), dialect);
-
-  return { render, parse, wrote };
+  return { render, parse, wrote: (document) => isOurs(split(document)) };
 }

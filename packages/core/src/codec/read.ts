@@ -25,50 +25,51 @@ export interface Reading {
   metadata: Metadata[];
   details: string[];
   sections: Section[];
+  filled: Set<Slot>;
 }
 
 export function startReading(isOurs: boolean, carried: Metadata): Reading {
-  return { isOurs, metadata: [carried], details: [], sections: [] };
+  return { isOurs, metadata: [carried], details: [], sections: [], filled: new Set() };
 }
 
 export function readText(text: string, dialect: Dialect, isMistaken = isEmptyText): string {
   return isEmptyText(text) ? "" : unescapeText(unguard(text, isMistaken), dialect.reserved);
 }
 
-/** Baton writes the title in a slot, or details, and other tools write neither. */
-export function hasOurMarks(blocks: readonly Block[], dialect: Dialect): boolean {
-  return blocks.some(({ marker }) =>
-    ["title", "details"].includes((marker && dialect.slotNamed(marker.name)?.holds) ?? ""),
-  );
+export function hasSlot(blocks: readonly Block[], holds: Slot["holds"], dialect: Dialect): boolean {
+  return blocks.some(({ marker }) => marker && dialect.slotNamed(marker.name)?.holds === holds);
 }
 
-function readRole(slot: RoleSlot, text: string, dialect: Dialect, isOurs: boolean): Section[] {
-  if (isFiller(text, slot)) return [];
+function readRole(slot: RoleSlot, text: string, dialect: Dialect): Section {
   const subheading = splitSubheading(text, slot);
   const marked = text.slice(subheading?.length ?? 0);
-  const plain = isOurs && slot.markup ? slot.markup.remove(marked) : marked;
   const implied = (slot.literal && nameOf(slot)) || usualHeadings[slot.holds];
-  const heading = subheading ? unescapeValue(subheading.name) : implied;
-  return [{ role: slot.holds, heading, text: readText(plain, dialect, isMistakenIn(slot)) }];
+  return {
+    role: slot.holds,
+    heading: subheading ? unescapeValue(subheading.name) : implied,
+    text: readText(slot.markup?.remove(marked) ?? marked, dialect, isMistakenIn(slot)),
+  };
 }
 
-function readSlot(slot: Slot, text: string, dialect: Dialect, reading: Reading): void {
-  if (isRoleSlot(slot)) {
-    reading.sections.push(...readRole(slot, text, dialect, reading.isOurs));
-  } else if (slot.holds === "fields") {
-    const { metadata, rest } = readFields(slot, text);
-    reading.metadata.push(metadata);
-    if (rest !== "") reading.sections.push({ role: "other", heading: slot.heading ?? "", text: rest });
-  } else if (isFiller(text, slot)) {
-    return;
-  } else if (slot.holds === "details") {
+function readSlot(slot: Slot, { name }: Marker, text: string, dialect: Dialect, reading: Reading): void {
+  const { sections, metadata, filled } = reading;
+  if (slot.holds === "details") {
     reading.details.push(text);
+  } else if (slot.holds !== "fields" && isFiller(text, slot)) {
+    return;
+  } else if (isRoleSlot(slot)) {
+    sections.push(reading.isOurs ? readRole(slot, text, dialect) : { role: slot.holds, heading: name, text });
+  } else if (filled.has(slot)) {
+    sections.push({ role: "other", heading: name, text });
+  } else if (slot.holds === "fields") {
+    const fields = readFields(slot, text);
+    metadata.push(fields.metadata);
+    if (fields.rest !== "")
+      sections.push({ role: "other", heading: slot.heading ?? name, text: fields.rest });
   } else {
-    const value = readText(text, dialect, isMistakenIn(slot));
-    const isRepeat = reading.metadata.slice(1).some((known) => known[slot.holds] !== undefined);
-    if (isRepeat) reading.sections.push({ role: "other", heading: nameOf(slot) ?? "", text: value });
-    else reading.metadata.push({ [slot.holds]: value });
+    metadata.push({ [slot.holds]: readText(text, dialect, isMistakenIn(slot)) });
   }
+  filled.add(slot);
 }
 
 /** Text that stands outside every slot and heading, where other writers put bold labels of their own. */
@@ -76,19 +77,22 @@ export function readOutside(text: string, reading: Reading): void {
   if (text === "") return;
   const { title, sections } = readLooseBody(text);
   if (title) reading.sections.push({ role: "other", heading: title, text: "" });
-  reading.sections = reading.sections.concat(sections);
+  for (const section of sections) reading.sections.push(section);
 }
 
 export function readBlock(marker: Marker, text: string, dialect: Dialect, reading: Reading): void {
   const slot = dialect.slotNamed(marker.name);
   if (!slot) {
-    reading.sections.push({ ...readName(marker.name), text: readText(text, dialect) });
+    reading.sections.push({
+      ...readName(marker.name),
+      text: reading.isOurs ? readText(text, dialect) : text,
+    });
   } else if (reading.isOurs || marker.kind !== "label") {
-    readSlot(slot, text, dialect, reading);
+    readSlot(slot, marker, text, dialect, reading);
   } else {
     // In someone else's document, the next bold label ends this one, whatever it says.
     const [own] = splitBlocks(text, readLabel);
-    readSlot(slot, own?.text ?? "", dialect, reading);
+    readSlot(slot, marker, own?.text ?? "", dialect, reading);
     readOutside(text.slice(own?.text.length).trim(), reading);
   }
 }

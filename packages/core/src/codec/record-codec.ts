@@ -1,15 +1,19 @@
-import { type Handoff, usualHeadings } from "../model/index.js";
+import { type Handoff, type Section, usualHeadings } from "../model/index.js";
 import { normalizeDocument } from "../text/index.js";
 import { type Block, joinBlocks, splitBlocks } from "./blocks.js";
 import { completeSlots, createDialect, isEmptyText, isFiller } from "./dialect.js";
 import type { Codec, RecordPart } from "./layout.js";
 import { type Metadata, mergeMetadata } from "./metadata.js";
 import { hasUsualHeading } from "./names.js";
-import { finishReading, hasOurMarks, readBlock, readText, startReading } from "./read.js";
+import { finishReading, hasSlot, readBlock, readText, startReading } from "./read.js";
 import { carriedBy, writeSlot, writeText } from "./write.js";
 
 function isMistakenAtTop(part: RecordPart): (text: string) => boolean {
   return (text) => isEmptyText(text) || isFiller(text, part);
+}
+
+function needsNoLabel(section: Section, part: RecordPart): boolean {
+  return hasUsualHeading(section) || section.heading.toLowerCase() === part.heading.toLowerCase();
 }
 
 /**
@@ -29,7 +33,7 @@ export function createRecordCodec<Key extends string>(
       writeSlot(slot, handoff, dialect, carried),
     );
     const first = handoff.sections.find((section) => section.role === part.opensWith);
-    if (first && part.slots[0]?.holds === first.role && hasUsualHeading(first)) {
+    if (first && part.slots[0]?.holds === first.role && needsNoLabel(first, part)) {
       blocks[0] = writeText(first.text, dialect, isMistakenAtTop(part));
     }
     return joinBlocks(blocks) || (part.filler ?? "");
@@ -42,7 +46,7 @@ export function createRecordCodec<Key extends string>(
   }
 
   const wrote = (record: Record<Key, string>): boolean =>
-    parts.some(([key]) => hasOurMarks(split(record[key]), dialect));
+    parts.some(([key]) => hasSlot(split(record[key]), "title", dialect));
 
   function parse(record: Record<Key, string>, carried: Metadata = {}): Handoff {
     const reading = startReading(wrote(record), carried);
@@ -50,13 +54,14 @@ export function createRecordCodec<Key extends string>(
       const role = part.opensWith;
       for (const { marker, text } of split(record[key])) {
         if (marker) readBlock(marker, text, dialect, reading);
-        else if (text !== "" && !isFiller(text, part)) {
+        else if (text === "" || isFiller(text, part)) continue;
+        else if (!reading.isOurs) reading.sections.push({ role, heading: part.heading, text });
+        else
           reading.sections.push({
             role,
             heading: usualHeadings[role],
             text: readText(text, dialect, isMistakenAtTop(part)),
           });
-        }
       }
     }
     return finishReading(reading);

@@ -68,7 +68,7 @@ export function writeSlot(slot: Slot, handoff: Handoff, dialect: Dialect, carrie
     return [slot.heading === undefined ? lines : writeBlock("heading", slot.heading, lines)];
   }
   if (slot.holds === "details") {
-    const lines = writeDetails(handoff, carried) || slot.filler;
+    const lines = writeDetails(handoff, carried);
     return lines ? [writeBlock(dialect.own, detailsHeading, lines)] : [];
   }
   const value = slot.holds === "focus" ? handoff.focus : handoff[slot.holds] || undefined;

@@ -33,7 +33,7 @@ export function readBody(body: string, carried: Metadata): Handoff {
   let metadata = carried;
   const sections: Section[] = [];
   for (const [index, { marker, text }] of splitBlocks(body, readHeading).entries()) {
-    const isTitle = index === 1 && marker?.kind === "title";
+    const isTitle = index <= 2 && marker?.kind === "title";
     if (!marker || (isTitle && unescapeValue(marker.name) === oneLine(carried.title ?? ""))) {
       if (text !== "") sections.push({ role: "other", heading: "", text: unescapeText(text, headings) });
     } else if (isDetails(marker.name)) {
@@ -42,7 +42,11 @@ export function readBody(body: string, carried: Metadata): Handoff {
       if (details.rest !== "") sections.push({ role: "other", heading: marker.name, text: details.rest });
     } else {
       const { role, heading } = readName(marker.name);
-      sections.push({ role: isTitle ? "other" : role, heading, text: unescapeText(text, headings) });
+      sections.push({
+        role: isTitle && index === 1 ? "other" : role,
+        heading,
+        text: unescapeText(text, headings),
+      });
     }
   }
   return assembleHandoff(metadata, sections);

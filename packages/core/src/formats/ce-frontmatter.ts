@@ -100,9 +100,9 @@ export function writeFrontmatter(handoff: Handoff): { text: string; data: JsonOb
   return { text: `---\n${lines.join("")}---`, data: Object.fromEntries(entries) };
 }
 
-function isDeclaration(key: string, value: Json): boolean {
-  const names = key.toLowerCase() === "schema" ? scalarText(value) : key;
-  return names?.toLowerCase().startsWith("ce-handoff/") ?? false;
+export function isDeclaration(key: string, value: Json): boolean {
+  const name = /^(?:schema|artifact_contract)$/i.test(key) ? scalarText(value) : key;
+  return name?.toLowerCase().startsWith("ce-handoff/") ?? false;
 }
 
 /** The keys of ce-handoff and Baton in lower case, and all others as they are. */

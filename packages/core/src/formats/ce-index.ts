@@ -1,5 +1,5 @@
 import { compact } from "../codec/metadata.js";
-import { readFrontmatter, splitFrontmatter } from "../markdown/frontmatter.js";
+import { readFrontmatter, splitFrontmatter, withFrontmatterFirst } from "../markdown/frontmatter.js";
 import type { Handoff } from "../model/index.js";
 import { BatonError } from "../system/index.js";
 import { declaresContract, readMetadata } from "./ce-frontmatter.js";
@@ -9,7 +9,7 @@ export type HandoffIndex = Omit<Handoff, "version" | "sections" | "extra">;
 
 /** Reads the start of a ce-handoff file. Undefined unless readable frontmatter closes within it. */
 export function readIndex(head: string): HandoffIndex | undefined {
-  const block = splitFrontmatter(head);
+  const block = splitFrontmatter(withFrontmatterFirst(head));
   if (!block || !declaresContract(block.source)) return undefined;
   try {
     const data = readFrontmatter(`---\n${block.source}\n---`)?.data;

@@ -1,9 +1,14 @@
 import * as z from "zod/mini";
 import type { Format, Validation } from "../adapter/format.js";
 import { joinBlocks } from "../codec/blocks.js";
-import { unrecorded } from "../codec/metadata.js";
+import { assembleHandoff, unrecorded } from "../codec/metadata.js";
 import { collectFindings } from "../codec/validation.js";
-import { type Frontmatter, frontmatterSource, readFrontmatter } from "../markdown/frontmatter.js";
+import {
+  type Frontmatter,
+  frontmatterSource,
+  readFrontmatter,
+  withFrontmatterFirst,
+} from "../markdown/frontmatter.js";
 import { scalarText } from "../markdown/json.js";
 import type { Handoff } from "../model/index.js";
 import { readLoose } from "../reading/index.js";
@@ -12,6 +17,7 @@ import { readBody, writeBody } from "./ce-body.js";
 import {
   contract,
   declaresContract,
+  isDeclaration,
   isFlat,
   readMetadata,
   sortKeys,
@@ -20,7 +26,7 @@ import {
 import { newerVersion } from "./version.js";
 
 function open(text: string): Frontmatter & { isOurs: boolean } {
-  const frontmatter = readFrontmatter(text);
+  const frontmatter = readFrontmatter(withFrontmatterFirst(text));
   if (!frontmatter) {
     throw new BatonError(
       "invalid-document",
@@ -39,10 +45,17 @@ function open(text: string): Frontmatter & { isOurs: boolean } {
   return { ...frontmatter, isOurs: known.has("baton_format") };
 }
 
+/** Another tool's body has no fixed shape, and its frontmatter may have keys that belong with the sections. */
+function readForeign(text: string): Handoff {
+  const { sections, extra = {}, ...metadata } = readLoose(text);
+  const isRead = (key: string): boolean => key.toLowerCase() === "created_at" && metadata.createdAt !== "";
+  const kept = Object.entries(extra).filter(([key, value]) => !isDeclaration(key, value) && !isRead(key));
+  return assembleHandoff({ ...metadata, extra: Object.fromEntries(kept) }, sections);
+}
+
 function parse(text: string): Handoff {
   const { data, body, isOurs } = open(text);
-  // Another tool's body has no fixed shape.
-  return isOurs ? readBody(body, readMetadata(data)) : readLoose(text);
+  return isOurs ? readBody(body, readMetadata(data)) : readForeign(text);
 }
 
 function render(handoff: Handoff): string {

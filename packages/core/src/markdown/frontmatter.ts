@@ -26,9 +26,20 @@ export function splitFrontmatter(text: string): FrontmatterBlock | undefined {
   return { source: rest.slice(1, closing.index), body: rest.slice(closing.index + closing[0].length) };
 }
 
+/** People put a title above the frontmatter, which hides it. This moves such a line to the top of the body. */
+export function withFrontmatterFirst(text: string): string {
+  const document = normalizeDocument(text);
+  const [top, title] =
+    /^([^\s{-][^\n]{0,300})\n\s*(?=---[ \t]*\n(?:[\w-]+:|\{))/.exec(document.slice(0, 1000)) ?? [];
+  const block = top === undefined ? undefined : splitFrontmatter(document.slice(top.length));
+  if (!block) return text;
+  // Blank lines take the title's place, so that messages count lines as the file does.
+  return `${top?.replace(/[^\n]/g, "")}---\n${block.source}\n---\n${title}\n\n${block.body}`;
+}
+
 /** What a format is declared in: the frontmatter's text or, when it is never closed, its first paragraph. */
 export function frontmatterSource(text: string): string {
-  const closed = splitFrontmatter(text);
+  const closed = splitFrontmatter(withFrontmatterFirst(text));
   if (closed) return closed.source;
   const document = normalizeDocument(text);
   return /^---[ \t]*\n/.test(document) ? (document.split("\n\n", 1)[0] ?? "") : "";
