@@ -1,5 +1,5 @@
 import type { Role, Section } from "../model/index.js";
-import { splitAtLabels } from "./labels.js";
+import { readLabel, splitAtLabels } from "./labels.js";
 import { joinLines } from "./lines.js";
 import { findMarkers, type Marker } from "./markers.js";
 import { type Sense, senseOf } from "./meaning.js";
@@ -37,9 +37,10 @@ function standsApart(own: Sense | undefined, { level, sense }: Parent): boolean 
   const parent = sense?.meaning ?? "other";
   const isContainer = parent === "other" || parent === "state" || parent === "background";
   if (isContainer && level === 1) return true;
-  if (!own || own.role === (sense?.role ?? "other") || parent === "user")
-    return own?.meaning === "goal" && parent === "background";
-  if (own.meaning === "next") return true;
+  if (!own || parent === "user") return false;
+  if (own.role === (sense?.role ?? "other"))
+    return own.meaning === own.role && parent !== own.role && own.role !== "other";
+  if (own.role === "next" && (own.meaning === "next" || isContainer)) return true;
   if (own.role === "goal") return isContainer && own.exact && own.meaning === "goal";
   if (parent === "state") return true;
   if (isContainer) return own.exact;
@@ -67,6 +68,14 @@ function findStarts(markers: readonly Marker[]): Start[] {
   return starts;
 }
 
+/** "## Next: run the tests" with nothing under it holds its text in its heading. */
+function toSection(role: Role, heading: string, text: string): Section {
+  const label = text === "" && role !== "other" ? readLabel(heading) : undefined;
+  return label?.rest && senseOf(label.name)?.role === role
+    ? { role, heading: label.name, text: label.rest }
+    : { role, heading, text };
+}
+
 /** Divides Markdown without frontmatter into sections, at headings, tags and labels. No text is dropped. */
 export function readLooseBody(markdown: string): LooseBody {
   const { lines, markers } = findMarkers(markdown.replace(/\r\n?/g, "\n"));
@@ -76,7 +85,7 @@ export function readLooseBody(markdown: string): LooseBody {
   if (title) opening.splice(title.line, title.end - title.line);
   const sections = starts.flatMap(({ role, text: heading, end }, index) => {
     const text = joinLines(lines.slice(end, starts[index + 1]?.line));
-    return heading === "" ? splitAtLabels(text) : [{ role, heading, text }];
+    return heading === "" ? splitAtLabels(text) : toSection(role, heading, text);
   });
   return {
     ...(title && { title: title.text }),

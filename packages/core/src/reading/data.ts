@@ -72,13 +72,12 @@ function isContent(key: string, value: Json, inFrontmatter: boolean): boolean {
   const sense = senseOf(headingOfKey(key));
   const hasRole = sense !== undefined && sense.role !== "other";
   if (typeof value === "object") return factOf(key) !== "keywords" && (hasRole || !inFrontmatter);
-  if (typeof value !== "string" || factOf(key) !== undefined || saysNothing(value)) return false;
-  // One word is a name or a code, as in `task: T01` or `context: research`.
+  if (typeof value !== "string" || saysNothing(value)) return false;
   const isProse = /\s|[^ -~]/.test(value.trim());
-  if (!isProse)
-    return (
-      sense?.exact === true && (sense.role === "next" || (sense.meaning === "goal" && !/\d/.test(value)))
-    );
+  const fact = factOf(key);
+  if (fact && !(fact === "status" && isProse && value.length > 20)) return false;
+  // One word is mostly a code, as in `task: T01` or `context: research`.
+  if (!isProse) return (sense?.role === "next" || sense?.role === "goal") && /\p{L}{3}/u.test(value);
   return hasRole || (!inFrontmatter && (sense !== undefined || value.length > 60));
 }
 

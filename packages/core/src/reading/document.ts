@@ -6,7 +6,7 @@ import { type LooseBody, readLooseBody } from "./body.js";
 import { type DataReading, readData } from "./data.js";
 import { readFacts } from "./facts.js";
 import { linePrefix } from "./lines.js";
-import { surfaceRoles } from "./surface.js";
+import { afterOpening, surfaceRoles } from "./surface.js";
 import { readYamlBody } from "./yaml-body.js";
 
 /** A chat shows a document inside a code fence, and it is copied with the fence, or with a remark around it. */
@@ -56,8 +56,11 @@ function keepHeading(heading: string, [first, ...others]: readonly Section[]): S
 
 function firstWords(handoff: Handoff): string {
   const text =
-    textOfRole(handoff, "goal") || handoff.summary || handoff.sections.find((one) => one.text)?.text;
-  const line = text?.split("\n").find((one) => /^[^`~|].*\p{L}/u.test(one.slice(0, 200))) ?? "";
+    textOfRole(handoff, "goal") ||
+    handoff.summary ||
+    textOfRole(handoff, "other") ||
+    textOfRole(handoff, "next");
+  const line = text.split("\n").find((one) => /^[^`~|].*\p{L}/u.test(one.slice(0, 200))) ?? "";
   return clip(
     oneLine(
       line
@@ -91,8 +94,7 @@ export function readLoose(source: string): Handoff {
   const title = facts.title || rest.title || "";
   const own =
     rest.title === undefined || rest.title === title ? rest.sections : keepHeading(rest.title, rest.sections);
-  const opening = own[0]?.heading === "" ? 1 : 0;
-  const sections = [...own.slice(0, opening), ...head.sections, ...own.slice(opening)];
+  const sections = afterOpening(own, head.sections);
   const handoff = surfaceRoles({ version: 1, ...facts, title, sections });
   return { ...handoff, title: title || firstWords(handoff) };
 }

@@ -1,21 +1,16 @@
+import { findCode } from "../markdown/index.js";
+
 export interface Line {
   text: string;
   /** Part of a fenced code block, its fences included. */
   fenced: boolean;
 }
 
-const fenceLine = /^[ \t>]*(?:(?:[-*+]|\d{1,3}[.)]) +)?(`{3,}(?!.*`)|~{3,})(.*)$/;
-
-/** Splits Markdown into lines that know whether they are code, at any depth of list or quotation. */
+/** Splits Markdown into lines that know whether they are code. */
 export function linesOf(markdown: string): Line[] {
-  let open: string | undefined;
-  return markdown.split("\n").map((text) => {
-    const [, fence, info] = fenceLine.exec(text) ?? [];
-    const fenced = open !== undefined || fence !== undefined;
-    if (open === undefined) open = fence;
-    else if (fence?.startsWith(open) && info?.trim() === "") open = undefined;
-    return { text, fenced };
-  });
+  const lines = markdown.split("\n");
+  const code = findCode(lines);
+  return lines.map((text, index) => ({ text, fenced: code[index] === true }));
 }
 
 /** Joins lines without the blank ones at either end. The first line keeps its indentation. */

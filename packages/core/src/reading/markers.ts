@@ -1,4 +1,4 @@
-import { type Heading, outline } from "../markdown/index.js";
+import { type Heading, opensFence, outline } from "../markdown/index.js";
 import { oneLine } from "../text/index.js";
 import { type Line, linesOf } from "./lines.js";
 import { headingOfKey, senseOf } from "./meaning.js";
@@ -64,7 +64,11 @@ export function findMarkers(markdown: string): { lines: string[]; markers: Marke
   const tags = findTags(lines);
   const tight = findTightHeadings(lines);
   const taken = new Set([...tags, ...tight].map((marker) => marker.line));
-  const headings = outline(lines.map(({ text }, line) => (taken.has(line) ? "" : text)).join("\n"))
+  // Blanking what is already known also keeps a fence that never closes from hiding the headings below it.
+  const rest = lines.map(({ text, fenced }, line) =>
+    fenced || taken.has(line) || opensFence(text) ? "" : text,
+  );
+  const headings = outline(rest.join("\n"))
     .filter((heading) => isMeant(heading, lines))
     .map((heading) => ({ ...heading, text: oneLine(heading.text) }));
   return {

@@ -13,6 +13,8 @@ export interface Sense {
 const broaderRoles: Readonly<Record<Exclude<Meaning, Role>, Role>> = {
   background: "goal",
   deferred: "remaining",
+  resuming: "next",
+  underway: "open",
   state: "other",
   audience: "next",
   negation: "other",
@@ -93,8 +95,11 @@ export function senseOf(name: string): Sense | undefined {
   // A part of a heading is too little to give text the user's weight.
   if (leading) return toSense(leading === "user" ? "other" : leading, false);
   // "Phase 4 (next)". Any other aside only comments on its heading.
-  const isNext = text.match(aside)?.some((one) => leadingMeaning(one) === "next");
-  return isNext ? toSense("next", false) : undefined;
+  const pointer = text
+    .match(aside)
+    ?.map(leadingMeaning)
+    .find((one) => one === "next" || one === "resuming");
+  return pointer && toSense(pointer, false);
 }
 
 /** The role of a section under this heading, in any language that Baton knows; else `other`. */

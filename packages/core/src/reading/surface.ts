@@ -1,147 +1,80 @@
-import { type Handoff, type Section, usualHeadings } from "../model/index.js";
-import { readLabel } from "./labels.js";
-import { dedent, indentOf, joinLines, type Line, linePrefix, linesOf, listItem } from "./lines.js";
-import { type Sense, senseOf } from "./meaning.js";
-import { consistsOf, findTerms, saysNothing, wordList, wordsOf } from "./words.js";
+import { type Handoff, type Role, type Section, usualHeadings } from "../model/index.js";
+import { senseOf } from "./meaning.js";
+import { type Copy, firstRow, item, labelled, nextSentence, search } from "./passages.js";
+import type { Meaning } from "./vocabulary/index.js";
+import { consistsOf } from "./words.js";
 
-/** Text for a missing section, and where it was copied from. */
-interface Copy {
-  text: string;
-  from: string;
+const firstItemOf = "the first item of";
+
+function meaningOf({ heading, role }: Section): Meaning {
+  const sense = senseOf(heading);
+  return sense?.role === role ? sense.meaning : role;
 }
 
-/** Finds text at one line of a section. */
-type Finder = (line: string, below: () => string[]) => string | undefined;
-
-const maxCopiedLines = 30;
-const sentenceBreak = /(?<=[.!?]\*{0,2}) +(?=[\p{Lu}*])|(?<=。)/u;
-
-/** The lines that belong to the one above them: its wrapped text, its sub-items, or the block that it announces. */
-function continuation(lines: readonly Line[], at: number): string[] {
-  const own = lines[at]?.text ?? "";
-  const announces = /[:：]\**$|^#|^\*\*[^*]*\*\*$/.test(own.trim());
-  const taken: string[] = [];
-  for (const { text, fenced } of lines.slice(at + 1, at + 1 + maxCopiedLines)) {
-    const started = taken.some((line) => line !== "");
-    if (text.trim() === "" && !fenced && (started || !announces)) return taken;
-    const isOuter = !fenced && text.trim() !== "" && indentOf(text) <= indentOf(own);
-    if (isOuter && (listItem.test(own) || /^[#|]/.test(text))) return taken;
-    if (isOuter && started === announces && !listItem.test(text) && readLabel(text)?.rest) return taken;
-    taken.push(text);
-  }
-  // A code block that the limit would cut open stays out.
-  const isCut = lines[at + maxCopiedLines]?.fenced && lines[at + 1 + maxCopiedLines]?.fenced;
-  return isCut
-    ? taken.slice(
-        0,
-        lines.slice(at + 1).findIndex(({ fenced }) => fenced),
-      )
-    : taken;
-}
-
-function search(sections: readonly Section[], find: Finder): Copy | undefined {
-  for (const { heading, text: body } of sections) {
-    const lines = linesOf(body);
-    for (const [at, { text: line, fenced }] of lines.entries()) {
-      const text = fenced ? undefined : find(line, () => dedent(continuation(lines, at)));
-      if (text && !saysNothing(text))
-        return { text, from: heading === "" ? "the opening text" : `“${heading}”` };
-    }
-  }
-  return undefined;
-}
-
-/** A label at the start of a line, a bullet, a table row or a sentence. */
-function labelled(accepts: (sense: Sense, isInline: boolean) => boolean): Finder {
-  return (line, below) => {
-    if (!/[:：|*]/.test(line)) return undefined;
-    const row = line.replace(
-      /^\|([^|]{1,60})\|([^|]+)\|\s*$/,
-      (_, name, value) => `${name.trim()}: ${value}`,
-    );
-    const sentences = row.replace(linePrefix, "").replace(/^#+ /, "").split(sentenceBreak);
-    for (const [index, sentence] of sentences.slice(0, 20).entries()) {
-      const label = readLabel(sentence);
-      const sense = label && senseOf(label.name);
-      if (!sense || !accepts(sense, !label.bold && label.rest !== "" && label.name.length > 30)) continue;
-      return joinLines([[label.rest, ...sentences.slice(index + 1)].join(" ").trim(), ...below()]);
-    }
-    return undefined;
-  };
-}
-
-const nextSentence: Finder = (line, below) => {
-  const sentences = line.replace(linePrefix, "").split(sentenceBreak);
-  const at = sentences.findIndex((sentence) => {
-    const words = wordsOf(sentence.slice(0, 50)).slice(0, 6);
-    const [opener] = findTerms(words, wordList("nextOpeners"));
-    return opener?.start === 0;
-  });
-  return at === -1 ? undefined : joinLines([sentences.slice(at).join(" "), ...below()]);
-};
-
-function item(pattern: RegExp): Finder {
-  return (line, below) =>
-    pattern.test(line) ? joinLines([line.replace(linePrefix, ""), ...below()]) : undefined;
-}
-
-function firstUnfinished(sections: readonly Section[]): Copy | undefined {
-  const remaining = sections.filter(
-    ({ role, heading }) => role === "remaining" && senseOf(heading)?.meaning !== "deferred",
-  );
-  const plans = sections.filter(({ role }) => role === "goal" || role === "done" || role === "open");
-  const first =
-    search(
-      remaining,
-      item(
-        /^(?:[-*+•]|\d{1,3}[.)]) +(?!\[[xX]\]|~~|✅)|^(?![-*+•] |\d{1,3}[.)] |[#|\s]|\*\*[^*]*\*\*:?$|---)./,
-      ),
-    ) ?? search(plans, item(/^\s*[-*+] \[ \]/));
-  return first && { text: first.text, from: `the first item of ${first.from}` };
-}
-
-function findNext({ sections: all, focus, summary }: Handoff): Copy | undefined {
-  const sections = all.filter(({ role }) => role !== "user" && role !== "failed" && role !== "constraints");
+function firstItem(sections: readonly Section[]): Copy | undefined {
   return (
+    search(sections, item(/^(?:[-*+•]|\d{1,3}[.)]|#{2,6}) /)) ??
+    search(sections, firstRow) ??
+    search(sections, item(/^[^\s|-]/))
+  );
+}
+
+function firstUnfinished(sections: readonly Section[], meaning: Meaning): Copy | undefined {
+  const plans = sections.filter(({ role }) => role === "goal" || role === "done");
+  const first =
+    firstItem(sections.filter((section) => meaningOf(section) === meaning)) ??
+    (meaning === "underway" ? search(plans, item(/^\s*[-*+] \[ \]/)) : undefined);
+  return first && { text: first.text, from: `${firstItemOf} ${first.from}` };
+}
+
+function findNext({ sections: all, title, summary, focus }: Handoff): Copy | undefined {
+  const silent: readonly Role[] = ["user", "failed", "constraints", "next"];
+  const sections = all.filter(({ role }) => !silent.includes(role));
+  const everywhere: Section[] = [
+    ...sections,
+    { role: "other", heading: "summary", text: summary.replaceAll("; ", "\n\n") },
+    { role: "other", heading: "title", text: title.replace(/[;—–] ?/g, "\n\n") },
+  ];
+  const stated =
     search(
-      sections,
+      everywhere,
       labelled((sense) => sense.role === "next" && sense.exact),
-    ) ??
-    (focus ? { text: focus, from: "the recorded focus" } : undefined) ??
+    ) ?? (focus ? { text: focus, from: "the recorded focus" } : undefined);
+  // Advice on how to resume outweighs a guess from the wording, but not a list of what remains.
+  if (all.some(({ role, text }) => role === "next" && text !== ""))
+    return stated ?? firstUnfinished(sections, "remaining");
+  return (
+    stated ??
     search(
       sections,
       labelled((sense, isProse) => sense.meaning === "next" && !isProse),
     ) ??
-    firstUnfinished(sections) ??
-    search([{ role: "other", heading: "summary", text: summary }, ...sections], nextSentence)
+    firstUnfinished(sections, "remaining") ??
+    search(everywhere, nextSentence) ??
+    firstUnfinished(sections, "underway")
   );
 }
 
 /** A title without a leading "Handoff:". Empty when it says nothing about the work. */
 export function subjectOfTitle(title: string): string {
-  if (
-    consistsOf(
-      title.replace(/\b\p{Lu}{3,4}$/u, (word) => (/\d:\d\d/.test(title) ? "" : word)),
-      "handoff",
-      "boilerplate",
-    )
-  )
-    return "";
-  const [, lead = "", rest = title] = /^(.{1,60}?)(?:: |：| [—–-] )(.+)$/.exec(title) ?? [];
-  return consistsOf(lead, "handoff", "boilerplate") ? rest.trim() : title;
+  const isBoilerplate = (text: string): boolean => consistsOf(text, "handoff", "boilerplate");
+  if (isBoilerplate(title.replace(/(?<=\d:\d\d) [A-Z]{2,4}\b/, ""))) return "";
+  const [, lead = "", rest = title] = /^(\p{L}.{0,60}?)(?:: |：| [—–-] )(.+)$/u.exec(title) ?? [];
+  return isBoilerplate(lead) ? rest.trim() : title;
 }
 
 function findGoal({ sections, title, summary }: Handoff): Copy | undefined {
   // A goal inside a step is that step's own.
-  const general = sections.filter(({ role }) => role === "other" || role === "goal");
+  const general = sections.filter(({ role }) => role === "other");
   const subject = subjectOfTitle(title);
+  const isSaid = sections.some(({ role, text }) => role === "goal" && text.includes(subject));
   return (
     search(
       general,
       labelled((sense) => sense.meaning === "goal" && sense.exact),
     ) ??
-    (subject ? { text: subject, from: "the title" } : undefined) ??
-    (summary ? { text: summary, from: "the summary" } : undefined)
+    (subject && !isSaid ? { text: subject, from: "the title" } : undefined) ??
+    (summary && !isSaid ? { text: summary, from: "the summary" } : undefined)
   );
 }
 
@@ -151,7 +84,7 @@ function toSections(role: "goal" | "next", copy: Copy | undefined): Section[] {
 
 /** Whether Baton took this next action from a list of work, for want of one that the writer chose. */
 export function isFirstItem({ heading }: Section): boolean {
-  return heading.startsWith(`${usualHeadings.next} (from the first item of `);
+  return heading.startsWith(`${usualHeadings.next} (from ${firstItemOf} `);
 }
 
 /**
@@ -160,18 +93,18 @@ export function isFirstItem({ heading }: Section): boolean {
  */
 export function surfaceRoles(handoff: Handoff): Handoff {
   const filled = handoff.sections.filter(({ text }) => text !== "");
+  // "Mission complete" only mentions a goal.
   const hasGoal = filled.some(
-    ({ role, heading }) => role === "goal" && senseOf(heading)?.meaning !== "background",
+    (section) => meaningOf(section) === "goal" && senseOf(section.heading)?.exact !== false,
   );
-  const hasNext = filled.some(({ role }) => role === "next");
+  const hasNext = filled.some((section) => meaningOf(section) === "next");
   const goal = toSections("goal", hasGoal ? undefined : findGoal(handoff));
   const next = toSections("next", hasNext ? undefined : findNext(handoff));
-  const opening = handoff.sections[0]?.heading === "" ? 1 : 0;
-  const sections = [
-    ...handoff.sections.slice(0, opening),
-    ...goal,
-    ...handoff.sections.slice(opening),
-    ...next,
-  ];
-  return { ...handoff, sections };
+  return { ...handoff, sections: [...afterOpening(handoff.sections, goal), ...next] };
+}
+
+/** Puts sections first, but behind any text that stands before the first heading. */
+export function afterOpening(sections: readonly Section[], added: readonly Section[]): Section[] {
+  const opening = sections[0]?.heading === "" ? 1 : 0;
+  return [...sections.slice(0, opening), ...added, ...sections.slice(opening)];
 }

@@ -4,8 +4,8 @@ import { linesOf } from "../reading/lines.js";
 import { isFirstItem, subjectOfTitle } from "../reading/surface.js";
 import { consistsOf, findTerms, saysNothing, wordList, wordsOf } from "../reading/words.js";
 import { clip, countOf } from "../text/index.js";
-import { claimsPassingTests, recordsFailingTests } from "./claims.js";
-import { isQuotation, proseLines, withoutQuotes, writersSections } from "./prose.js";
+import { claimedPassing, recordsFailingTests } from "./claims.js";
+import { proseLines, withoutQuotes, writersSections } from "./prose.js";
 import { missingReferences } from "./references.js";
 
 export interface ColdReadOptions {
@@ -17,7 +17,7 @@ export interface ColdReadOptions {
 
 type Check = (handoff: Handoff, options: ColdReadOptions) => Finding | undefined;
 
-const maxCodeLines = 30;
+const maxCodeLines = 25;
 
 /** Messages name a section by its role: its heading could hold a secret. */
 function placesOf(sections: readonly Section[]): string {
@@ -81,7 +81,7 @@ const checkPlaceholders: Check = (handoff) => {
 function longestCodeBlock({ text }: Section): number {
   let [longest, length] = [0, 0];
   for (const line of linesOf(text)) {
-    length = line.fenced && !isQuotation(line.text) ? length + 1 : 0;
+    length = line.fenced ? length + 1 : 0;
     longest = Math.max(longest, length - 2);
   }
   return longest;
@@ -104,8 +104,12 @@ const checkReferences: Check = (handoff, { root }) => {
 };
 
 const checkTestClaim: Check = (handoff, { lastTestRun }) => {
-  const failed = lastTestRun ? !lastTestRun.passed : recordsFailingTests(handoff);
-  if (!failed || !claimsPassingTests(handoff)) return undefined;
+  const claim = claimedPassing(handoff);
+  // "Unit tests pass" can stand beside a failing test of another kind.
+  const isContradicted = lastTestRun
+    ? claim && !lastTestRun.passed
+    : claim === "all" && recordsFailingTests(handoff);
+  if (!isContradicted) return undefined;
   const message =
     "The handoff says that tests pass, but the last recorded run failed. Run them again, or correct the claim.";
   return { code: "contradicted-test-claim", message };

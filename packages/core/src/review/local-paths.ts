@@ -22,9 +22,11 @@ function escapePath(path: string): string {
 /** Matches a local path; the first group is set when it lies under the root. */
 function pathPattern({ root, home }: LocalPlaces): RegExp {
   const folder = (path: string): string => (/[^\\/]/.test(path) ? escapePath(path) : "(?!)");
-  const under = `(${folder(root)}[\\\\/])(?=[^${pathEnd}./\\\\]|\\.\\w)`;
+  const under = `(${folder(root)}[\\\\/])(?=[^${pathEnd}~./\\\\]|\\.\\w)`;
   const elsewhere = `(?:${folder(root)}|${folder(home)})(?![\\w-])|~(?=/)|/(?:${systemFolders})(?=/)|[A-Za-z]:(?=\\\\)`;
-  return new RegExp(`(?<![^\\s\`"'(\\[=*，（：])(?:${under}|${elsewhere})[^${pathEnd}]*`, "g");
+  // A space belongs to the path when a folder's name goes on after it, as in "Program Files\app".
+  const rest = `[^${pathEnd}]*(?:(?<!\\.\\w{0,5}) [A-Z][\\w-]{0,40}[\\\\/][^${pathEnd}]*){0,5}`;
+  return new RegExp(`(?<![^\\s\`"'(\\[=*，（：])(?:${under}|${elsewhere})${rest}`, "g");
 }
 
 function relabel(line: string, pattern: RegExp, labelled: Set<string>): string {

@@ -7,6 +7,10 @@ export type Meaning =
   | "background"
   /** Put off on purpose, so never the source of a next action. */
   | "deferred"
+  /** How to get going again, which need not say what to do then. */
+  | "resuming"
+  /** Open work that was in hand, and so may supply a next action. */
+  | "underway"
   /** Where things stand, which claims neither done nor open. */
   | "state"
   /** "For the next agent": a next action, unless the heading says what it holds. */
