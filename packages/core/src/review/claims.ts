@@ -20,7 +20,7 @@ const hedgeBefore =
 const hedgeAnywhere =
   /\b(?:except|but|before|earlier|previously|fail\w*|\d+ of \d+)\b|\b(\d+)\/(?!\1\b)\d+|\?/i;
 /** What may stand before "tests" when all of them are meant. */
-const unqualified = /(?:^|[^\p{L}\s]|\b(?:all|the|and|full|whole|existing))\s*$/iu;
+const unqualified = /(?:^|[^a-z\s]|\b(?:all|the|and|full|whole|existing)) *$/i;
 
 const failing =
   /\b(?:tests?|specs?|suite|pytest|vitest|jest)\b.{0,80}\b(?:fail(?:s|ed|ing)?|exited [1-9])\b|\bfailing tests?\b/i;

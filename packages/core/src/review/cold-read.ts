@@ -64,7 +64,7 @@ const placeholder =
   /\[(?:TODO|TBD|FIXME|fill|insert|describe|placeholder|your )[^\]\n]{0,200}\](?![([])|<(?:TODO|TBD|fill|insert|describe|placeholder)\b[^>\n]{0,200}>|(?<!\$)\{\{[\w .-]{1,60}\}\}|lorem ipsum/i;
 /** A whole line or value that a template left: "TODO", or instructions in brackets. */
 const unfilledLine =
-  /^(?:[-*+] |\d+\. )?(?:\*\*[^*]{1,40}\*\*:? )?(?:(?:TODO|TBD|FIXME|XXX)\.?|\[\p{L}[^\]]* [^\]]* [^\]]*\]|<\p{L}+ \p{L}+ [^>=]*>)$/u;
+  /^(?:[-*+] |\d+\. )?(?:\*\*[^*]{1,40}\*\*:? )?(?:(?:TODO|TBD|FIXME|XXX)\.?|\[[A-Za-z][^\] ]* [^\] ]* [^\]]*\]|<[A-Za-z]+ [a-z]+ [^>=]*>)$/;
 
 function holdsPlaceholder(line: string): boolean {
   return placeholder.test(withoutQuotes(line)) || (line.length < 400 && unfilledLine.test(line.trim()));
