@@ -32,7 +32,7 @@ const opposites: Readonly<Partial<Record<Meaning, Meaning>>> = {
 const weak: readonly Meaning[] = ["background", "state", "other", "audience"];
 
 const aside = /[(（[【][^()（）[\]【】]*[)）\]】]/g;
-const numbering = /^[^\w\u00C0-\u1FFF\u3040-\uD7A3]*(?:(?:[a-z]|[ivx]{1,4})[.)]\s|[一二三四五六七八九十]{1,2}[、.．])/i;
+const numbering = /^[^\p{L}\p{N}]*(?:(?:[a-z]|[ivx]{1,4})[.)]\s|[一二三四五六七八九十]{1,2}[、.．])/iu;
 const partSeparator = /[/&:：—–|,，、+·・]|\s-+\s|\sand\s/i;
 
 let index: Map<string, Meaning> | undefined;

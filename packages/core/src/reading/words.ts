@@ -5,8 +5,12 @@ const unspaced = /[\u3040-\u30FF\u3400-\u9FFF\uAC00-\uD7A3]/g;
 
 /** Removes what two spellings of one word differ in. Commas and `=` stay, for lists of terms. */
 function fold(text: string): string {
-  // Most text is ASCII, for which the steps below come to this, at a fifth of the cost.
-  if (!/[^\n -~]/.test(text)) return text.toLowerCase().replaceAll("'", "").replace(/[^a-z0-9,=]+/g, " ");
+  // Most text is ASCII, which needs none of the Unicode steps.
+  if (!/[^\n -~]/.test(text))
+    return text
+      .toLowerCase()
+      .replaceAll("'", "")
+      .replace(/[^a-z0-9,=]+/g, " ");
   return (
     text
       .replace(/\p{Extended_Pictographic}/gu, " ")

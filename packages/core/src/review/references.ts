@@ -12,8 +12,7 @@ const absence =
 const creation =
   /\b(?:creat|add|writ|new\b|generat|scaffold|extract|split|implement|cria|crea|cré|erstell)|新建|创建|作成|생성/i;
 
-// Ranges stand for "any letter" here: \p{L} takes milliseconds to compile, at every start.
-const filePath = /^(?:[\w\u00C0-\u1FFF\u3040-\uD7A3@.+()[\]-]+\/)*[\w\u00C0-\u1FFF\u3040-\uD7A3@.+[\]-]+\.[a-z][a-z0-9]{0,7}$/;
+const filePath = /^(?:[\p{L}\p{N}_@.+()[\]-]+\/)*[\p{L}\p{N}_@.+[\]-]*[\p{L}\p{N}_\]]\.[a-z][a-z0-9]{0,7}$/u;
 const notAFile =
   /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co)(?:\/|$)|^@|\.\.|\.[a-z]{1,4}\/[^/]+$|^path\/to\/|^[A-Z][a-z]+\.js$/;
 /** Without a folder, only these endings tell a file from `process.env` or `res.json`. */
