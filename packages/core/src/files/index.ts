@@ -11,6 +11,11 @@ export async function replaceFile(path: string, content: Content): Promise<void>
   await writeFileAtomic(path, content, { mode: 0o600 });
 }
 
+/** Replaces a file of the user's in one step, keeping its mode, its owner and any link to it. */
+export async function rewriteFile(path: string, content: Content): Promise<void> {
+  await writeFileAtomic(path, content);
+}
+
 /** `stem.md`, `stem-2.md`, `stem-3.md` and so on. */
 export function* numberedNames(stem: string, extension: string): Generator<string> {
   yield stem + extension;

@@ -1,3 +1,4 @@
 export * from "./names.js";
+export * from "./pickups.js";
 export * from "./roots.js";
-export * from "./state.js";
+export * from "./store.js";

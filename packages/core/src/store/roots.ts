@@ -24,6 +24,16 @@ export function batonHome(env: Env): string {
   return resolve(env.XDG_STATE_HOME || platformBase || join(homeDirectory(env), ".local", "state"), "baton");
 }
 
+/** Bookkeeping that can be lost without losing a handoff. */
+export function stateDirectory(env: Env): string {
+  return join(batonHome(env), ".state");
+}
+
+/** Where hooks record the failures that they must not show. `doctor` reads it. */
+export function hookLogPath(env: Env): string {
+  return join(stateDirectory(env), "hooks.log");
+}
+
 /** Every root in order of preference, whether it exists or not. */
 export function storeRoots(env: Env, sandboxTemps: readonly string[] = []): StoreRoot[] {
   const inTemp = (temp: string): string => resolve(temp, `baton-${userId()}`);

@@ -2,6 +2,8 @@
 export type ErrorCode =
   | "usage"
   | "not-found"
+  | "nothing-found"
+  | "conflict"
   | "ambiguous"
   | "exists"
   | "unreadable"

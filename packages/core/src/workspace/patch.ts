@@ -26,5 +26,5 @@ export async function applyPatch(path: string, top: Place): Promise<"applied" | 
       .split("\n")
       .at(-1)
       ?.replace(/^error: /, "") || "git is not installed";
-  throw new BatonError("git", `The patch does not apply here, so nothing was changed (${cause}).`);
+  throw new BatonError("conflict", `The patch does not apply here, so nothing was changed (${cause}).`);
 }

@@ -1,19 +1,8 @@
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../files/index.js";
 import type { Env } from "../system/index.js";
-import { batonHome, makePrivateDirectory } from "./roots.js";
-
-/** Bookkeeping that can be lost without losing a handoff. */
-export function stateDirectory(env: Env): string {
-  return join(batonHome(env), ".state");
-}
-
-/** Where hooks record the failures that they must not show. `doctor` reads it. */
-export function hookLogPath(env: Env): string {
-  return join(stateDirectory(env), "hooks.log");
-}
+import { batonHome, makePrivateDirectory, stateDirectory } from "./roots.js";
 
 /** That a session was passed on, or that a handoff was picked up. */
 export interface Pickup {
@@ -28,7 +17,7 @@ export interface Pickup {
 export type PickupKind = "passed" | "resumed";
 
 function pickupName(key: string): string {
-  return `${createHash("sha256").update(key).digest("hex").slice(0, 16)}.json`;
+  return `${key.replace(/[^\p{L}\p{N}-]/gu, "_")}.json`;
 }
 
 export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | undefined {

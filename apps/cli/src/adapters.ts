@@ -1,0 +1,8 @@
+import { claudeAdapter } from "@baton-handoff/adapter-claude";
+import { codexAdapter } from "@baton-handoff/adapter-codex";
+import { gsdAdapter } from "@baton-handoff/adapter-gsd";
+import { octopusAdapter } from "@baton-handoff/adapter-octopus";
+import type { Adapter } from "@baton-handoff/core";
+
+/** Every host. A new one is a package and a line here. */
+export const adapters: readonly Adapter[] = [claudeAdapter(), codexAdapter(), octopusAdapter(), gsdAdapter()];

@@ -1,0 +1,22 @@
+import { dirname } from "node:path";
+import { findProgram } from "@baton-handoff/core/internal/programs";
+import { realPath } from "@baton-handoff/core/internal/system";
+import { type Baton, createBaton } from "@baton-handoff/operations";
+import manifest from "../package.json" with { type: "json" };
+import { adapters } from "./adapters.js";
+import { showProgress } from "./terminal/output.js";
+
+export const version: string = manifest.version;
+
+/** Baton for this process, in the directory that `--cwd` names. */
+export function openBaton(cwd?: string): Baton {
+  const script = realPath(process.argv[1] ?? "");
+  return createBaton({
+    adapters,
+    cwd,
+    runtime: { directory: dirname(script), version },
+    // A plugin's copy runs with no `baton` on PATH.
+    command: findProgram("baton", process.env) ? ["baton"] : ["node", script],
+    onProgress: showProgress,
+  });
+}

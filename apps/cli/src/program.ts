@@ -1,0 +1,53 @@
+import { redactText } from "@baton-handoff/core/redaction";
+import { Command } from "commander";
+import { addAssessCommand } from "./commands/assess.js";
+import { addCodexCommand } from "./commands/codex.js";
+import { addConformanceCommand } from "./commands/conformance.js";
+import { addDocumentCommands } from "./commands/documents.js";
+import { addFindCommands } from "./commands/find.js";
+import { addInstallCommands } from "./commands/install.js";
+import { addMcpCommand } from "./commands/mcp.js";
+import { showOverview } from "./commands/overview.js";
+import { addPassCommand } from "./commands/pass.js";
+import { addReadCommands } from "./commands/read.js";
+import { addSaveCommands } from "./commands/save.js";
+import { addUpkeepCommands } from "./commands/upkeep.js";
+import { version } from "./open-baton.js";
+import { print, tell } from "./terminal/output.js";
+
+const closingHelp = `
+A source is a handoff's id, a path, an http(s) URL, gsd:, or - for standard input.
+Exit 0: done. Exit 1: the answer is no. Exit 2: bad usage or unreadable input.
+
+Example:
+  baton pass codex`;
+
+export function createProgram(argv: readonly string[]): Command {
+  const program = new Command("baton")
+    .description("Move unfinished work from one coding agent to another.")
+    .version(version)
+    .option("--json", "print the result as JSON")
+    .option("--cwd <directory>", "run as if in that directory")
+    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
+    // A mistyped argument may be a secret, and commander repeats it.
+    .configureOutput({ writeOut: (text) => print(text), writeErr: (text) => tell(redactText(text).text) })
+    .showHelpAfterError("For help, add --help.")
+    .exitOverride()
+    .addHelpText("after", closingHelp);
+
+  addPassCommand(program);
+  addSaveCommands(program);
+  addReadCommands(program);
+  addFindCommands(program);
+  addDocumentCommands(program);
+  addAssessCommand(program);
+  addCodexCommand(program);
+  addInstallCommands(program);
+  addUpkeepCommands(program);
+  addConformanceCommand(program);
+  addMcpCommand(program);
+
+  // With an action of its own, the program would take a mistyped command for an argument and suggest nothing.
+  const namesCommand = argv.some((word, index) => !word.startsWith("-") && argv[index - 1] !== "--cwd");
+  return namesCommand ? program : program.action(showOverview);
+}

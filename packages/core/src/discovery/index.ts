@@ -1,0 +1,3 @@
+export * from "./query.js";
+export * from "./rank.js";
+export * from "./scan.js";

@@ -1,0 +1,73 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { type Adapter, BatonError, type Env, type Place } from "@baton-handoff/core";
+import { Store } from "@baton-handoff/core/internal/store";
+import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
+
+/** The built CLI, which plugins carry a copy of. */
+export interface Runtime {
+  /** The directory that holds `baton.mjs`. */
+  directory: string;
+  version: string;
+}
+
+export interface BatonOptions {
+  adapters: readonly Adapter[];
+  /** Default: `process.env`. */
+  env?: Env;
+  /** Default: `process.cwd()`. */
+  cwd?: string;
+  /** Needed by `install`, `uninstall` and `doctor` only. */
+  runtime?: Runtime;
+  /** The words that run the CLI, for the commands that Baton suggests. Default: `["baton"]`. */
+  command?: readonly string[];
+  /** Called now and then during long work, with the share done from 0 to 1. */
+  onProgress?(share: number): void;
+}
+
+/** What one operation works with. */
+export interface Context extends Place, Omit<BatonOptions, "env" | "cwd"> {
+  command: readonly string[];
+  store: Store;
+  project(): Promise<Project>;
+}
+
+export function createContext(options: BatonOptions): Context {
+  const place = { cwd: resolve(options.cwd ?? "."), env: options.env ?? process.env };
+  if (!statSync(place.cwd, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BatonError("not-found", `${place.cwd} is not a directory.`);
+  }
+  const sandboxTemps = options.adapters.flatMap((adapter) => adapter.sandboxTemps?.(place.env) ?? []);
+  let project: Promise<Project> | undefined;
+  return {
+    ...options,
+    ...place,
+    command: options.command ?? ["baton"],
+    store: new Store(place.env, sandboxTemps),
+    project: () => {
+      project ??= findProject(place);
+      return project;
+    },
+  };
+}
+
+export type AdapterWith<Capability extends keyof Adapter> = Adapter & Required<Pick<Adapter, Capability>>;
+
+export function adaptersWith<Capability extends keyof Adapter>(
+  { adapters }: Pick<Context, "adapters">,
+  capability: Capability,
+): AdapterWith<Capability>[] {
+  return adapters.filter((adapter): adapter is AdapterWith<Capability> => adapter[capability] !== undefined);
+}
+
+/** The named host, which must have the capability. */
+export function adapterNamed<Capability extends keyof Adapter>(
+  context: Context,
+  name: string,
+  capability: Capability,
+): AdapterWith<Capability> {
+  const able = adaptersWith(context, capability);
+  const adapter = able.find((candidate) => candidate.name === name.toLowerCase());
+  if (adapter) return adapter;
+  throw new BatonError("usage", `The host must be one of: ${able.map((known) => known.name).join(", ")}.`);
+}

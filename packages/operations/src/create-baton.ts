@@ -1,0 +1,70 @@
+import { redactText } from "@baton-handoff/core/redaction";
+import { type BatonOptions, type Context, createContext } from "./context.js";
+import { prune } from "./discovery/prune.js";
+import { type SearchOptions, shortlist } from "./discovery/search.js";
+import { convert, show } from "./documents/convert.js";
+import { recall } from "./documents/recall.js";
+import { resume } from "./documents/resume.js";
+import { validate } from "./documents/validate.js";
+import { verify } from "./documents/verify.js";
+import { doctor } from "./install/doctor.js";
+import { install, uninstall } from "./install/install.js";
+import { lifecycleOperations } from "./lifecycle/index.js";
+import { pass } from "./pass/pass.js";
+import { capture } from "./saving/capture.js";
+import { create } from "./saving/create.js";
+import { listSessions } from "./sessions/list.js";
+import { changeConfig, readConfig } from "./settings/config.js";
+import { threadOperations } from "./threads/index.js";
+
+const operations = {
+  capture,
+  create,
+  pass,
+  resume,
+  verify,
+  show,
+  convert,
+  validate,
+  recall,
+  search: shortlist,
+  list: (context: Context, options?: SearchOptions) => shortlist(context, [], options),
+  sessions: listSessions,
+  redact: async (_: Context, text: string) => redactText(text),
+  prune,
+  install,
+  uninstall,
+  doctor,
+  readConfig,
+  changeConfig,
+  ...lifecycleOperations,
+  ...threadOperations,
+};
+
+type Operation = (context: Context, ...args: never[]) => unknown;
+type Bound<T> = T extends (context: Context, ...args: infer Args) => infer Result
+  ? (...args: Args) => Promise<Awaited<Result>>
+  : never;
+
+/** Every operation. Each returns data, prints nothing, and rejects with a `BatonError`. */
+export type Baton = { [Name in keyof typeof operations]: Bound<(typeof operations)[Name]> } & {
+  /** The same Baton in another directory, or with other environment variables. */
+  with(changes: Pick<BatonOptions, "cwd" | "env">): Baton;
+};
+
+export function createBaton(options: BatonOptions): Baton {
+  const bind =
+    (operation: Operation) =>
+    async (...args: never[]): Promise<unknown> => {
+      // A fresh context each time: a server outlives branches and commits.
+      const context = createContext(options);
+      await context.store.adopt();
+      return operation(context, ...args);
+    };
+  const bound = Object.entries(operations).map(([name, operation]) => [name, bind(operation)]);
+  return {
+    ...Object.fromEntries(bound),
+    with: ({ cwd = options.cwd, env }) =>
+      createBaton({ ...options, cwd, env: { ...(options.env ?? process.env), ...env } }),
+  } as Baton;
+}

@@ -1,0 +1,118 @@
+import { statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { BatonError, type Location } from "@baton-handoff/core";
+import {
+  type Candidate,
+  fold,
+  type Metadata,
+  readHead,
+  scanLocation,
+  type Term,
+} from "@baton-handoff/core/internal/discovery";
+import { readIndex } from "@baton-handoff/core/internal/formats";
+import { folderOf } from "@baton-handoff/core/internal/store";
+import {
+  messageOf,
+  pathWithin,
+  realPath,
+  systemTempDirectory,
+  tempDirectory,
+  userId,
+} from "@baton-handoff/core/internal/system";
+import { teamFolder } from "@baton-handoff/core/internal/workspace";
+import { adaptersWith, type Context } from "../context.js";
+import { chooseFormat, parseDocument } from "../sources/formats.js";
+
+type Found = Pick<Candidate, "id" | "path" | "local">;
+
+/** What a head says, by our own index or else by whichever reader takes it. */
+function readMetadata(context: Context, head: string): Metadata | undefined {
+  try {
+    return readIndex(head) ?? parseDocument(head, chooseFormat(context, head));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Parsing costs more than reading, so a head that holds none of the words is dropped first. */
+export function describeFiles(
+  context: Context,
+  files: readonly Found[],
+  terms: readonly Term[] = [],
+): Candidate[] {
+  return files.flatMap((file) => {
+    const name = basename(file.path).replace(/\.\w+$/, "");
+    const head = readHead(file.path);
+    if (head && terms.length > 0 && !head.includes("\\")) {
+      const folded = fold(`${name} ${head}`);
+      if (!terms.some((term) => term.isIn(folded))) return [];
+    }
+    const metadata = head === undefined ? undefined : readMetadata(context, head);
+    const time =
+      Date.parse(metadata?.createdAt ?? "") || statSync(file.path, { throwIfNoEntry: false })?.mtimeMs;
+    return [{ ...file, name, metadata, time: time ?? 0 }];
+  });
+}
+
+function filesAt(locations: readonly Location[]): Found[] {
+  const byPath = new Map<string, Found>();
+  for (const location of locations) {
+    for (const path of scanLocation(location)) {
+      byPath.set(path, { id: path, path, local: Boolean(location.project || byPath.get(path)?.local) });
+    }
+  }
+  return [...byPath.values()];
+}
+
+export function filesIn(context: Context, folder: string): Found[] {
+  const directory = resolve(context.cwd, folder);
+  if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new BatonError("not-found", `${directory} is not a directory.`);
+  }
+  return filesAt([{ directory, names: /\.(md|markdown|txt|json|ya?ml)$/i, depth: 6 }]);
+}
+
+/** Baton's store, ce-handoff's, the team folder, and the places that adapters name. */
+export async function knownFiles(context: Context): Promise<Found[]> {
+  const { cwd, env } = context;
+  const project = await context.project();
+  const ownFolder = project.git ? `${folderOf(project)}/` : undefined;
+  const stored = context.store
+    .list()
+    .map(({ id, path }) => ({ id, path, local: Boolean(ownFolder && id.startsWith(ownFolder)) }));
+  const ceStores = [systemTempDirectory(env), tempDirectory(env)].map((temp) => ({
+    directory: join(temp, `compound-engineering-${userId()}`, "ce-handoff"),
+    depth: 1,
+  }));
+  const team = join(project.root, teamFolder);
+  const locations = [
+    ...ceStores,
+    ...(pathWithin(project.root, realPath(team)) ? [{ directory: team, project: true }] : []),
+    ...context.adapters.flatMap((adapter) => adapter.locations?.({ cwd, env, root: project.root }) ?? []),
+  ];
+  return [...stored, ...filesAt(locations)];
+}
+
+/** Handoffs that hosts keep as records. A host that cannot be read must not hide the rest. */
+export async function knownRecords(context: Context, warnings: string[]): Promise<Candidate[]> {
+  const place = { cwd: context.cwd, env: context.env, root: (await context.project()).root };
+  const candidates: Candidate[] = [];
+  for (const { name, records } of adaptersWith(context, "records")) {
+    try {
+      for (const { reference, path, handoff } of await records.list(place)) {
+        const time = Date.parse(handoff.createdAt) || 0;
+        candidates.push({
+          id: `${name}:${reference}`,
+          path,
+          name: reference,
+          metadata: handoff,
+          time,
+          local: true,
+        });
+      }
+    } catch (error) {
+      warnings.push(messageOf(error));
+    }
+  }
+  return candidates;
+}

@@ -1,0 +1,13 @@
+import type { Candidate } from "@baton-handoff/core/internal/discovery";
+import { folderOf } from "@baton-handoff/core/internal/store";
+import type { Context } from "../context.js";
+import { describeFiles } from "./candidates.js";
+
+/** What the store holds for this project, newest first, by frontmatter alone. */
+export async function projectHandoffs(context: Context): Promise<Candidate[]> {
+  const project = await context.project();
+  const files = context.store.list(folderOf(project)).map((file) => ({ ...file, local: true }));
+  return describeFiles(context, files)
+    .filter(({ metadata }) => project.git || metadata?.workspace?.cwd === project.root)
+    .sort((a, b) => b.time - a.time);
+}

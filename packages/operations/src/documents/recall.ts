@@ -1,0 +1,62 @@
+import { BatonError, type Source } from "@baton-handoff/core";
+import { findPassages, type Passage } from "@baton-handoff/core/internal/capture";
+import type { Context } from "../context.js";
+import { detectTranscript, type Transcript } from "../sessions/choose.js";
+import { findSessions, sessionHosts } from "../sessions/list.js";
+import { loadSource } from "../sources/load.js";
+import { loadAncestry } from "../sources/parents.js";
+import { findFile, type SourceInput } from "../sources/read.js";
+
+export interface Recalled {
+  /** The handoff's own session first, then those that it descends from. */
+  passages: (Passage & { host: string; sessionId?: string })[];
+  warnings: string[];
+}
+
+/** A host may have moved the file since, as archiving does. */
+async function findTranscript(
+  context: Context,
+  { transcript, sessionId }: Source,
+): Promise<Transcript | undefined> {
+  const hosts = sessionHosts(context);
+  const path = transcript && findFile(context, transcript);
+  if (path) return detectTranscript(hosts, path);
+  return sessionId ? (await findSessions(context, hosts, { id: sessionId }))[0] : undefined;
+}
+
+/** Redacted passages from the transcripts behind a handoff and its parents. */
+export async function recall(
+  context: Context,
+  source: SourceInput,
+  keywords: readonly string[],
+  { limit = 8 }: { limit?: number } = {},
+): Promise<Recalled> {
+  const { handoff } = await loadSource(context, source);
+  const chain = [handoff, ...(await loadAncestry(context, handoff.parent)).values()];
+  const recalled: Recalled = { passages: [], warnings: [] };
+  const searched = new Set<string>();
+  for (const { source: origin } of chain) {
+    if (!origin?.transcript && !origin?.sessionId) continue;
+    const transcript = await findTranscript(context, origin);
+    if (!transcript)
+      recalled.warnings.push(
+        `The transcript of session ${origin.sessionId ?? "unknown"} is not on this machine.`,
+      );
+    if (!transcript || searched.has(transcript.path)) continue;
+    searched.add(transcript.path);
+    const { adapter, path } = transcript;
+    const passages = await findPassages(adapter.sessions, path, keywords, {
+      cwd: context.cwd,
+      env: context.env,
+      limit,
+    });
+    recalled.passages.push(
+      ...passages.map((passage) => ({ ...passage, host: adapter.name, sessionId: origin.sessionId })),
+    );
+  }
+  if (searched.size > 0) return recalled;
+  throw new BatonError(
+    "not-found",
+    recalled.warnings[0] ?? "This handoff names no session, so there is no transcript to search.",
+  );
+}

@@ -1,0 +1,118 @@
+import type { Handoff } from "@baton-handoff/core";
+import { textOfRole } from "@baton-handoff/core/internal/model";
+import { isThin, missingReferences } from "@baton-handoff/core/internal/review";
+import { recordPickup } from "@baton-handoff/core/internal/store";
+import { clip, describeAge, oneLine } from "@baton-handoff/core/internal/text";
+import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
+import type { Context } from "../context.js";
+import { type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";
+import { describeVerification, quoteWithin } from "../pass/quote.js";
+import { restorePatch } from "../saving/patch.js";
+import { budgetOf } from "../saving/save.js";
+import { describeRedaction, loadSource } from "../sources/load.js";
+import { isSource, type SourceInput } from "../sources/read.js";
+import { type VerifyOptions, verifyLoaded } from "./verify.js";
+
+export interface ResumeOptions extends VerifyOptions, SearchOptions {
+  /** Apply the handoff's patch first, if it applies cleanly. */
+  applyPatch?: boolean;
+}
+
+export interface Briefing extends Verification {
+  kind: "briefing";
+  /** Null for a handoff that is not in the store. */
+  id: string | null;
+  path: string | null;
+  title: string;
+  /** Files that it refers to and this tree lacks. */
+  missing: string[];
+  /** Whether it says too little to orient from. */
+  thin: boolean;
+  recommendation: string;
+  patch?: "applied" | "already-applied";
+  /** The whole briefing, for a person or a model. */
+  text: string;
+  warnings: string[];
+}
+
+function recommend(handoff: Handoff, verification: Verification, thin: boolean): string {
+  if (thin)
+    return "This source is too thin to orient from. Ask the user for the goal and the state, or for another source.";
+  if (verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE")
+    return "Open the workspace that this handoff was made in, and resume there.";
+  const advice = textOfRole(handoff, "next") || handoff.focus || textOfRole(handoff, "remaining");
+  const [opening = ""] = advice.split(/\n\s*\n/);
+  const step = opening
+    ? `its writer's advice: "${clip(oneLine(opening), 400)}"`
+    : "the user's choice of next step, as it names none.";
+  return hasDrifted(verification) ? `Look at what has changed since, then follow ${step}` : `Follow ${step}`;
+}
+
+async function brief(context: Context, source: SourceInput, options: ResumeOptions): Promise<Briefing> {
+  const loaded = await loadSource(context, source);
+  const { handoff, stored, name } = loaded;
+  const patch = options.applyPatch ? await restorePatch(context, loaded) : undefined;
+  const verification = await verifyLoaded(context, loaded, options);
+  const elsewhere = verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE";
+  const missing = elsewhere ? [] : missingReferences(handoff, (await context.project()).root);
+  const thin = isThin(handoff);
+  const recommendation = recommend(handoff, verification, thin);
+
+  const closing = [
+    "",
+    "",
+    ...(patch ? [patch === "applied" ? "The patch was applied." : "The patch was in place already."] : []),
+    ...describeVerification(verification),
+    ...(missing.length > 0 ? [`Missing here: ${clip(missing.join(", "), 400)}`] : []),
+    ...(!patch && handoff.extra?.patch && hasDrifted(verification)
+      ? ["It has a patch of its uncommitted work, which --apply-patch restores."]
+      : []),
+    `Recommended: ${recommendation}`,
+    "Nothing has been started. Wait for the user to say how to go on.",
+    "",
+  ].join("\n");
+  const preface = [
+    [`Written: ${describeAge(handoff.createdAt)}`, handoff.status && `status: ${handoff.status}`]
+      .filter(Boolean)
+      .join(", "),
+  ];
+  const budget = Math.max(budgetOf(context) - closing.length, closing.length);
+  const text = quoteWithin(handoff, { id: name, preface, budget, whole: `baton show ${name}` }) + closing;
+
+  if (stored)
+    await recordPickup(context.env, "resumed", stored.id, { id: stored.id, at: new Date().toISOString() });
+  const warnings = [...loaded.warnings, ...describeRedaction(loaded.redacted)];
+  const named = { id: stored?.id ?? null, path: loaded.path ?? null, title: handoff.title };
+  return {
+    kind: "briefing",
+    ...named,
+    ...verification,
+    missing,
+    thin,
+    recommendation,
+    patch,
+    text,
+    warnings,
+  };
+}
+
+/** A path or an id that does not exist is a mistake to report, not a word to search for. */
+function looksLikeSource(word: string): boolean {
+  return /^(?:[./~]|[a-z]:\\)|\.(?:md|json|ya?ml|txt)$|^[^\s/]+-(?:[0-9a-f]{7}|new)\/|^general\//i.test(word);
+}
+
+/** One source gives a briefing. Keywords, or nothing, give a shortlist for which no body is read. */
+export async function resume(
+  context: Context,
+  request: SourceInput | readonly string[] = [],
+  options: ResumeOptions = {},
+): Promise<Briefing | Shortlist> {
+  if (typeof request === "object" && "text" in request) return brief(context, request, options);
+  const words = typeof request === "string" ? [request] : request;
+  const whole = words.join(" ");
+  const isNamed =
+    words.length > 0 &&
+    options.in === undefined &&
+    ((words.length === 1 && looksLikeSource(whole)) || (await isSource(context, whole)));
+  return isNamed ? brief(context, whole, options) : shortlist(context, words, options);
+}

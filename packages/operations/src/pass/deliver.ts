@@ -1,0 +1,103 @@
+import type { Launcher, RedactedHandoff, Saver } from "@baton-handoff/core";
+import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { markPrompt } from "@baton-handoff/core/internal/marks";
+import { findProgram } from "@baton-handoff/core/internal/programs";
+import { readSettings } from "@baton-handoff/core/internal/settings";
+import { BatonError, messageOf } from "@baton-handoff/core/internal/system";
+import { shellLine } from "@baton-handoff/core/internal/text";
+import { hasDrifted, hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
+import type { AdapterWith, Context } from "../context.js";
+import type { Origin } from "./back.js";
+import type { Passed, PassOptions } from "./options.js";
+import { describeVerification, type Quoting, quoteWithin } from "./quote.js";
+
+export interface Parcel {
+  adapter: AdapterWith<"deliver">;
+  id: string;
+  path: string;
+  handoff: RedactedHandoff;
+  verification: Verification;
+  budget: number;
+  origin?: Origin;
+}
+
+export type Delivery = Pick<Passed, "delivered" | "warnings" | "text" | "command" | "receipt" | "launch">;
+
+export function launchPrompt(id: string, returning: boolean): string {
+  const order = returning
+    ? "Another agent worked on this after you. Read its handoff, then carry on from its next action."
+    : "Carry on with the work in this handoff, starting from its next action.";
+  return markPrompt(id, order);
+}
+
+export function launchQuoting(id: string, verification: Verification): Quoting {
+  const [verdict, ...details] = describeVerification(verification);
+  return { id, preface: [`Baton checked the workspace: ${verdict}`, ...details] };
+}
+
+export async function launchHost(
+  context: Context,
+  launcher: Launcher,
+  parcel: Parcel,
+  options: PassOptions,
+): Promise<Delivery> {
+  const { adapter, id, handoff, verification, origin } = parcel;
+  const prompt = launchPrompt(id, origin !== undefined);
+  const budget = parcel.budget - prompt.length - "\n\n\n".length;
+  const text = quoteWithin(handoff, { ...launchQuoting(id, verification), budget, whole: parcel.path });
+  const shown = { delivered: false, text: `${text}\n\n${prompt}\n` };
+  if (options.print) return { ...shown, warnings: [] };
+
+  const program = findProgram(launcher.program, context.env);
+  if (!program) {
+    const warning = `${labelOf(adapter)} is not installed (no ${launcher.program} on PATH). Paste this text into it.`;
+    return { ...shown, warnings: [warning] };
+  }
+  if (!options.terminal && !options.headless) {
+    const flags = [origin && "--back", hasDrifted(verification) && "--accept-drift"].filter(
+      (flag) => typeof flag === "string",
+    );
+    const args = options.args?.length ? ["--", ...options.args] : [];
+    const words = [...context.command, "pass", adapter.name, id, "--cwd", context.cwd, ...flags, ...args];
+    return { delivered: false, warnings: [], command: shellLine(words) };
+  }
+
+  const launch = await launcher.prepare({
+    cwd: context.cwd,
+    env: context.env,
+    id,
+    handoff,
+    text,
+    file: await context.store.keep(`handoff-${hashOf(text)}.md`, text),
+    prompt,
+    program,
+    args: options.args?.length ? options.args : (readSettings(context.env).args[adapter.name] ?? []),
+    headless: options.headless ?? false,
+    resumeSession: origin?.sessionId,
+  });
+  return { delivered: true, warnings: launch.warnings, launch };
+}
+
+export async function saveToHost(
+  context: Context,
+  saver: Saver,
+  parcel: Parcel,
+  options: PassOptions,
+): Promise<Delivery> {
+  const { adapter, id, handoff } = parcel;
+  if (options.print) return { delivered: false, warnings: [], text: adapter.format.render(handoff) };
+  try {
+    const { warnings, ...receipt } = await saver.save({
+      cwd: context.cwd,
+      env: context.env,
+      id,
+      handoff,
+      options: options.hostOptions ?? {},
+      confirm: async (question) => options.yes || ((await options.confirm?.(question)) ?? false),
+    });
+    return { delivered: true, warnings, receipt };
+  } catch (cause) {
+    const code = cause instanceof BatonError ? cause.code : "host";
+    throw new BatonError(code, `${messageOf(cause)}\nThe handoff is safe in the store, as ${id}.`, { cause });
+  }
+}

@@ -1,0 +1,59 @@
+import type { Launch } from "@baton-handoff/core";
+import type { Verification } from "@baton-handoff/core/internal/workspace";
+import type { Saved } from "../saving/save.js";
+import type { ChooseSession } from "../sessions/choose.js";
+import type { SessionSummary } from "../sessions/list.js";
+import type { SourceInput } from "../sources/read.js";
+
+export interface PassOptions {
+  /** The host to pass the work to. */
+  host: string;
+  /** A handoff, a session id or a transcript. Default: the likeliest session. */
+  source?: SourceInput;
+  focus?: string;
+  budget?: number;
+  /** Return what the host would receive, and deliver nothing. */
+  print?: boolean;
+  /** Run the host without its interface. */
+  headless?: boolean;
+  /** Whether a person is at a terminal that the host can take over. */
+  terminal?: boolean;
+  acceptDrift?: boolean;
+  /** Compare a stored handoff with this checkout, though it was made in another. */
+  here?: boolean;
+  /** Resume the session that the work came from. */
+  back?: boolean;
+  /** Consent in advance to what the host's adapter asks. It does not accept drift. */
+  yes?: boolean;
+  /** For the host's command line. Default: the `args` setting. */
+  args?: readonly string[];
+  /** The values of the host's own flags, such as `unit`. */
+  hostOptions?: Readonly<Record<string, string | undefined>>;
+  choose?: ChooseSession;
+  /** Asks the user. Without it the answer is no. */
+  confirm?(question: string): Promise<boolean>;
+}
+
+export interface Passed extends Verification {
+  /** Null when drift stopped the pass before anything was saved. */
+  id: string | null;
+  path: string | null;
+  host: string;
+  /** Whether the host has the handoff. With `launch`, it has once the caller has run that. */
+  delivered: boolean;
+  /** True when drift stopped the pass. */
+  stopped: boolean;
+  warnings: string[];
+  /** The session that was captured. */
+  session?: SessionSummary;
+  /** Present when this pass saved the handoff. */
+  saved?: Saved;
+  /** What the host would receive: with `print`, or when it is not installed. */
+  text?: string;
+  /** What to run in a terminal, when there is none here. */
+  command?: string;
+  /** What a host that is not started did with the handoff. */
+  receipt?: { message: string; path?: string };
+  /** The host's command line, for the caller to run. */
+  launch?: Launch;
+}

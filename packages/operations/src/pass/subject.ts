@@ -1,0 +1,119 @@
+import { BatonError, type Handoff, type RedactedHandoff } from "@baton-handoff/core";
+import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { captureHandoff } from "@baton-handoff/core/internal/capture";
+import { ceFormat } from "@baton-handoff/core/internal/formats";
+import { hasDrifted } from "@baton-handoff/core/internal/workspace";
+import { redactHandoff } from "@baton-handoff/core/redaction";
+import { adaptersWith, type Context } from "../context.js";
+import { verifyLoaded } from "../documents/verify.js";
+import { withIndex } from "../saving/draft.js";
+import { type Composed, measureAs } from "../saving/save.js";
+import { chooseTranscript, detectTranscript } from "../sessions/choose.js";
+import { type SessionSummary, sessionHosts } from "../sessions/list.js";
+import { studySession } from "../sessions/study.js";
+import { loadSource } from "../sources/load.js";
+import { findFile, isSource, type SourceInput } from "../sources/read.js";
+import { findOrigin, type Origin } from "./back.js";
+import type { PassOptions } from "./options.js";
+import { checkSessionDrift, type Drift } from "./session-drift.js";
+
+const stillRunningMs = 60_000;
+
+/** What is being passed: a session that is captured afresh, or a handoff that exists. */
+export interface Subject extends Drift {
+  session?: SessionSummary;
+  /** Present when the handoff is in the store already. */
+  stored?: { id: string; path: string };
+  /** The handoff that the work began from. */
+  parent?: string;
+  /** `measure` counts what the host will receive. `since` keeps only what followed that handoff. */
+  compose(limits: { budget: number; measure(handoff: Handoff): number; since?: string }): Composed;
+}
+
+async function sessionSubject(context: Context, options: PassOptions, session?: string): Promise<Subject> {
+  const choice = {
+    session,
+    destination: options.host,
+    words: ["pass", options.host],
+    choose: options.choose,
+  };
+  const transcript = await chooseTranscript(context, choice);
+  const study = await studySession(context, transcript);
+  const { summary, facts } = study;
+  const isRunning =
+    summary.ending === "mid-turn" &&
+    Date.now() - Date.parse(summary.updatedAt) < stillRunningMs &&
+    transcript.adapter.sessions.calling(context) !== summary.id;
+  const running = `That ${summary.hostLabel} session seems to be still running. Stop it, or two agents will edit the same files.`;
+  const asStored = measureAs(ceFormat);
+  const { parents } = facts.digest;
+  return {
+    ...(await checkSessionDrift(context, study)),
+    session: summary,
+    parent: parents.findLast((id) => facts.parents.get(id)?.source?.sessionId !== summary.id),
+    compose({ budget, measure, since }) {
+      const composed = captureHandoff({
+        ...facts,
+        focus: options.focus,
+        since: since && parents.includes(since) ? since : undefined,
+        budget,
+        measure: (handoff) => Math.max(asStored(handoff), measure(handoff)),
+      });
+      return { ...composed, warnings: [...composed.warnings, ...(isRunning ? [running] : [])] };
+    },
+  };
+}
+
+async function documentSubject(
+  context: Context,
+  options: PassOptions,
+  source: SourceInput,
+): Promise<Subject> {
+  const loaded = await loadSource(context, source);
+  const verification = await verifyLoaded(context, loaded, options);
+  const stored = options.focus === undefined ? loaded.stored : undefined;
+  const createdAt = loaded.handoff.createdAt || (loaded.modifiedAt ?? new Date()).toISOString();
+  const origin =
+    loaded.handoff.source?.kind === "safety"
+      ? { ...loaded.handoff.source, kind: "capture" as const }
+      : loaded.handoff.source;
+  const copy = { ...loaded.handoff, createdAt, source: origin, focus: options.focus ?? loaded.handoff.focus };
+  const handoff: RedactedHandoff = stored ? loaded.handoff : redactHandoff(withIndex(copy)).handoff;
+  return {
+    verification,
+    stops: hasDrifted(verification),
+    stored,
+    parent: handoff.parent,
+    compose: () => ({ handoff, kinds: loaded.redacted, warnings: loaded.warnings }),
+  };
+}
+
+export async function findSubject(context: Context, options: PassOptions): Promise<Subject> {
+  const { source } = options;
+  if (source === undefined) return sessionSubject(context, options);
+  if (typeof source !== "string") return documentSubject(context, options, source);
+  const file = findFile(context, source);
+  const isSession = file
+    ? /\.jsonl(\.zst)?$/i.test(file) || (await detectTranscript(sessionHosts(context), file))
+    : !(await isSource(context, source));
+  return isSession ? sessionSubject(context, options, source) : documentSubject(context, options, source);
+}
+
+/** The session to resume instead of starting a new one: as `back` says, or as the user answers. */
+export async function chooseOrigin(
+  context: Context,
+  options: PassOptions,
+  subject: Subject,
+): Promise<Origin | undefined> {
+  const host = adaptersWith(context, "sessions").find(({ name }) => name === options.host);
+  const mayAsk = options.confirm !== undefined && !options.print && !options.headless;
+  const origin =
+    host && (options.back || mayAsk) ? await findOrigin(context, host, subject.parent) : undefined;
+  if (options.back && !origin) {
+    const cause = "this work did not come from a session of that host that still exists";
+    throw new BatonError("nothing-found", `There is nothing to go back to: ${cause}. Run it without --back.`);
+  }
+  if (!host || !origin || options.back) return origin;
+  const question = `This work came from ${labelOf(host)}. Resume that session with what has happened since?`;
+  return (await options.confirm?.(question)) ? origin : undefined;
+}

@@ -1,0 +1,83 @@
+import { BatonError, type Handoff } from "@baton-handoff/core";
+import { completeDraft, lastTestRun, sessionFiles } from "@baton-handoff/core/internal/capture";
+import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/review";
+import { homeDirectory } from "@baton-handoff/core/internal/system";
+import { redactHandoff } from "@baton-handoff/core/redaction";
+import type { Context } from "../context.js";
+import { chooseTranscript, findCallingSession } from "../sessions/choose.js";
+import { currentTree, type Study, studySession } from "../sessions/study.js";
+import { loadSource } from "../sources/load.js";
+import type { SourceInput } from "../sources/read.js";
+import { patchLineLength } from "./capture.js";
+import { parseStatus, relativeFiles, withIndex, withItems } from "./draft.js";
+import { makePatch } from "./patch.js";
+import { budgetOf, measureAs, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+
+export interface CreateOptions extends SaveOptions {
+  /** Markdown, or a document in any format that Baton reads. */
+  draft: SourceInput;
+  status?: string;
+  /** Files that this session changed, besides those that its transcript shows. */
+  files?: readonly string[];
+  /** Open tasks, besides those that its transcript shows. */
+  tasks?: readonly string[];
+  /** The session whose facts are added. Default: the calling one, if there is one. */
+  session?: string;
+}
+
+/** A draft is worth saving even when its session's transcript has not been written yet. */
+async function studyFor(context: Context, session: string | undefined): Promise<Study | string | undefined> {
+  try {
+    const transcript = session
+      ? await chooseTranscript(context, { session, words: ["create", "--session"] })
+      : await findCallingSession(context);
+    return transcript && (await studySession(context, transcript));
+  } catch (error) {
+    if (!(error instanceof BatonError) || error.code === "ambiguous") throw error;
+    return `The session's own facts were not added. ${error.message}`;
+  }
+}
+
+export async function create(context: Context, options: CreateOptions): Promise<Saved> {
+  const measure = measureAs(outputFormat(context, options));
+  const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
+  const status = options.status === undefined ? undefined : parseStatus(options.status);
+  const [loaded, studied] = await Promise.all([
+    loadSource(context, options.draft),
+    studyFor(context, options.session),
+  ]);
+  const study = typeof studied === "string" ? undefined : studied;
+  const tree = study?.tree ?? (await currentTree(context));
+  const files = relativeFiles(options.files ?? [], context.cwd, tree.root);
+
+  const dated: Handoff = {
+    ...loaded.handoff,
+    createdAt: new Date().toISOString(),
+    focus: options.focus ?? loaded.handoff.focus,
+    status: status ?? loaded.handoff.status,
+    source: { sessionId: study ? undefined : options.session, kind: "draft" },
+    workspace: tree.identity,
+  };
+  const listed = withItems(withItems(dated, "files", files), "remaining", options.tasks ?? []);
+  const draft = withIndex(labelLocalPaths(listed, { root: tree.root, home: homeDirectory(context.env) }));
+  const composed = study
+    ? completeDraft(draft, { ...study.facts, focus: draft.focus, budget, measure })
+    : { ...redactHandoff(draft), warnings: [] };
+
+  const ownFiles = [...files, ...(study ? sessionFiles(study.facts.digest, tree) : [])];
+  const patch = options.patch ? await makePatch(context, tree, ownFiles) : undefined;
+  const review = { root: tree.root, lastTestRun: study && lastTestRun(study.facts.digest) };
+  const warnings = [
+    ...loaded.warnings,
+    ...(typeof studied === "string" ? [studied] : []),
+    ...composed.warnings,
+    ...coldRead(composed.handoff, review).map(({ message }) => message),
+    ...(patch?.warnings ?? []),
+  ];
+  const kinds = [...new Set([...loaded.redacted, ...composed.kinds])].sort();
+  return saveHandoff(
+    context,
+    { handoff: composed.handoff, kinds, warnings, attachment: patch?.attachment },
+    options,
+  );
+}

@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import { BatonError, type Handoff, type Role, type Status } from "@baton-handoff/core";
+import { statuses, textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
+import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
+import { clip, oneLine } from "@baton-handoff/core/internal/text";
+import { redactText } from "@baton-handoff/core/redaction";
+
+export function parseStatus(text: string): Status {
+  const status = statuses.find((known) => known === text.toLowerCase().replace(/[- ]/g, "_"));
+  if (status) return status;
+  throw new BatonError("usage", `The status must be one of: ${statuses.join(", ")}.`);
+}
+
+/** Paths as a handoff names them: relative to the top of the tree where they lie in it. */
+export function relativeFiles(files: readonly string[], cwd: string, root: string): string[] {
+  return files.map((file) => pathWithin(root, resolve(realPath(cwd), file)) ?? file);
+}
+
+/** Lists, under a role, those items that the draft does not mention there yet. */
+export function withItems(draft: Handoff, role: Role, items: readonly string[]): Handoff {
+  const known = textOfRole(draft, role);
+  const lines = items.map(oneLine).filter((item) => !known.includes(item));
+  if (lines.length === 0) return draft;
+  const text = lines.map((line) => `- ${line}`).join("\n");
+  const last = draft.sections.findLast((section) => section.role === role);
+  const sections = last
+    ? draft.sections.map((section) =>
+        section === last ? { ...last, text: `${last.text}\n${text}`.trim() } : section,
+      )
+    : [...draft.sections, { role, heading: usualHeadings[role], text }];
+  return { ...draft, sections };
+}
+
+/** Redacted before it is cut, so that no half of a secret is left. */
+function firstLine(text: string, max: number): string {
+  const line =
+    redactText(text)
+      .text.split("\n")
+      .find((candidate) => candidate.trim() !== "") ?? "";
+  return clip(oneLine(line.replace(/^\s*(?:[-*>]|\d+[.)])\s+/, "")), max);
+}
+
+const saysNothing = /^(?:(?:session|context|codex context|untitled)\s+)?(?:hand-?(?:off|over))?$/i;
+
+/** Fills the fields that discovery searches from the draft's own words. */
+export function withIndex(draft: Handoff): Handoff {
+  const goal = textOfRole(draft, "goal");
+  const gist = goal || draft.focus || textOfRole(draft, "next") || draft.sections[0]?.text || "";
+  const title = (saysNothing.test(draft.title.trim()) && firstLine(gist, 80)) || draft.title || "Handoff";
+  const words =
+    redactText(title)
+      .text.toLowerCase()
+      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}_-]{3,}/gu) ?? [];
+  return {
+    ...draft,
+    title,
+    summary: draft.summary || firstLine(gist, 200) || title,
+    keywords: draft.keywords.length > 0 ? draft.keywords : [...new Set(words)].slice(0, 8),
+  };
+}

@@ -1,0 +1,39 @@
+import { mkdirSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { BatonError } from "@baton-handoff/core";
+import { createFile, numberedNames, replaceFile } from "@baton-handoff/core/internal/files";
+import { type Attachment, topicOf } from "@baton-handoff/core/internal/store";
+import { fileError } from "@baton-handoff/core/internal/system";
+
+export interface Output {
+  /** The handoff's title, which names the file in a directory. */
+  title: string;
+  text: string;
+  attachment?: Attachment;
+}
+
+/** Writes to a new file, or under a free name in a directory, and returns the path. It never overwrites. */
+export async function writeOutput(
+  cwd: string,
+  out: string,
+  { title, text, attachment }: Output,
+): Promise<string> {
+  const target = resolve(cwd, out);
+  try {
+    const isDirectory = /[/\\]$/.test(out) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
+    const directory = isDirectory ? target : dirname(target);
+    const extension = text.startsWith("{") ? ".json" : ".md";
+    mkdirSync(directory, { recursive: true });
+    const names = isDirectory ? numberedNames(topicOf(title), extension) : [basename(target)];
+    const path = await createFile(directory, names, text);
+    if (!path)
+      throw new BatonError(
+        "exists",
+        `${target} already exists, and Baton never overwrites. Name another file.`,
+      );
+    if (attachment) await replaceFile(join(directory, attachment.name), attachment.content);
+    return path;
+  } catch (cause) {
+    throw fileError("write", target, cause);
+  }
+}

@@ -1,0 +1,47 @@
+import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { type CaptureInput, digestSession } from "@baton-handoff/core/internal/capture";
+import { inspectTree, listCommits, type WorkingTree } from "@baton-handoff/core/internal/workspace";
+import type { Context } from "../context.js";
+import { loadParents } from "../sources/parents.js";
+import type { Transcript } from "./choose.js";
+import { isInWorktree, type SessionSummary, summarizeSession } from "./list.js";
+
+/** Everything that a transcript and git say about a session. */
+export interface Study {
+  summary: SessionSummary;
+  /** The tree here, whether or not the session ran in it. */
+  tree: WorkingTree;
+  facts: Omit<CaptureInput, "budget" | "measure" | "focus" | "since">;
+}
+
+export async function currentTree(
+  context: Context,
+  ignore: readonly (string | undefined)[] = [],
+): Promise<WorkingTree> {
+  return inspectTree(
+    await context.project(),
+    context,
+    ignore.filter((path) => path !== undefined),
+  );
+}
+
+export async function studySession(context: Context, { adapter, path }: Transcript): Promise<Study> {
+  const { cwd, env, onProgress } = context;
+  const [digest, tree] = await Promise.all([
+    digestSession(adapter.sessions, path, { cwd, env, onProgress }),
+    currentTree(context),
+  ]);
+  const { session } = digest;
+  const ranHere = isInWorktree(tree.root, session.cwd);
+  const [commits, parents] = await Promise.all([
+    ranHere && tree.git ? listCommits(context, session.startedAt ?? "", session.updatedAt) : [],
+    loadParents(context, digest.parents),
+  ]);
+  const host = { name: adapter.name, label: labelOf(adapter) };
+  const createdAt = new Date().toISOString();
+  return {
+    summary: summarizeSession(context, adapter, session),
+    tree,
+    facts: { digest, host, tree: ranHere ? tree : undefined, commits, parents, createdAt },
+  };
+}

@@ -1,0 +1,32 @@
+import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
+import { readLoose } from "@baton-handoff/core/internal/reading";
+import type { Context } from "../context.js";
+
+export interface NamedFormat {
+  name: string;
+  format: Format;
+}
+
+export function listFormats({ adapters }: Context): NamedFormat[] {
+  return [{ name: "ce", format: ceFormat }, { name: "json", format: jsonFormat }, ...adapters];
+}
+
+export function formatNamed(context: Context, name: string): NamedFormat {
+  const formats = listFormats(context);
+  const found = formats.find((format) => format.name === name.toLowerCase());
+  if (found) return found;
+  throw new BatonError(
+    "usage",
+    `The format must be one of: ${formats.map((known) => known.name).join(", ")}.`,
+  );
+}
+
+/** The format that was asked for, or the one that the text declares. Undefined for a free-form document. */
+export function chooseFormat(context: Context, text: string, name?: string): NamedFormat | undefined {
+  return name ? formatNamed(context, name) : listFormats(context).find(({ format }) => format.detect(text));
+}
+
+export function parseDocument(text: string, declared: NamedFormat | undefined): Handoff {
+  return declared ? declared.format.parse(text) : readLoose(text);
+}

@@ -1,0 +1,109 @@
+import { statSync } from "node:fs";
+import { basename, dirname, resolve } from "node:path";
+import { BatonError, type Handoff } from "@baton-handoff/core";
+import { ceFormat } from "@baton-handoff/core/internal/formats";
+import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
+import { realPath } from "@baton-handoff/core/internal/system";
+import { clip, maxDocumentBytes, oneLine, readFileText } from "@baton-handoff/core/internal/text";
+import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
+import { adaptersWith, type Context } from "../context.js";
+
+/** An id, a path, an http(s) URL, a host's record such as `gsd:`, or the document itself. */
+export type SourceInput = string | { text: string };
+
+export interface SourceText {
+  /** What to call it: its id, path or URL, without secrets. */
+  name: string;
+  /** Not redacted. */
+  text: string;
+  /** Present for a file. */
+  path?: string;
+  /** Present for a handoff in the store. */
+  stored?: StoredFile;
+  /** Present for a host's record, which has no text of its own. */
+  handoff?: Handoff;
+  /** When the file was last written. */
+  modifiedAt?: Date;
+  warnings: string[];
+}
+
+/** User input as an error may repeat it. */
+export function quoteArgument(text: string): string {
+  return clip(oneLine(redactText(text).text), 200);
+}
+
+export function isUrl(source: string): boolean {
+  return /^https?:\/\//i.test(source);
+}
+
+/** The absolute path, when something other than a directory is there. */
+export function findFile(context: Context, source: string): string | undefined {
+  const path = resolve(context.cwd, source);
+  try {
+    return statSync(path).isDirectory() ? undefined : path;
+  } catch {
+    return undefined;
+  }
+}
+
+export async function findStored(context: Context, reference: string): Promise<StoredFile | undefined> {
+  return context.store.find(reference, reference.includes("/") ? "" : folderOf(await context.project()));
+}
+
+function recordsFor(context: Context, source: string) {
+  return adaptersWith(context, "records").find(({ name }) => source.toLowerCase().startsWith(`${name}:`));
+}
+
+/** Whether the text names a source, as opposed to being a keyword or a session id. */
+export async function isSource(context: Context, text: string): Promise<boolean> {
+  return Boolean(
+    isUrl(text) || recordsFor(context, text) || findFile(context, text) || (await findStored(context, text)),
+  );
+}
+
+async function readFile(context: Context, path: string): Promise<SourceText> {
+  const folder = dirname(realPath(path));
+  const inStore = context.store.readableRoots().some((root) => realPath(root.path) === dirname(folder));
+  const stored = inStore ? context.store.find(basename(path), basename(folder)) : undefined;
+  const text = await readFileText(path);
+  return { name: stored?.id ?? path, text, path, stored, modifiedAt: statSync(path).mtime, warnings: [] };
+}
+
+async function fetchSource(context: Context, source: SourceInput): Promise<SourceText> {
+  if (typeof source !== "string") {
+    if (Buffer.byteLength(source.text) <= maxDocumentBytes)
+      return { name: "input", text: source.text, warnings: [] };
+    throw new BatonError(
+      "too-large",
+      `The input is larger than the limit of ${maxDocumentBytes / 2 ** 20} MiB.`,
+    );
+  }
+  if (isUrl(source)) {
+    const { fetchDocument } = await import("./url.js");
+    const { origin, pathname } = URL.canParse(source) ? new URL(source) : { origin: "", pathname: "" };
+    return { name: quoteArgument(origin + pathname), text: await fetchDocument(source), warnings: [] };
+  }
+  const adapter = recordsFor(context, source);
+  if (adapter) {
+    const place = { cwd: context.cwd, env: context.env, root: (await context.project()).root };
+    const { handoff, warnings } = await adapter.records.read(source.slice(adapter.name.length + 1), place);
+    return { name: source, text: ceFormat.render(redactHandoff(handoff).handoff), handoff, warnings };
+  }
+  const path = findFile(context, source) ?? (await findStored(context, source))?.path;
+  if (path) return readFile(context, path);
+  const name = quoteArgument(source);
+  throw new BatonError(
+    "not-found",
+    `There is no handoff or file named ${name}. See what there is: baton list`,
+  );
+}
+
+export async function readSource(context: Context, source: SourceInput): Promise<SourceText> {
+  const read = await fetchSource(context, source);
+  if (read.text.trim() === "")
+    throw new BatonError("empty", `There is no handoff to read: ${read.name} is empty.`);
+  if (read.text.includes("\0")) {
+    throw new BatonError("not-utf8", `${read.name} is binary or UTF-16, not UTF-8 text. Save it as UTF-8.`);
+  }
+  return read;
+}
