@@ -1,6 +1,7 @@
 /** `1 file`, `3 files`. */
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
+  // toLocaleString would load ICU, which costs as much as starting Node.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
 }
 
 export function oneLine(text: string): string {

@@ -2,7 +2,7 @@ import type { Handoff } from "@baton-handoff/core";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 import { isThin, missingReferences } from "@baton-handoff/core/internal/review";
 import { recordPickup } from "@baton-handoff/core/internal/store";
-import { clip, describeAge, oneLine } from "@baton-handoff/core/internal/text";
+import { clip, describeAge, oneLine, shellLine } from "@baton-handoff/core/internal/text";
 import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";
@@ -16,6 +16,8 @@ import { type VerifyOptions, verifyLoaded } from "./verify.js";
 export interface ResumeOptions extends VerifyOptions, SearchOptions {
   /** Apply the handoff's patch first, if it applies cleanly. */
   applyPatch?: boolean;
+  /** Note that the handoff was resumed, for `list` to show. Default: true. */
+  record?: boolean;
 }
 
 export interface Briefing extends Verification {
@@ -77,9 +79,15 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
       .join(", "),
   ];
   const budget = Math.max(budgetOf(context) - closing.length, closing.length);
-  const text = quoteWithin(handoff, { id: name, preface, budget, whole: `baton show ${name}` }) + closing;
+  const text =
+    quoteWithin(handoff, {
+      id: name,
+      preface,
+      budget,
+      whole: `baton show ${stored || loaded.path ? shellLine([name]) : "SOURCE"}`,
+    }) + closing;
 
-  if (stored)
+  if (stored && options.record !== false)
     await recordPickup(context.env, "resumed", stored.id, { id: stored.id, at: new Date().toISOString() });
   const warnings = [...loaded.warnings, ...describeRedaction(loaded.redacted)];
   const named = { id: stored?.id ?? null, path: loaded.path ?? null, title: handoff.title };

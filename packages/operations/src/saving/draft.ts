@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { BatonError, type Handoff, type Role, type Status } from "@baton-handoff/core";
 import { statuses, textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
+import { subjectOfTitle } from "@baton-handoff/core/internal/reading";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { clip, oneLine } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
@@ -40,13 +41,11 @@ function firstLine(text: string, max: number): string {
   return clip(oneLine(line.replace(/^\s*(?:[-*>]|\d+[.)])\s+/, "")), max);
 }
 
-const saysNothing = /^(?:(?:session|context|codex context|untitled)\s+)?(?:hand-?(?:off|over))?$/i;
-
 /** Fills the fields that discovery searches from the draft's own words. */
 export function withIndex(draft: Handoff): Handoff {
   const goal = textOfRole(draft, "goal");
   const gist = goal || draft.focus || textOfRole(draft, "next") || draft.sections[0]?.text || "";
-  const title = (saysNothing.test(draft.title.trim()) && firstLine(gist, 80)) || draft.title || "Handoff";
+  const title = (subjectOfTitle(draft.title) === "" && firstLine(gist, 80)) || draft.title || "Handoff";
   const words =
     redactText(title)
       .text.toLowerCase()

@@ -47,7 +47,9 @@ export async function findCallingSession(context: Context, host?: string): Promi
     const id = adapter.sessions.calling(context);
     return id ? findSessions(context, [adapter], { id }) : [];
   });
-  return (await Promise.all(found)).flat().sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))[0];
+  return (await Promise.all(found))
+    .flat()
+    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))[0];
 }
 
 export async function detectTranscript(

@@ -58,7 +58,7 @@ export async function findSessions(
   return (await Promise.all(lists))
     .flat()
     .filter((session) => within === undefined || session.cwd === within || isInWorktree(within, session.cwd))
-    .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt));
+    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 }
 
 /** What may be shown of a session: its request is redacted before it is cut. */

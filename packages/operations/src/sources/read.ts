@@ -80,8 +80,9 @@ async function fetchSource(context: Context, source: SourceInput): Promise<Sourc
   }
   if (isUrl(source)) {
     const { fetchDocument } = await import("./url.js");
-    const { origin, pathname } = URL.canParse(source) ? new URL(source) : { origin: "", pathname: "" };
-    return { name: quoteArgument(origin + pathname), text: await fetchDocument(source), warnings: [] };
+    const text = await fetchDocument(source);
+    // The rest of an unlisted or signed link is as good as a password.
+    return { name: `${new URL(source).origin}/…`, text, warnings: [] };
   }
   const adapter = recordsFor(context, source);
   if (adapter) {
