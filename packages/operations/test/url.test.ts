@@ -70,6 +70,11 @@ describe("fetchDocument", () => {
     expect(inspect(error)).not.toContain("hidden");
   });
 
+  it("gives up on a page of unclosed tags", { timeout: 30_000 }, async () => {
+    const url = await answer(200, { "content-type": "text/html" }, `${"<div>".repeat(20_000)}text`);
+    await expect(fetchDocument(url)).rejects.toMatchObject({ code: "invalid-document" });
+  });
+
   it("gives up on a body that never ends", async () => {
     const url = await serve((_, response) => response.write("start"));
     await expect(fetchDocument(url, { seconds: 0.2 })).rejects.toThrow(/longer than the limit/);

@@ -1,6 +1,7 @@
 import querystring from "node:querystring";
 import { BatonError, systemCode } from "@baton-handoff/core/internal/system";
 import { maxDocumentBytes, readStreamText } from "@baton-handoff/core/internal/text";
+import { pageToMarkdown } from "./page.js";
 
 export interface FetchLimits {
   /** For the whole exchange, redirects and body included. */
@@ -62,29 +63,6 @@ async function follow(typed: URL, signal: AbortSignal): Promise<Response> {
     url = next;
   }
   throw refusal(typed, `it redirects more than ${maxRedirects} times`);
-}
-
-async function pageToMarkdown(html: string, name: string): Promise<string> {
-  const { NodeHtmlMarkdown } = await import("node-html-markdown");
-  const start = html.search(/<main[\s>]/i);
-  const end = html.lastIndexOf("</main>");
-  const content =
-    start !== -1 && end > start ? html.slice(start, end) : html.replace(/^\s*<!doctype[^>]*>/i, "");
-  try {
-    return NodeHtmlMarkdown.translate(content, {
-      bulletMarker: "-",
-      ignore: ["nav", "footer", "button", "svg", "noscript", "title"],
-      // Escapes would alter names such as next_action, and the text is read rather than rendered.
-      globalEscape: [/(?!)/g, ""],
-      lineStartEscape: [/^#/gm, "\\#"],
-    });
-  } catch (cause) {
-    throw new BatonError(
-      "invalid-document",
-      `${name} is HTML that cannot be read. Save its text to a file.`,
-      { cause },
-    );
-  }
 }
 
 async function readResponse(response: Response, url: URL): Promise<string> {
