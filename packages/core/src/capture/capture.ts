@@ -1,6 +1,5 @@
 import type { Handoff, RedactedHandoff } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
-import { oneLine } from "../text/index.js";
 import { assemble, fixedPart, type Limit, type Part } from "./budget.js";
 import { describeSession, withoutAbsent } from "./metadata.js";
 import { agentParts, deadEndsPart } from "./parts/agent.js";
@@ -78,8 +77,8 @@ function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Lim
 export function captureHandoff(input: CaptureInput): Captured {
   const scene = setScene(input);
   const turns = gatherTurns(scene);
-  const isKnown = (): boolean => false;
-  const inherited = inheritedParts(scene, isKnown);
+
+  const inherited = inheritedParts(scene);
   const isAim = ({ role }: Part): boolean =>
     role === "goal" || role === "acceptance" || role === "constraints";
   const parts = [
@@ -87,14 +86,14 @@ export function captureHandoff(input: CaptureInput): Captured {
     ...inherited.filter(isAim),
     userPart(turns, input.budget, absentTurns(turns)),
     ...nextParts(scene, turns),
-    ...commandParts(scene, isKnown),
-    filesPart(scene, isKnown),
-    commitsPart(scene, isKnown),
-    ...taskParts(scene, isKnown),
+    ...commandParts(scene),
+    filesPart(scene),
+    commitsPart(scene),
+    ...taskParts(scene),
     ...planParts(scene),
     deadEndsPart(scene),
     ...inherited.filter((part) => !isAim(part)),
-    ...referenceParts(scene, isKnown),
+    ...referenceParts(scene),
     ...agentParts(scene),
   ];
   return compose(scene, describeSession(scene, turns), parts, input);
@@ -102,13 +101,10 @@ export function captureHandoff(input: CaptureInput): Captured {
 
 /** Adds the session's facts to a draft, which stays whole. */
 export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
-  const scene = setScene(input);
   const redacted = redactHandoff(draft);
+  const scene = setScene(input, redacted.handoff);
   for (const kind of redacted.kinds) scene.scrub.kinds.add(kind);
   const { sections, title, summary, keywords } = redacted.handoff;
-  const written = oneLine(sections.map(({ text }) => text.replace(/^[ >]+/gm, "")).join("\n"));
-  const isKnown = (text: string): boolean => written.includes(oneLine(text));
-
   const turns = gatherTurns(scene);
   const facts = describeSession(scene, turns);
   const base: Handoff = {
@@ -124,18 +120,18 @@ export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
     workspace: facts.workspace,
   };
   const budget = Math.max(input.budget, input.measure(base) + leastAddition);
-  const unquoted = turns.filter(({ text }) => text.length < 20 || !isKnown(text));
+  const unquoted = turns.filter(({ text }) => text.length < 20 || !scene.isKnown(text));
   const parts = [
     ...sections.map(fixedPart),
     userPart(unquoted, budget - input.measure(base), absentTurns(turns)),
-    ...commandParts(scene, isKnown),
-    filesPart(scene, isKnown),
-    commitsPart(scene, isKnown),
-    ...taskParts(scene, isKnown),
-    ...inheritedParts(scene, isKnown).filter(
+    ...commandParts(scene),
+    filesPart(scene),
+    commitsPart(scene),
+    ...taskParts(scene),
+    ...inheritedParts(scene).filter(
       ({ role }) => role === "constraints" || role === "failed" || role === "files",
     ),
-    ...referenceParts(scene, isKnown),
+    ...referenceParts(scene),
   ];
   return compose(scene, base, parts, { budget, measure: input.measure });
 }

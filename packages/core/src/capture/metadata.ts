@@ -1,21 +1,17 @@
 import type { Handoff, Status, Workspace } from "../model/index.js";
 import { clip, countOf, oneLine } from "../text/index.js";
+import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
 import { sessionFiles } from "./parts/files.js";
 import { endings, pendingQuestion } from "./parts/next.js";
 import { standingFailures } from "./parts/runs.js";
 import { quoted } from "./quote.js";
 import type { Scene } from "./scene.js";
-import { scoreNovelty } from "./words/novelty.js";
 import { segmentsOf } from "./words/segments.js";
-import { isUnspaced, widthOf } from "./words/terms.js";
+import { widthOf } from "./words/terms.js";
 import type { Turn } from "./words/turn.js";
 
 const maxTitle = 70;
-const maxKeywords = 10;
-
-const stopWords =
-  "about actually add after again all also and any are batch been before but can continue could does don each first fix for from get going good has have here how image into its just keep let like look looks make may more must need never next not now okay one only our out please redacted run see should some still sure take than thanks that the their them then there these they this too use want was what when where which while why will with would yes you your aber auch bitte das dem den der die ein eine für ist mit nicht und weiter con del favor las los para por que una avec dans des est les pas pour une";
 
 /** What the user wrote in a turn, without what they pasted. */
 function proseOf({ text }: Turn): string[] {
@@ -28,8 +24,10 @@ function tidyTitle(sentence: string): string {
   )
     .replace(/HANDOFF (?=[A-Z])/g, "Handoff ")
     .replace(/[.。:：,\s#]{1,20}$/, "");
-  const limit = Math.floor((maxTitle * bare.length) / Math.max(1, widthOf(bare)));
-  return bare.length <= limit ? bare : clip(bare, limit).replace(/[,;:]? \S{0,15}…$/, "…");
+  if (widthOf(bare) <= maxTitle) return bare;
+  const brief = bare.replace(/^\/[\w:-]+ /, "").replace(/(?<!\S)[\w./-]*\/(?=[\w-]+\.\w)/g, "");
+  const limit = Math.floor((maxTitle * brief.length) / widthOf(brief));
+  return brief.length <= limit ? brief : clip(brief, limit).replace(/[,;:]? \S{0,15}…$/, "…");
 }
 
 /** From the first sentence that says enough to name the work. */
@@ -41,36 +39,6 @@ function titleOf(scene: Scene, turns: readonly Turn[]): string {
   const title =
     sentences.find((sentence) => widthOf(sentence) >= 12) ?? (scene.digest.summary ? "" : sentences[0]);
   return title || `${scene.host.label} session ${scene.digest.session.id.slice(0, 8)}`;
-}
-
-/** The names of the files, and the words that the user came back to. */
-function keywordsOf(scene: Scene, title: string, prose: readonly string[]): string[] {
-  const stop = new Set(stopWords.split(" "));
-  const scores = new Map<string, number>();
-  const add = (text: string, weight: number): void => {
-    const words =
-      text
-        .toLowerCase()
-        .match(
-          /[\u3400-\u9FFF]{2,8}|[\u30A1-\u30FC]{2,12}|[a-z\u00DF-\u052F\uAC00-\uD7AF][\w\u00DF-\u052F\uAC00-\uD7AF-]*/g,
-        ) ?? [];
-    for (const word of new Set(words)) {
-      const isWord = isUnspaced(word) || (widthOf(word) >= 3 && word.length <= 24 && !stop.has(word));
-      if (isWord) scores.set(word, Math.min(6, (scores.get(word) ?? 0) + weight));
-    }
-  };
-  add(title, 4);
-  add(scene.scrub.typed(scene.focus ?? ""), 4);
-  add(scene.scrub.typed(scene.parents.at(-1)?.handoff.keywords.join(" ") ?? ""), 1);
-  for (const path of sessionFiles(scene.digest, scene.tree).slice(-5))
-    add(scene.scrub.typed(path).replace(/^.*\/|\..*$/g, ""), 2);
-  scoreNovelty(prose).forEach(({ kind, score }, index) => {
-    if (kind === "novel" && score > 0.35) add(prose[index] ?? "", score);
-  });
-  return [...scores]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, maxKeywords)
-    .map(([word]) => word);
 }
 
 function summaryOf(scene: Scene, turns: readonly Turn[]): string {

@@ -1,5 +1,6 @@
 import { type Handoff, textOfRole } from "../model/index.js";
 import { findEmails } from "../redaction/index.js";
+import { oneLine } from "../text/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import type { Limit } from "./budget.js";
 import type { SessionDigest, Timed } from "./digest/types.js";
@@ -34,6 +35,8 @@ export interface Scene extends Omit<CaptureInput, "parents"> {
   /** The last handoff from another session. */
   parentId: string | undefined;
   scrub: Scrubber;
+  /** Whether the draft that is being completed already says this. */
+  isKnown(text: string): boolean;
 }
 
 function digestSince(digest: SessionDigest, start: number): SessionDigest {
@@ -55,7 +58,8 @@ function digestSince(digest: SessionDigest, start: number): SessionDigest {
   };
 }
 
-export function setScene(input: CaptureInput): Scene {
+export function setScene(input: CaptureInput, draft?: Handoff): Scene {
+  const drafted = oneLine((draft?.sections ?? []).map(({ text }) => text.replace(/^[ >]+/gm, "")).join("\n"));
   const start = input.digest.deliveries.find(({ id }) => id === input.since)?.at;
   const digest = start === undefined ? input.digest : digestSince(input.digest, start);
   const isForeign = ({ id }: { id: string }): boolean =>
@@ -76,6 +80,7 @@ export function setScene(input: CaptureInput): Scene {
     parents,
     missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
     parentId: input.digest.deliveries.findLast(isForeign)?.id,
+    isKnown: (text) => drafted !== "" && drafted.includes(oneLine(text)),
     scrub: new Scrubber(new Set(typed.filter((text) => text.includes("@")).flatMap(findEmails))),
   };
 }

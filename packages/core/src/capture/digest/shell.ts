@@ -1,91 +1,97 @@
-/** What a command line is for. `look` only reads; `change` is known to write files. */
-export type CommandKind = "test" | "check" | "revert" | "change" | "other" | "look" | "baton";
+import { type CommandKind, kindOf, precedence } from "./command-kinds.js";
 
 export interface CommandShape {
   kind: CommandKind;
-  /** The same for runs that differ only in how their output is trimmed. */
+  /** The same for runs of a test or check that differ only in how their output is trimmed. */
   key: string;
+  /** The key without variables and launchers. */
+  bareKey: string;
   /** The exit status is that of something after the test or check, as in `npm test | tail`. */
   masked: boolean;
+  /** It may have changed the working tree. */
   writes: boolean;
+  /** The files that it plainly writes or removes. */
+  targets: string[];
+}
+
+interface Step {
+  /** Without redirections. */
+  text: string;
+  bare: string;
+  kind: CommandKind;
+  targets: string[];
+  /** The operator after it. */
+  joint: string | undefined;
 }
 
 const launcher =
   /^(?:[({]\s*|\w+=\S*\s+|(?:sudo|time|env|command|npx|bunx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|yarn) exec|python[\d.]* -m)\s+(?:-\S+\s+)*)+/;
-const runner = String.raw`(?:npm|pnpm|yarn|bun|deno|make|just|task|mise|rake|turbo|nx|composer|cargo|go|dotnet|swift|mix|zig|flutter|dart|bazel|sbt|mvnw?|gradlew?)(?: -\S+(?: [^-\s]\S*)??)*(?: run)? `;
+const redirection = / ?(?:\d|&)?(?:>>?|<<?-?) ?(\S+)/g;
+/** Stands for a space or an operator inside quotes. */
+const quotedMark = "\u00B7";
 
-/** In order of precedence when a line chains several commands. */
-const kinds: readonly (readonly [CommandKind, RegExp])[] = [
-  [
-    "test",
-    new RegExp(
-      String.raw`^(?:${runner}(?:t|nextest|spec|e2e|(?:\S*:)?test\S*)|vitest|jest|mocha|ava|pytest|unittest|tox|rspec|phpunit|pest|ctest|bats|(?:playwright|rails|python[\d.]* manage\.py) test|cypress run|(?:node|tsx) (?:\S+ )*--test|(?:(?:ba)?sh )?\S*tests?\.sh)(?: |$)`,
-    ),
-  ],
-  [
-    "check",
-    new RegExp(
-      String.raw`^(?:${runner}(?:build|lint|check|typecheck|vet|clippy|verify|compile)\S*|make$|tsc|eslint|biome|ruff|mypy|pyright|flake8|golangci-lint|rubocop|shellcheck)(?: |$)`,
-    ),
-  ],
-  [
-    "revert",
-    /^git (?:revert|restore (?!--staged)|reset --hard|checkout (?:\S+ )?(?:--|\.)(?: |$)|checkout \S+\.[a-z]\w*$|apply -R)/,
-  ],
-  [
-    "change",
-    /^(?:(?:sed|perl) (?:\S+ )*-\w*i|(?:rm|mv|cp|patch|tee|touch) |git (?:apply|merge |rebase|pull|stash(?! list| show)|cherry-pick|switch|checkout|mv|rm)|(?:cat|echo|printf) [^>]*(?<!\d)>>? ?(?!&|\/dev\/))/,
-  ],
-  ["baton", /^(?:node )?(?:\S*[\\/])?baton(?:-handoff)?(?:\.[cm]?js|\.cmd)?(?: |$)/],
-  [
-    "look",
-    /^(?:cd|ls|ll|dir|pwd|cat|bat|nl|head|tail|less|wc|sed|awk|cut|sort|uniq|tr|jq|[ef]?grep|rg|ag|fd|find|tree|stat|file|du|which|where|type|test|\[|diff|cmp|echo|printf|true|sleep|date|printenv|export|set|ps|pgrep|lsof|xargs|Get-\w+|Select-\w+|git (?:-\S+ (?:\S+ )??)*(?:status|diff|log|show|grep|blame|branch|remote|rev-parse|merge-base|ls-files|check-ignore))(?: |$)/,
-  ],
-];
-const precedence: readonly CommandKind[] = ["test", "check", "revert", "change", "other", "baton", "look"];
+function isScratch(path: string): boolean {
+  return /^(?:&|\/dev\/|\/tmp\/|\/var\/folders\/|\$\{?TMPDIR)/.test(path);
+}
 
-function kindOfStep(step: string): CommandKind {
-  const bare = step
+function targetsOf(bare: string, kind: CommandKind): string[] {
+  const [program, ...words] = bare.split(/ +/);
+  const operands = words.filter((word) => !word.startsWith("-"));
+  if (program === "tee") return operands;
+  if (kind !== "change" || program === "git" || program === "patch") return [];
+  if (program === "sed" || program === "perl") return operands.filter((word) => word !== "").slice(1);
+  return program === "cp" ? operands.slice(-1) : operands;
+}
+
+function stepsOf(command: string): Step[] {
+  const tokens = command
+    .replace(/(<<-?\s*['"]?(\w+)[^\n]*)\n[\s\S]*?(?:\n\2(?=\n|$)|$)/g, "$1")
+    .replaceAll("\\\n", " ")
+    .replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, quotedMark))
     .trim()
-    .replace(launcher, "")
-    .replace(/^(?:\.\/|\S*\/bin\/|\S*\/\.bin\/)/, "")
-    .replace(/\)+$/, "")
-    .slice(0, 200);
-  if (bare === "") return "look";
-  return kinds.find(([, pattern]) => pattern.test(bare))?.[0] ?? "other";
+    .split(/(&&|\|\|?|;|\n)/);
+  return tokens.flatMap((token, index): Step[] => {
+    if (index % 2 === 1) return [];
+    const text = token.replace(redirection, "").trim();
+    const bare = text
+      .replace(launcher, "")
+      .replace(/^(?:\.\/|\S*\/\.?bin\/)/, "")
+      .replace(/ ?[)}]$/, "");
+    const own = kindOf(bare);
+    const written = [...token.matchAll(redirection)].flatMap(
+      ([all, path]) => (all.includes(">") && path) || [],
+    );
+    const named = [...targetsOf(bare, own), ...written];
+    const targets = named.filter((path) => !isScratch(path));
+    // `echo x > file` writes a file of the project's; `npm test | tee log` and `rm /tmp/x` do not.
+    const isWriter = /^(?:cat|echo|printf)\b/.test(bare) || (bare.startsWith("tee ") && token.includes("<"));
+    let kind = own;
+    if (own === "change" && named.length > 0 && targets.length === 0) kind = "other";
+    else if (isWriter && targets.length > 0) kind = "change";
+    return [{ text, bare, kind, targets: kind === "change" ? targets : [], joint: tokens[index + 1] }];
+  });
 }
 
 /** A guess from the text alone: nothing is run, and a here-document's body is not read. */
 export function describeCommand(command: string): CommandShape {
-  const line = command
-    .slice(0, 2000)
-    .replace(/(<<-?\s*['"]?\w+[^\n]*)\n[\s\S]*/, "$1")
-    .replaceAll("\\\n", " ")
-    .replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, "_"))
-    .trim();
-  const tokens = line.split(/(&&|\|\|?|;|\n)/);
-  const steps = tokens.filter((_, index) => index % 2 === 0).map(kindOfStep);
-  const kind = precedence.find((candidate) => steps.includes(candidate)) ?? "other";
-  const main = steps.indexOf(kind) * 2;
-  const after = tokens.slice(main + 1).filter((_, index) => index % 2 === 0);
-  const hides = (joint: string): boolean => joint !== "&&" && !(joint === "|" && line.includes("pipefail"));
+  const steps = stepsOf(command);
+  const kind = precedence.find((candidate) => steps.some((step) => step.kind === candidate)) ?? "other";
+  const isMove = ({ bare }: Step): boolean => bare.startsWith("cd ");
+  const runs = steps.filter((step) => isMove(step) || step.kind === "test" || step.kind === "check");
+  const keyBy = (field: "text" | "bare"): string =>
+    kind === "test" || kind === "check" ? runs.map((step) => step[field]).join(" && ") : command.trim();
+  const hides = ({ joint, text }: Step): boolean =>
+    text.endsWith("&") ||
+    (joint !== undefined && joint !== "&&" && !(joint === "|" && command.includes("pipefail")));
+  const isPlain = (path: string): boolean => /^[^*?$`{}~\u00B7]+\.\w+$/.test(path);
   return {
     kind,
-    key: kind === "test" || kind === "check" ? runKey(tokens) : command.trim().slice(0, 2000),
-    masked: after.some(hides) || line.endsWith("&"),
-    writes:
-      steps.some(
-        (step, index) =>
-          (step === "change" || step === "revert") && !/^\s*tee /.test(tokens[index * 2] ?? ""),
-      ) || / --(?:fix|write)\b/.test(line),
+    key: keyBy("text"),
+    bareKey: keyBy("bare"),
+    masked: steps.slice(steps.findIndex((step) => step.kind === kind)).some(hides),
+    writes: steps.some(
+      (step) => step.kind === "change" || step.kind === "revert" || / --(?:fix|write)\b/.test(step.text),
+    ),
+    targets: steps.some(isMove) ? [] : steps.flatMap(({ targets }) => targets).filter(isPlain),
   };
-}
-
-function runKey(tokens: readonly string[]): string {
-  return tokens
-    .filter(
-      (token, index) => index % 2 === 0 && (/^\s*cd /.test(token) || /test|check/.test(kindOfStep(token))),
-    )
-    .map((step) => step.replace(/ \d?>>? ?\S+/g, "").trim())
-    .join(" && ");
 }

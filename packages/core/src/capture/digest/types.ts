@@ -20,8 +20,8 @@ export interface UserTurn extends Timed {
 
 export interface AgentMessage extends Timed {
   text: Held;
-  /** What makes it worth quoting long afterwards. */
-  sign?: "revert" | "dead-end" | "after-failure";
+  /** What makes it worth quoting long afterwards. A `reason` stands before a terse revert. */
+  sign?: "revert" | "dead-end" | "reason" | "after-failure";
 }
 
 export interface Run extends Timed, CommandShape {
@@ -33,6 +33,13 @@ export interface Run extends Timed, CommandShape {
   subagent: boolean;
   /** When the same command last passed, before this run. */
   passedAt?: number;
+  /** When files last changed before this run. */
+  changedAt: number;
+}
+
+export interface Commit extends Timed {
+  hash?: string;
+  subject: string;
 }
 
 export interface FileChange extends Timed {
@@ -46,7 +53,7 @@ export type Step = Run | (Timed & { action: "created" | "edited" | "deleted"; pa
 
 /** What a capture needs of a session, in bounded memory. Its text is not yet redacted. */
 export interface SessionDigest {
-  session: SessionReading & { startedAt?: string };
+  session: SessionReading;
   /** The ids of the handoffs that it received, in order. */
   parents: string[];
   /** Too little happened to be worth saving unasked. */
@@ -61,8 +68,7 @@ export interface SessionDigest {
   reads: (Timed & { path: string })[];
   /** The last few edits and commands. */
   steps: Step[];
-  /** Those that the output of `git commit` showed. */
-  commits: (Timed & { hash: string; subject: string })[];
+  commits: Commit[];
   tasks?: Timed & { list: Task[] };
   /** The latest approved plan, and a later one that was not approved. */
   plans: (Timed & { text: Held; approved: boolean; path?: string })[];

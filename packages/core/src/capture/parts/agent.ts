@@ -4,15 +4,21 @@ import type { AgentMessage } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
 import { quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
+import { scoreNovelty } from "../words/novelty.js";
 import { segmentsOf } from "../words/segments.js";
 import { widthOf } from "../words/terms.js";
 import { passagePart } from "./passage.js";
 
 /** A last message up to this long is quoted in the next action, and needs no section. */
-export const briefMessage = 300;
+export const briefMessage = 400;
+const maxRemarks = 6;
 
 export function textOfMessage({ text }: AgentMessage, scene: Scene): string {
   return shortenPaths(scene.scrub.seen(text), scene).trim();
+}
+
+function isDeadEnd({ sign }: AgentMessage): boolean {
+  return sign !== undefined && sign !== "after-failure";
 }
 
 /** The sentence that gives an approach up, with its neighbours, which usually hold the reason. */
@@ -24,73 +30,77 @@ function deadEndOf(text: string): string {
 }
 
 export function deadEndsPart(scene: Scene): Part {
-  const messages = scene.digest.messages
-    .filter(({ sign }) => sign === "dead-end" || sign === "revert")
-    .slice(-10);
+  const texts: string[] = [];
+  let reason = "";
+  for (const message of scene.digest.messages.filter(isDeadEnd).slice(-12)) {
+    const words = quoted(deadEndOf(textOfMessage(message, scene)), briefMessage);
+    if (message.sign === "reason") reason = `${words} Then: `;
+    else {
+      texts.push(`${reason || (message.sign === "revert" ? "At a revert: " : "")}${words}`);
+      reason = "";
+    }
+  }
+  const items = texts.map((text, index) => {
+    const age = texts.length - 1 - index;
+    return { text, rank: age === 0 ? ranks.essential + 0.8 : graded(ranks.state, age) };
+  });
+  return listPart("failed", "Dead ends and reverts, in the agent's words", "dead end", items);
+}
+
+/** Of the agent's earlier messages: its accounts of failures, the latest two, and those that say most. */
+function remarksPart(messages: readonly AgentMessage[], scene: Scene): Part {
+  // A short message that ends in a colon only announces a tool call.
+  const isRemark = ({ text: { head } }: AgentMessage): boolean =>
+    widthOf(head.slice(0, 100)) >= 30 && (head.length > 200 || !/[:：]\s*$/.test(head));
+  const candidates = messages.filter((message) => !isDeadEnd(message) && isRemark(message));
+  const novelty = scoreNovelty(candidates.map(({ text }) => text.head.slice(0, 400)));
+  const chosen = candidates
+    .map((message, index) => ({
+      message,
+      worth: (novelty[index]?.score ?? 0) + (message.sign ? 0.5 : 0) + 0.5 ** (candidates.length - index),
+    }))
+    .sort((a, b) => b.worth - a.worth)
+    .slice(0, maxRemarks)
+    .map(({ message }, place) => ({
+      at: message.at,
+      text: `${message.sign ? "After a failure: " : ""}${quoted(textOfMessage(message, scene), 300)}`,
+      rank: graded(message.sign && place < 2 ? ranks.state : ranks.spare, place + 2),
+    }));
   return listPart(
-    "failed",
-    "Dead ends, in the agent's words",
-    "dead end",
-    messages.map((message, index) => {
-      const age = messages.length - 1 - index;
-      return {
-        text: `${message.sign === "revert" ? "At a revert: " : ""}${quoted(deadEndOf(textOfMessage(message, scene)), 360)}`,
-        rank: age === 0 ? ranks.essential + 0.8 : graded(ranks.state, age),
-      };
-    }),
+    "other",
+    "Earlier, the agent said (oldest first; may be out of date)",
+    "remark",
+    chosen.sort((a, b) => a.at - b.at),
   );
 }
 
 export function agentParts(scene: Scene): Part[] {
   const { messages, summary, turns, files } = scene.digest;
-  const parts: Part[] = [];
   const last = messages.at(-1);
   const lastText = last ? textOfMessage(last, scene) : "";
   const isCurrent = last !== undefined && last.at > (turns.at(-1)?.at ?? 0);
-  if (lastText.length > briefMessage) {
-    parts.push(
+  const isLong = lastText.length > briefMessage;
+  const parts = [
+    isLong &&
       passagePart({
         role: "other",
-        heading: isCurrent
-          ? "The agent's last message"
-          : "The agent's last message, before the latest request",
+        heading: `The agent's last message${isCurrent ? "" : ", before the latest request"}`,
         text: lastText,
         noun: "the agent's last message",
         rank: ranks.state,
         // Where nothing was edited, the message is the work.
         length: files.length === 0 ? 2500 : 1000,
       }),
-    );
-  }
-  const earlier = messages
-    .filter((message) => message !== last || (!isCurrent && lastText.length <= briefMessage))
-    .filter(
-      ({ sign, text }) => sign === "after-failure" || (!sign && widthOf(text.head.slice(0, 100)) >= 40),
-    );
-  const chosen = earlier.filter(({ sign }, index) => index >= earlier.length - 4 || sign).slice(-8);
-  const turnBefore = ({ at }: AgentMessage): boolean => at < (turns.at(-1)?.at ?? 0);
-  parts.push(
-    listPart(
-      "other",
-      "Earlier, the agent said (oldest first; may be out of date)",
-      "remark",
-      chosen.map((message, index) => ({
-        text: `${message.sign ? "After a failure: " : ""}${quoted(textOfMessage(message, scene), turnBefore(message) ? 300 : 400)}`,
-        rank: graded(ranks.spare, chosen.length - 1 - index),
-      })),
-    ),
-  );
-  if (summary) {
-    parts.push(
+    remarksPart(isLong || isCurrent ? messages.slice(0, -1) : messages, scene),
+    summary &&
       passagePart({
         role: "other",
-        heading: "The agent's summary at the last compaction",
+        heading: "The agent's summary at the last compaction (may be out of date)",
         text: shortenPaths(scene.scrub.seen(summary.text), scene),
         noun: "the compaction summary",
         rank: summary.replacesTurns ? ranks.words : ranks.spare,
-        length: summary.replacesTurns ? 2500 : 800,
+        length: summary.replacesTurns ? 2500 : 1500,
       }),
-    );
-  }
-  return parts;
+  ];
+  return parts.flatMap((part) => part || []);
 }

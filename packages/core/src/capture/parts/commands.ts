@@ -4,13 +4,17 @@ import { shortenPaths, showLocated } from "../paths.js";
 import { code, someOf } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { tellingLines } from "../telling-lines.js";
-import { changedAfterSession, touchedFiles } from "./files.js";
-import { showCommand, showOutcome, standingFailures, verdictOf } from "./runs.js";
-
-const maxFailures = 8;
+import { changedAfterSession, sessionFiles, touchedFiles } from "./files.js";
+import { isCheck, showCommand, showOutcome, standingFailures, verdictOf } from "./runs.js";
 
 /** Starts the line of a failure that is true only of its own session. */
 export const sinceLead = "Since then:";
+export const unprovenHeading = "Not verified";
+
+const maxFailures = 6;
+const maxOthers = 5;
+const bookkeeping = /^(?:git (?:add|commit|fetch)|mkdir)\b/;
+const proseFile = /\.(?:mdx?|txt|rst|adoc)$/i;
 
 /** What may have changed the tree after a run. Empty when nothing is known to have. */
 function changesSince(run: Run, scene: Scene): string {
@@ -18,7 +22,7 @@ function changesSince(run: Run, scene: Scene): string {
   const files = touchedFiles(digest, tree)
     .filter(({ at, local }) => at > run.at && !local)
     .reverse();
-  const commands = digest.runs.filter(
+  const command = digest.runs.findLast(
     ({ at, writes, outcome }) => at > run.at && writes && outcome !== "declined",
   );
   const changes = [
@@ -27,108 +31,120 @@ function changesSince(run: Run, scene: Scene): string {
         files.map((file) => showLocated(file, scene)),
         3,
       )} changed`,
-    commands.length > 0 &&
-      `${someOf(
-        commands.slice(-2).map((each) => showCommand(each, scene)),
-        2,
-      )} ran`,
+    command && `${showCommand(command, scene, 70)} ran`,
     tree?.changes.some((change) => changedAfterSession(digest, change)) &&
       "files were modified after the session",
   ];
   return changes.filter(Boolean).join("; ");
 }
 
-function describeRun(run: Run, scene: Scene): string {
-  return `${showCommand(run, scene)} ${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
+function describeRun(run: Run, scene: Scene, joint = " "): string {
+  return `${showCommand(run, scene)}${joint}${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
 }
 
-function failureItem(run: Run, index: number, scene: Scene): Item {
+/** A later success that looks like another try at the same thing: `python3 x.py` after `python x.py`. */
+function findRetry(run: Run, { digest }: Scene): Run | undefined {
+  const words = run.bareKey.split(/\s+/);
+  return digest.runs.find((other) => {
+    if (other.at <= run.at || other.kind !== run.kind || verdictOf(other) !== "passed") return false;
+    const own = other.bareKey.split(/\s+/);
+    return isCheck(run) ? own[0] === words[0] : words.length > 1 && own.at(-1) === words.at(-1);
+  });
+}
+
+function failureItem(run: Run, rank: number, scene: Scene): Item {
   const output = shortenPaths(scene.scrub.seen(run.output ?? ""), scene);
   const changes = changesSince(run, scene);
-  const next = scene.digest.runs.find(
-    ({ at, kind, outcome }) => at > run.at && kind === run.kind && outcome === "passed",
-  );
+  const retry = findRetry(run, scene);
   const since = [
-    changes ? `${changes}; it was not run again.` : "no edit is recorded.",
-    next && run.kind !== "other" && `A later ${describeRun(next, scene)}.`,
+    changes ? `${changes}; it has no later result.` : "no edit is recorded.",
+    retry && `Later, ${describeRun(retry, scene)}.`,
     run.passedAt !== undefined && "It had passed earlier in the session.",
   ];
   const textWith = (count: number): string => {
     const lines = tellingLines(output, count).map((line) => code(line));
     return `${describeRun(run, scene)}${lines.length > 0 ? `: ${lines.join(", ")}` : "."}\n${sinceLead} ${since.filter(Boolean).join(" ")}`;
   };
-  const rank = index === 0 ? ranks.essential : graded(ranks.state, index - 1);
-  return { text: textWith(3), rank, fuller: { text: textWith(5), rank: graded(ranks.state, index * 3) } };
+  return { text: textWith(3), rank, fuller: { text: textWith(4), rank: Math.max(ranks.state, rank) + 0.3 } };
+}
+
+function failureParts(scene: Scene): Part[] {
+  const failures = standingFailures(scene.digest);
+  const itemsOf = (runs: readonly Run[]): Item[] =>
+    runs.slice(0, maxFailures).map((run, index) => {
+      const isLive = index === 0 && (isCheck(run) || scene.digest.steps.includes(run));
+      return failureItem(
+        run,
+        isLive ? ranks.essential : graded(ranks.state, isCheck(run) ? index : index + 3),
+        scene,
+      );
+    });
+  const checks = failures.filter(isCheck);
+  // A subagent's false starts are its own affair.
+  const others = failures.filter((run) => !isCheck(run) && !run.subagent);
+  const more = checks.length - maxFailures;
+  const rest =
+    more > 0 ? [{ text: `Earlier failures with no later result: ${more}.`, rank: ranks.state }] : [];
+  return [
+    listPart("open", "Failing", "failing run", [...itemsOf(checks), ...rest]),
+    listPart("open", "Commands that failed", "failed command", itemsOf(others)),
+  ];
+}
+
+/** What a successor must not take for tested. */
+function describeUnproven(lastTest: Run | undefined, scene: Scene): string | undefined {
+  if (!lastTest) {
+    const changedCode = sessionFiles(scene.digest, scene.tree).some((path) => !proseFile.test(path));
+    return changedCode ? "No test run is recorded for this session's changes." : undefined;
+  }
+  const verdict = verdictOf(lastTest);
+  const changes = changesSince(lastTest, scene);
+  if (verdict === "failed" || (verdict === "passed" && changes === "")) return undefined;
+  const run = `The last test run, ${describeRun(lastTest, scene, ", ")}${verdict === "passed" ? "" : ", so it verifies nothing"}.`;
+  return changes ? `${run} ${sinceLead} ${changes}; no test has run since.` : run;
 }
 
 /** What fails, what is unproven, what passed and what else was run. */
-export function commandParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
-  const { digest } = scene;
-  const failures = standingFailures(digest);
-  const newest = digest.runs.toReversed();
-  const checks = newest.filter(({ kind }) => kind === "test" || kind === "check");
-  const lastTest = checks.find(({ kind, outcome }) => kind === "test" && outcome !== "declined");
-  const passes = checks.filter((run) => verdictOf(run) === "passed").slice(0, 4);
-  const verified = passes.filter((run) => changesSince(run, scene) === "");
-  const item = (text: string, index: number): Item => ({ text, rank: graded(ranks.state, index) });
-
-  const unproven: Item[] = [];
-  if (lastTest && !failures.includes(lastTest) && !verified.includes(lastTest)) {
-    const changes = changesSince(lastTest, scene);
-    const since = changes ? ` ${sinceLead} ${changes}; no test has run on that.` : " That verifies nothing.";
-    unproven.push({
-      text: `The last test run, ${describeRun(lastTest, scene)}.${since}`,
-      rank: ranks.essential + 0.5,
-    });
-  } else if (!lastTest && touchedFiles(digest, scene.tree).some(({ local }) => !local)) {
-    unproven.push({
-      text: "No test run is recorded for this session's changes.",
-      rank: ranks.essential + 0.5,
-    });
-  }
-
-  const others = newest.filter(
-    (run) =>
-      !run.subagent &&
-      run.outcome === "passed" &&
-      run.kind !== "look" &&
-      run !== lastTest &&
-      !verified.includes(run),
-  );
-  const withOutcome = (outcome: Run["outcome"]): Run[] =>
-    newest.filter((run) => run.outcome === outcome).slice(0, 5);
+export function commandParts(scene: Scene): Part[] {
+  const newest = scene.digest.runs.toReversed();
+  const lastTest = newest.find(({ kind, outcome }) => kind === "test" && outcome !== "declined");
+  const unproven = describeUnproven(lastTest, scene);
+  const verified = newest
+    .filter((run) => isCheck(run) && verdictOf(run) === "passed")
+    .slice(0, maxOthers)
+    .filter((run) => changesSince(run, scene) === "");
+  const itemsOf = (runs: readonly Run[], describe: (run: Run) => string): Item[] =>
+    runs.slice(0, maxOthers).map((run, index) => ({ text: describe(run), rank: graded(ranks.state, index) }));
+  const ended = (outcome: Run["outcome"]): Run[] => newest.filter((run) => run.outcome === outcome);
+  const others = ended("passed")
+    .filter((run) => !run.subagent && run.kind !== "look" && run !== lastTest && !verified.includes(run))
+    .filter(({ key }) => !bookkeeping.test(key) && !scene.isKnown(key));
   return [
+    ...failureParts(scene),
     listPart(
       "open",
-      "Failing",
-      "failed command",
-      failures.slice(0, maxFailures).map((run, index) => failureItem(run, index, scene)),
+      unprovenHeading,
+      "note on tests",
+      unproven ? [{ text: unproven, rank: ranks.essential + 0.5 }] : [],
     ),
-    listPart("open", unprovenHeading, "note on tests", unproven),
     listPart(
       "verified",
       "Verified",
       "passing run",
-      verified.map((run, index) => item(`${describeRun(run, scene)}, and no edit is recorded since.`, index)),
+      itemsOf(verified, (run) => `${describeRun(run, scene)}, and no edit is recorded since.`),
     ),
     listPart("other", "Other commands", "command", [
-      ...withOutcome("declined").map((run, index) =>
-        item(`${showCommand(run, scene)} was declined, and did not run.`, index),
+      ...itemsOf(
+        ended("declined"),
+        (run) => `${showCommand(run, scene, 120)} was declined, and did not run.`,
       ),
-      ...withOutcome("running").map((run, index) =>
-        item(`${showCommand(run, scene)} was still running in the background.`, index),
+      ...itemsOf(
+        ended("running"),
+        (run) => `${showCommand(run, scene)} was still running in the background.`,
       ),
-      ...others
-        .slice(0, 6)
-        .map((run, index) => ({
-          group: "Ran earlier",
-          text: showCommand(run, scene),
-          rank: graded(ranks.spare, index + 2),
-        }))
-        .filter(({ text }) => !isKnown(text))
+      ...itemsOf(others, (run) => showCommand(run, scene, 80))
+        .map(({ text }, index) => ({ group: "Also run", text, rank: graded(ranks.spare, index + 2) }))
         .reverse(),
     ]),
   ];
 }
-
-export const unprovenHeading = "Not verified";

@@ -1,3 +1,5 @@
+import { textOfRole } from "../../model/index.js";
+import { countOf } from "../../text/index.js";
 import type { Change, WorkingTree } from "../../workspace/index.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import type { FileChange, SessionDigest } from "../digest/types.js";
@@ -9,6 +11,8 @@ export type TouchedFile = FileChange & Located;
 /** A file's time and a transcript's come from different clocks, and are written at different moments. */
 const clockSlack = 5000;
 const essentialFiles = 10;
+/** Of the files that only git knows about, in each group. */
+const maxListed = 30;
 
 /** What the session's tools changed, least recently first. */
 export function touchedFiles(digest: SessionDigest, tree: WorkingTree | undefined): TouchedFile[] {
@@ -26,30 +30,36 @@ export function changedAfterSession({ session }: SessionDigest, { modifiedAt }: 
   return modifiedAt > Date.parse(session.updatedAt) + clockSlack;
 }
 
-/** Uncommitted files that no edit tool touched, but that a command named or that changed while commands ran. */
-function shellChanges(digest: SessionDigest, tree: WorkingTree, touched: readonly TouchedFile[]): Change[] {
+/** Files that no edit tool touched, but that a command named or that changed while commands ran. */
+function shellChanges(
+  digest: SessionDigest,
+  tree: WorkingTree | undefined,
+  touched: readonly TouchedFile[],
+): Record<"named" | "timed", string[]> {
   const runs = digest.runs.filter(({ outcome }) => outcome !== "declined");
-  if (runs.length === 0) return [];
   const known = new Set(touched.map(({ path }) => path));
   const named = new Set(
     runs
-      .filter(({ writes }) => writes)
-      .flatMap(({ command }) => command.head.slice(0, 2000).split(/[\s"'<>;&|]+/))
-      .map((word) => locate(word, digest.session.cwd, tree).path),
+      .flatMap(({ targets, outcome }) => (outcome === "passed" ? targets : []))
+      .map((path) => locate(path, digest.session.cwd, tree))
+      .flatMap(({ path, local }) => (local || known.has(path) ? [] : path)),
   );
-  const start = Date.parse(digest.session.startedAt ?? "");
-  return tree.changes.filter(
+  const start = runs.length > 0 ? Date.parse(digest.session.startedAt ?? "") : Number.NaN;
+  const timed = (tree?.changes ?? []).filter(
     (change) =>
       !known.has(change.path) &&
-      (named.has(change.path) || (change.modifiedAt >= start && !changedAfterSession(digest, change))),
+      !named.has(change.path) &&
+      change.modifiedAt >= start &&
+      !changedAfterSession(digest, change),
   );
+  return { named: [...named], timed: timed.map(({ path }) => path) };
 }
 
 /** The files that this session changed, relative to the top of the tree. */
 export function sessionFiles(digest: SessionDigest, tree: WorkingTree | undefined): string[] {
   const touched = touchedFiles(digest, tree);
-  const byShell = tree ? shellChanges(digest, tree, touched) : [];
-  return [...touched.filter(({ local }) => !local), ...byShell].map(({ path }) => path);
+  const { named, timed } = shellChanges(digest, tree, touched);
+  return [...touched.flatMap(({ path, local }) => (local ? [] : path)), ...named, ...timed];
 }
 
 function groupOf(file: TouchedFile, change: Change | undefined, { digest, tree, commits }: Scene): string {
@@ -68,35 +78,41 @@ function groupOf(file: TouchedFile, change: Change | undefined, { digest, tree, 
   return `${how}, but git shows no change now (reverted or ignored)`;
 }
 
-export function filesPart(scene: Scene, isKnown: (text: string) => boolean): Part {
-  const { digest, tree } = scene;
+/** Groups that say nothing of the session's own work. */
+export const bystanders = {
+  later: "Modified after the session's last record",
+  others: "Also uncommitted, with no sign that this session changed it",
+} as const;
+
+export function filesPart(scene: Scene): Part {
+  const { digest, tree, isKnown } = scene;
   const touched = touchedFiles(digest, tree);
   const changes = new Map(tree?.changes.map((change) => [change.path, change]));
-  const byShell = tree ? shellChanges(digest, tree, touched) : [];
-  const own = new Set([...touched, ...byShell].map(({ path }) => path));
-  const later = [...changes.values()].filter((change) => changedAfterSession(digest, change));
-  const others = tree?.git
-    ? tree.changes.filter((change) => !own.has(change.path) && !changedAfterSession(digest, change))
-    : [];
-  const inherited = scene.parents
-    .flatMap(({ handoff }) => handoff.sections.filter(({ role }) => role === "files"))
-    .map(({ text }) => text)
-    .join("\n");
+  const { named, timed } = shellChanges(digest, tree, touched);
+  const own = new Set([...touched.map(({ path }) => path), ...named, ...timed]);
+  const later = new Set(
+    [...changes.values()].flatMap((change) => (changedAfterSession(digest, change) ? change.path : [])),
+  );
+  const inherited = scene.parents.map(({ handoff }) => textOfRole(handoff, "files")).join("\n");
+  const others = [...changes.keys()].filter((path) => tree?.git && !own.has(path) && !later.has(path));
 
-  const fromGit = (list: readonly Change[], group: string, rankOf: (index: number) => number): Item[] => {
-    const items = list.slice(0, 40).map(({ path }, index) => ({
-      group,
-      text: showLocated({ path, local: false }, scene),
-      rank: rankOf(index),
-    }));
-    return list.length > 40
-      ? [...items, { group, text: `${list.length} files in all`, rank: rankOf(0) }]
-      : items;
+  const rankOf = (place: number): number =>
+    graded(place < essentialFiles ? ranks.essential : ranks.state, place);
+  const listed = (group: string, paths: readonly string[], firstPlace: number, isSaid = isKnown): Item[] => {
+    const items = paths
+      .slice(0, maxListed)
+      .filter((path) => !isSaid(path))
+      .map((path, index) => ({
+        group,
+        text: showLocated({ path, local: false }, scene),
+        rank: rankOf(firstPlace + index),
+      }));
+    const more = { group, text: `(${countOf(paths.length, "file")} in all)`, rank: rankOf(firstPlace) };
+    return paths.length > maxListed ? [...items, more] : items;
   };
-  const rankOf = (index: number): number =>
-    graded(index < essentialFiles ? ranks.essential : ranks.state, index);
-  const items = [
-    ...touched.map((file, index) => {
+  return listPart("files", "Files changed", "file", [
+    ...touched.flatMap((file, index) => {
+      if (isKnown(file.path)) return [];
       // The first files of a session are often its subject, and the last ones its state.
       const place = Math.min(touched.length - 1 - index, 2 * index + 3);
       return {
@@ -105,19 +121,9 @@ export function filesPart(scene: Scene, isKnown: (text: string) => boolean): Par
         rank: rankOf(place),
       };
     }),
-    ...fromGit(byShell, "Changed during the session, by a command or by hand", (index) =>
-      rankOf(touched.length + index),
-    ),
-  ].filter(({ text }) => !isKnown(text.split("`")[1] ?? text));
-  return listPart("files", "Files changed", "file", [
-    ...items,
-    ...fromGit(later, "Modified after the session's last record", (index) => rankOf(index + 5)),
-    ...fromGit(
-      others.filter(({ path }) => !inherited.includes(path) && !isKnown(path)),
-      otherWork,
-      (index) => graded(ranks.state, index + 5),
-    ),
+    ...listed("Written or removed by a command", named, touched.length),
+    ...listed("Changed during the session, by a command or by hand", timed, touched.length + named.length),
+    ...listed(bystanders.later, [...later], essentialFiles / 2, () => false),
+    ...listed(bystanders.others, others, essentialFiles, (path) => isKnown(path) || inherited.includes(path)),
   ]);
 }
-
-export const otherWork = "Also uncommitted, with no sign that this session changed it";

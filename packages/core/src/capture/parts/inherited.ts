@@ -3,11 +3,12 @@ import { oneLine } from "../../text/index.js";
 import { bareBlock, blocksOf } from "../blocks.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import { describeCommand } from "../digest/shell.js";
-import { clipMiddle, code, codeSpans, quoted } from "../quote.js";
+import { showLocated } from "../paths.js";
+import { clipMiddle, codeSpans, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { sinceLead, unprovenHeading } from "./commands.js";
-import { otherWork, sessionFiles } from "./files.js";
-import { verdictOf } from "./runs.js";
+import { bystanders, sessionFiles } from "./files.js";
+import { covers, isCheck, verdictOf } from "./runs.js";
 
 const suffix = " (from earlier sessions)";
 
@@ -59,12 +60,11 @@ function isSettled(role: Role, text: string, { digest }: Scene): boolean {
   if (role === "references") return text.startsWith("Files read:");
   const command = role === "open" ? codeSpans(text)[0] : undefined;
   if (command === undefined) return false;
-  const { key } = describeCommand(command);
+  const { key, bareKey } = describeCommand(command);
   return digest.runs.some((run) => {
     const verdict = verdictOf(run);
-    return run.key === key
-      ? verdict === "passed" || verdict === "failed"
-      : verdict === "passed" && run.kind === "test" && key.startsWith(`${run.key} `);
+    if (verdict === "failed") return run.key === key;
+    return verdict === "passed" && (run.key === key || (isCheck(run) && covers(run.bareKey, bareKey)));
   });
 }
 
@@ -89,7 +89,8 @@ function inheritedFiles(scene: Scene): string[] {
     .flatMap(({ text }) => scene.scrub.typed(text).split("\n"))
     .filter(
       (line) =>
-        !line.includes(otherWork) && !/reverted|then deleted|machine-local\)$|^- Modified after/.test(line),
+        !Object.values(bystanders).some((group) => line.includes(group)) &&
+        !/^[^`]*(?:reverted|then deleted)/.test(line),
     );
   const paths = lines.flatMap((line) =>
     line.includes("`") ? codeSpans(line) : (bareBlock(line).match(/^\S+[./]\w+/) ?? []),
@@ -98,10 +99,10 @@ function inheritedFiles(scene: Scene): string[] {
 }
 
 /** What still matters of the handoffs that the session began from, apart from the user's words. */
-export function inheritedParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
+export function inheritedParts(scene: Scene): Part[] {
   const parts = carried.map(([role, rank]) => {
     const items = inheritedItems(role, scene)
-      .filter((text) => !isKnown(text))
+      .filter((text) => !scene.isKnown(text))
       .map((text, index): Item => {
         const brief = clipMiddle(text, 600);
         const place = graded(rank, rank === ranks.words ? index / 10 : index + 1);
@@ -115,10 +116,10 @@ export function inheritedParts(scene: Scene, isKnown: (text: string) => boolean)
     return listPart(role, (headings[role] ?? usualHeadings[role]) + suffix, "earlier note", items);
   });
   const files = inheritedFiles(scene)
-    .filter((path) => !isKnown(path))
+    .filter((path) => !scene.isKnown(path))
     .map((path, index) => ({
       group: "Changed",
-      text: code(path, 300),
+      text: showLocated({ path, local: /^(?:[A-Z]:)?\/|^~/.test(path) }, scene),
       rank: graded(ranks.state, index / 4),
     }));
   return [...parts, listPart("files", usualHeadings.files + suffix, "earlier file", files)];

@@ -1,14 +1,16 @@
 import type { SessionEnding } from "../../adapter/sessions.js";
 import { oneLine } from "../../text/index.js";
 import { fixedPart, listPart, type Part, ranks } from "../budget.js";
-import type { Step } from "../digest/types.js";
+import type { Run, Step } from "../digest/types.js";
 import { showPath } from "../paths.js";
 import { clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
+import { segmentsOf } from "../words/segments.js";
+import { widthOf } from "../words/terms.js";
 import type { Turn } from "../words/turn.js";
 import { briefMessage, textOfMessage } from "./agent.js";
 import { openTasks } from "./plans.js";
-import { showCommand, showOutcome, standingFailures } from "./runs.js";
+import { isCheck, showCommand, showOutcome, standingFailures } from "./runs.js";
 
 /** What the host did, after its name. */
 export const endings: Readonly<Record<SessionEnding, string>> = {
@@ -38,45 +40,57 @@ export function pendingQuestion(scene: Scene): string | undefined {
   return /[?？؟](?:[\s*_”")]|$)|[か까][。.]$/.test(end) || /[？]/.test(end) ? clipStart(end, 400) : undefined;
 }
 
+/** The failure that the work stands at. */
+function liveFailure(scene: Scene): string | undefined {
+  const failures = standingFailures(scene.digest).filter(({ subagent }) => !subagent);
+  const isLastStep = (run: Run): boolean =>
+    run === scene.digest.steps.at(-1) && scene.digest.session.ending !== "finished";
+  const failure = failures.find((run) => isCheck(run) || isLastStep(run));
+  return failure && showCommand(failure, scene, 100);
+}
+
 function advise(scene: Scene, turns: readonly Turn[]): string {
-  const { session, plans } = scene.digest;
+  const { session, plans, files } = scene.digest;
   const task = openTasks(scene)[0];
   const taskName = task && quoted(scene.scrub.seen(task.title), 120);
-  const failure = standingFailures(scene.digest).find(
-    ({ kind, subagent }) => !subagent && (kind === "test" || kind === "check"),
-  );
-  const failing = failure && showCommand(failure, scene);
+  const failing = liveFailure(scene);
   const latest = turns.at(-1);
-  const request =
-    latest && !latest.inherited
-      ? `the latest request (turn ${latest.number})`
-      : "the work that was handed over";
+  const ownRequest = turns.length > 1 ? `the latest request (turn ${latest?.number})` : "the request";
+  const request = latest && !latest.inherited ? ownRequest : "the work that was handed over";
+  const plan = plans.at(-1);
+  const unapproved = plan && !plan.approved && !files.some(({ at }) => at > plan.at);
+  const caution = unapproved
+    ? " The agent's plan is not approved: do not implement it before the user agrees."
+    : "";
 
   if (session.ending === "interrupted") {
     return `The user interrupted the agent during ${request}. Ask them how to go on before repeating its last step.`;
   }
   if (session.ending !== "finished") {
-    const start = failing
-      ? `, starting from the failing ${failing}`
-      : taskName
-        ? `, starting from the task ${taskName}`
-        : "";
-    return `The turn was cut off: carry on with ${request} and whatever is unfinished of the earlier ones${start}.`;
+    const rest = request === ownRequest && turns.length > 1 ? " and anything unfinished before it" : "";
+    const start = failing ? `the failing ${failing}` : taskName && `the task ${taskName}`;
+    return `The turn was cut off: carry on with ${request}${rest}${start ? `, starting from ${start}` : ""}.${caution}`;
   }
   if (pendingQuestion(scene))
-    return "The agent ended on a question, quoted below. Put it to the user, and wait for the answer.";
-  if (plans.at(-1)?.approved === false)
-    return "The agent's plan is not approved. Ask the user about it before implementing it.";
-  const note = failing ? ` The last run of ${failing} failed.` : "";
-  if (taskName)
-    return `The agent finished its turn with tasks open. Unless the user's words say otherwise, continue with ${taskName}.${note}`;
-  return `The agent finished its turn, so do not repeat ${request}. Tell the user where things stand, and wait for their next request.${note}`;
+    return `The agent ended on a question, quoted below. Put it to the user, and wait for the answer.${caution}`;
+  const state = `The agent finished its turn on ${request}${failing ? `, with ${failing} failing at its last run` : ""}.`;
+  if (taskName && !unapproved) {
+    return `${state} Finish anything that its last words leave open. Then, unless the user said otherwise, continue with the open task ${taskName}.`;
+  }
+  return `${state} Do not redo it: tell the user where things stand, and wait for their next request.${caution}`;
+}
+
+/** The last sentence that says something. */
+function endOf(words: string): string {
+  const sentences = segmentsOf(words).map(({ text }) => text);
+  const start = sentences.findLastIndex((sentence) => widthOf(sentence.trim()) >= 40);
+  return clipStart(oneLine(sentences.slice(Math.max(0, start)).join("")), 240);
 }
 
 function showStep(step: Step, scene: Scene): string {
   return "action" in step
     ? `${step.action} ${showPath(step.path, scene)}`
-    : `${showCommand(step, scene)} ${showOutcome(step)}`;
+    : `${showCommand(step, scene, 80)} ${showOutcome(step)}`;
 }
 
 export function nextParts(scene: Scene, turns: readonly Turn[]): Part[] {
@@ -87,10 +101,14 @@ export function nextParts(scene: Scene, turns: readonly Turn[]): Part[] {
   if (words !== "" && oneLine(words) !== question && words.length <= briefMessage)
     lines.push(`The agent's last words: ${quoted(words, briefMessage)}`);
   else if (words !== "" && !question)
-    lines.push(`The agent's closing words: ${quoted(clipStart(oneLine(words), 160), 160)}`);
+    lines.push(`The agent's last message ends: ${quoted(endOf(words), 240)}`);
 
   const requestAt = ownTurns.at(-1)?.at ?? 0;
-  const shownSteps = session.ending === "finished" ? [] : steps;
+  const shownSteps =
+    session.ending !== "finished" ||
+    standingFailures(scene.digest).some((run) => isCheck(run) && steps.includes(run))
+      ? steps
+      : [];
   return [
     fixedPart({ role: "next", heading: "Next action", text: lines.join("\n") }),
     listPart(

@@ -18,22 +18,26 @@ interface Passage {
   length: number;
 }
 
-const outlineLine = /^\s{0,3}(?:#{1,6} |\d{1,3}[.)] |\*\*)/;
-const listLine = /^\s{0,3}[-*+] /;
+const outlineLine = /^(?:#{1,6} |\d{1,3}[.)] |\*\*)/;
 
-/** A long text of the agent's, quoted. Its ends and its outline are the last to go. */
+/** A long text of the agent's, quoted. It keeps its ends, its outline, and the start of each point. */
 export function passagePart({ role, heading, lead, text, noun, rank, length }: Passage): Part {
   const segments = segmentsOf(text.trim());
+  let depth = 0;
+  let fenced = false;
   const stretches = segments.map((segment, index) => {
+    const fences = segment.text.match(/^\s*(?:```|~~~)/gm)?.length ?? 0;
+    const isCode = segment.pasted || fenced || fences > 0;
+    if (fences % 2 === 1) fenced = !fenced;
+    if (!isCode) depth = outlineLine.test(segment.text) ? 0 : depth + 1;
     const isEdge = index === 0 || index === segments.length - 1;
-    const prose = outlineLine.test(segment.text) ? 1 : listLine.test(segment.text) ? 2 : 3;
     const piece: Piece = { rank, size: segment.text.length };
-    return { text: segment.text, piece, order: segment.pasted ? 4 : isEdge ? 0 : prose };
+    return { text: segment.text, piece, order: isCode ? segments.length : isEdge ? 0 : depth };
   });
   const pieces: Piece[] = [];
   let total = 0;
   for (const { piece } of stretches.toSorted((a, b) => a.order - b.order)) {
-    if (total + piece.size > 2 * length && total > 0) continue;
+    if (total + piece.size > 2 * length && total > 0) break;
     total += piece.size;
     piece.rank = total <= length ? rank + (0.9 * total) / length : ranks.spare + (0.4 * total) / length;
     pieces.push(piece);

@@ -16,10 +16,10 @@ export function openTasks({ digest }: Scene): Task[] {
   ];
 }
 
-export function taskParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
+export function taskParts(scene: Scene): Part[] {
   const show = (text: string, max: number): string => quoted(scene.scrub.seen(text), max);
   const open = openTasks(scene)
-    .filter(({ title }) => !isKnown(title))
+    .filter(({ title }) => !scene.isKnown(title))
     .map(({ title, description, status }, index): Item => {
       const text = `${show(title, 200)}${status === "active" ? " (in progress)" : ""}`;
       const rank = graded(
@@ -34,7 +34,7 @@ export function taskParts(scene: Scene, isKnown: (text: string) => boolean): Par
       };
     });
   const done = (scene.digest.tasks?.list ?? []).filter(
-    ({ status, title }) => status === "done" && !isKnown(title),
+    ({ status, title }) => status === "done" && !scene.isKnown(title),
   );
   return [
     listPart("remaining", "Open tasks", "open task", open),
@@ -50,13 +50,13 @@ export function taskParts(scene: Scene, isKnown: (text: string) => boolean): Par
   ];
 }
 
-export const approvedPlanHeading = "The plan that the user approved";
-
 export function planParts(scene: Scene): Part[] {
   return scene.digest.plans.map(({ text, approved, path }) =>
     passagePart({
       role: approved ? "decisions" : "other",
-      heading: approved ? approvedPlanHeading : "A plan that the user has not approved",
+      heading: approved
+        ? "The plan that the user approved"
+        : "The agent's plan (not approved, as far as the transcript shows)",
       lead: path ? `In full: ${showPath(path, scene)}` : undefined,
       text: scene.scrub.seen(text),
       noun: "the plan",
@@ -66,27 +66,27 @@ export function planParts(scene: Scene): Part[] {
   );
 }
 
-export function commitsPart(scene: Scene, isKnown: (text: string) => boolean): Part {
+export function commitsPart(scene: Scene): Part {
   const commits = scene.commits?.length && !scene.since ? scene.commits : scene.digest.commits.toReversed();
   return listPart(
     "done",
     "Commits since the session began",
     "commit",
     commits
-      .filter(({ hash }) => !isKnown(hash.slice(0, 7)))
+      .filter(({ hash }) => !hash || !scene.isKnown(hash.slice(0, 7)))
       .slice(0, 100)
       .map(({ hash, subject }, index) => ({
-        text: `${code(hash.slice(0, 7))} ${quoted(scene.scrub.seen(subject), 120)}`,
+        text: `${hash ? `${code(hash.slice(0, 7))} ` : ""}${quoted(scene.scrub.seen(subject), 120)}`,
         rank: graded(ranks.state, index),
       })),
   );
 }
 
-export function referenceParts(scene: Scene, isKnown: (text: string) => boolean): Part[] {
+export function referenceParts(scene: Scene): Part[] {
   const { instructions, reads, files, skills } = scene.digest;
   const paths = (group: string, list: readonly string[], rank: number): Item[] =>
     [...new Set(list.map((path) => showPath(path, scene)))]
-      .filter((text) => !isKnown(text))
+      .filter((text) => !scene.isKnown(text))
       .map((text, index) => ({ group, text, rank: graded(rank, index) }));
   const read =
     files.length > 0
@@ -101,7 +101,7 @@ export function referenceParts(scene: Scene, isKnown: (text: string) => boolean)
       "Skills",
       "skill",
       skills
-        .filter(({ name }) => !isKnown(name))
+        .filter(({ name }) => !scene.isKnown(name))
         .map(({ name }) => ({
           group: "Used in this session",
           text: code(scene.scrub.seen(name), 80),

@@ -1,3 +1,4 @@
+import type { CommandShape } from "../digest/shell.js";
 import type { Run, SessionDigest } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
 import { code } from "../quote.js";
@@ -18,25 +19,37 @@ function outputOf({ output }: Run): string {
 /** What a run shows, which its exit status alone may not. */
 export function verdictOf(run: Run): "passed" | "failed" | "masked" | "empty" | "none" {
   if (run.outcome !== "passed" && run.outcome !== "failed") return "none";
-  if (run.kind !== "test" && run.kind !== "check") return run.outcome;
+  if (!isCheck(run)) return run.outcome;
   if (run.outcome === "failed") return "failed";
   const output = outputOf(run);
   if (run.masked) return failureSigns.test(output) ? "failed" : "masked";
   return run.kind === "test" && noTests.test(output) && !someTests.test(output) ? "empty" : "passed";
 }
 
-/** Failures that no later run answers, newest first. `npm test` passing answers `npm test -- cart`. */
+export function isCheck({ kind }: CommandShape): boolean {
+  return kind === "test" || kind === "check";
+}
+
+/** Whether `wide` runs all that `narrow` does, as `npm test` does for `npm test -- cart`. */
+export function covers(wide: string, narrow: string): boolean {
+  const steps = wide.split(" && ");
+  const moves = (list: readonly string[]): string => list.filter((step) => step.startsWith("cd ")).join();
+  const wanted = narrow.split(" && ");
+  return (
+    moves(steps) === moves(wanted) &&
+    wanted.every((step) => steps.some((own) => step === own || step.startsWith(`${own} `)))
+  );
+}
+
+/** Failures that no later run answers, newest first. A pass with other variables answers one only after an edit. */
 export function standingFailures({ runs }: SessionDigest): Run[] {
-  const passes = runs.filter((run) => run.kind === "test" && verdictOf(run) === "passed");
+  const passes = runs.filter((run) => isCheck(run) && verdictOf(run) === "passed");
+  const answers = (pass: Run, run: Run): boolean =>
+    pass.at > run.at &&
+    (covers(pass.key, run.key) || (pass.changedAt > run.at && covers(pass.bareKey, run.bareKey)));
   return runs
     .filter((run) => run.kind !== "look" && verdictOf(run) === "failed")
-    .filter(
-      (run) =>
-        !passes.some(
-          ({ at, key }) =>
-            at > run.at && run.key.startsWith(`${key} `) && !run.key.slice(key.length).includes("&&"),
-        ),
-    )
+    .filter((run) => !passes.some((pass) => answers(pass, run)))
     .reverse();
 }
 
@@ -46,8 +59,8 @@ export function lastTestRun(digest: SessionDigest): { command: string; passed: b
   return run && { command: new Scrubber(new Set()).seen(run.command), passed: verdictOf(run) === "passed" };
 }
 
-export function showCommand({ command }: Run, scene: Scene): string {
-  return code(shortenPaths(scene.scrub.seen(command), scene), 160);
+export function showCommand({ command }: Run, scene: Scene, max = 160): string {
+  return code(shortenPaths(scene.scrub.seen(command), scene), max);
 }
 
 /** `exited 1`, `was declined`. */
@@ -58,6 +71,6 @@ export function showOutcome(run: Run): string {
   if (run.outcome === "unknown") return "has no recorded result";
   const verdict = verdictOf(run);
   if (verdict === "failed") return "printed failures, though its exit status was hidden";
-  if (verdict === "masked") return "ran with its exit status hidden by a pipe or a later command";
+  if (verdict === "masked") return "had its exit status hidden by a pipe or a later command";
   return verdict === "empty" ? "exited 0 but ran no tests" : "exited 0";
 }

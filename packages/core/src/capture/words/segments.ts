@@ -45,7 +45,7 @@ function findPasted(lines: readonly string[]): boolean[] {
 export function sentencesOf(line: string): string[] {
   const sentences: string[] = [];
   for (const sentence of line.split(
-    /(?<=[.!?؟।] |[。！？])(?<!\b(?:e\.g|i\.e|z\. ?B|vs|etc|\d)\. )(?=[^\s”」』）)])/,
+    /(?<=[.!?؟।] |[。！？])(?<!\b(?:e\.g|i\.e|z\. ?B|vs|etc)\. |^\s{0,8}\d{1,3}\. )(?=[^\s”」』）)])/,
   )) {
     const previous = sentences.at(-1);
     if (
