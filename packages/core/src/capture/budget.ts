@@ -3,8 +3,6 @@ import { countOf } from "../text/index.js";
 
 /** What gives way last comes first. A fraction orders pieces within a rank. */
 export const ranks = {
-  /** Never cut. */
-  fixed: 0,
   /** The least that makes a handoff: the requests, the failure, some files. */
   essential: 1,
   /** The user's words. */
@@ -116,7 +114,9 @@ export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, wh
   });
   if (tooMany < 0 && roomAfter(pieces) >= 0) return build(pieces);
 
-  let low = pieces.filter(({ rank }) => rank === ranks.fixed).length;
+  // Where nothing fits, the requests at least make it a handoff.
+  if (roomAfter([]) < 0) return build(pieces.filter(({ rank }) => rank <= ranks.essential).slice(0, 3));
+  let low = 0;
   let high = tooMany < 0 ? pieces.length - 1 : tooMany;
   while (low < high) {
     const middle = Math.ceil((low + high) / 2);

@@ -1,17 +1,17 @@
-import type { Handoff, RedactedHandoff } from "../model/index.js";
+import type { Handoff, RedactedHandoff, Role } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
+import { oneLine } from "../text/index.js";
 import { assemble, fixedPart, type Limit, type Part } from "./budget.js";
 import { describeSession, withoutAbsent } from "./metadata.js";
 import { agentParts, deadEndsPart } from "./parts/agent.js";
 import { commandParts } from "./parts/commands.js";
 import { filesPart } from "./parts/files.js";
 import { capturedNote, inheritedParts } from "./parts/inherited.js";
-import { endings, nextParts } from "./parts/next.js";
+import { describeEnding, nextParts } from "./parts/next.js";
 import { commitsPart, planParts, referenceParts, taskParts } from "./parts/plans.js";
 import { code } from "./quote.js";
 import { type CaptureInput, type Scene, setScene } from "./scene.js";
 import { gatherTurns } from "./words/gather.js";
-import type { Turn } from "./words/turn.js";
 import { userPart } from "./words/user-part.js";
 
 export interface Captured {
@@ -21,15 +21,19 @@ export interface Captured {
   warnings: string[];
 }
 
-export const recallHint = "`baton recall <this handoff> KEYWORDS` finds it in the transcript.";
+const recallHint = "`baton recall <this handoff> KEYWORDS` finds it in the transcript.";
 
 /** What Baton adds to a draft that has used up the budget. */
 const leastAddition = 2000;
 
+function isAim({ role }: { role: Role }): boolean {
+  return role === "goal" || role === "acceptance" || role === "constraints";
+}
+
 function introOf(scene: Scene): Part {
-  const { host, digest, since, missing, scrub } = scene;
+  const { since, missing, scrub } = scene;
   const sentences = [
-    `${host.label} ${endings[digest.session.ending]}. ${capturedNote}`,
+    `${describeEnding(scene)}. ${capturedNote}`,
     since && `This is only what happened after the handoff ${code(scrub.typed(since))}.`,
     ...missing
       .slice(-3)
@@ -39,10 +43,6 @@ function introOf(scene: Scene): Part {
       ),
   ];
   return fixedPart({ role: "other", heading: "", text: sentences.filter(Boolean).join(" ") });
-}
-
-function absentTurns(turns: readonly Turn[]): number {
-  return (turns.at(-1)?.number ?? 0) - turns.length;
 }
 
 function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Limit): Captured {
@@ -65,8 +65,10 @@ function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Lim
       (id) =>
         `The session received the handoff ${scene.scrub.typed(id)}, which could not be read, so nothing of it is carried forward.`,
     ),
-    ...(size > limit.budget
-      ? [`The least that makes a handoff takes ${size}, which is over the budget of ${limit.budget}.`]
+    ...(size > scene.budget
+      ? [
+          `The handoff's size is ${size}, which is over the budget of ${scene.budget}: it cannot be cut further.`,
+        ]
       : []),
   ];
   const kinds = [...new Set([...scene.scrub.kinds, ...head.kinds, ...result.kinds])].sort();
@@ -79,12 +81,11 @@ export function captureHandoff(input: CaptureInput): Captured {
   const turns = gatherTurns(scene);
 
   const inherited = inheritedParts(scene);
-  const isAim = ({ role }: Part): boolean =>
-    role === "goal" || role === "acceptance" || role === "constraints";
+
   const parts = [
     introOf(scene),
     ...inherited.filter(isAim),
-    userPart(turns, input.budget, absentTurns(turns)),
+    userPart(turns, { budget: input.budget }),
     ...nextParts(scene, turns),
     ...commandParts(scene),
     filesPart(scene),
@@ -120,10 +121,17 @@ export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
     workspace: facts.workspace,
   };
   const budget = Math.max(input.budget, input.measure(base) + leastAddition);
-  const unquoted = turns.filter(({ text }) => text.length < 20 || !scene.isKnown(text));
+  // Only these roles are as safe from the next capture's cuts as the user's own section.
+  const rules = oneLine(
+    sections
+      .flatMap(({ role, text }) => (role === "user" || isAim({ role }) ? text.replace(/^[ >]+/gm, "") : []))
+      .join("\n"),
+  );
+  const isQuoted = ({ text }: { text: string }): boolean =>
+    text.length >= 20 && rules.includes(oneLine(text));
   const parts = [
     ...sections.map(fixedPart),
-    userPart(unquoted, budget - input.measure(base), absentTurns(turns)),
+    userPart(turns, { budget: budget - input.measure(base), isQuoted }),
     ...commandParts(scene),
     filesPart(scene),
     commitsPart(scene),

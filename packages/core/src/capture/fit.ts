@@ -2,7 +2,7 @@ import type { RedactedHandoff, Role, Section } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { clip, oneLine } from "../text/index.js";
 import { blocksOf } from "./blocks.js";
-import { assemble, fixedPart, graded, type Limit, type Part, ranks } from "./budget.js";
+import { assemble, cutHeading, fixedPart, graded, type Limit, type Part, ranks } from "./budget.js";
 import { quoted } from "./quote.js";
 import { excerpt } from "./words/excerpt.js";
 import { sentencesOf } from "./words/segments.js";
@@ -27,7 +27,7 @@ const ranksByRole: Partial<Record<Role, readonly [number, number]>> = {
 const startLength = 300;
 
 function sectionPart({ role, heading, text }: Section): Part {
-  const [first, rest] = ranksByRole[role] ?? [ranks.state, ranks.repeats];
+  const [first, rest] = ranksByRole[role] ?? [heading === "" ? ranks.words : ranks.state, ranks.repeats];
   let offset = 0;
   const stretches = blocksOf(text)
     // Half a fence would swallow what follows it.
@@ -62,15 +62,16 @@ export function fitHandoff(
 ): { handoff: RedactedHandoff; cut: boolean } {
   if (limit.measure(handoff) <= limit.budget) return { handoff, cut: false };
   const parts = handoff.sections
-    .filter(({ text }) => text !== "")
+    // The new account of the cuts points to the whole, which has the old one.
+    .filter(({ heading, text }) => text !== "" && heading !== cutHeading)
     .map((section) => {
       if (keep.includes(section.role)) return fixedPart(section);
       const isOurs = section.role === "user" && /^\d+\. (?:>|.*:\n +>)/m.test(section.text);
       return isOurs
-        ? userPart(parseTurns(section.text), limit.budget, 0, section.heading)
+        ? userPart(parseTurns(section.text), { budget: limit.budget, heading: section.heading })
         : sectionPart(section);
     });
   const base = { ...handoff, title: clip(oneLine(handoff.title), 200), summary: clip(handoff.summary, 400) };
-  const fitted = assemble(base, parts, limit, "`baton show <this handoff>` prints all of it.");
+  const fitted = assemble(base, parts, limit, "`baton show <this handoff>` prints the whole.");
   return { handoff: redactHandoff(fitted).handoff, cut: true };
 }

@@ -3,7 +3,7 @@ import { clip, countOf, oneLine } from "../text/index.js";
 import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
 import { sessionFiles } from "./parts/files.js";
-import { endings, pendingQuestion } from "./parts/next.js";
+import { describeEnding, pendingQuestion } from "./parts/next.js";
 import { standingFailures } from "./parts/runs.js";
 import { quoted } from "./quote.js";
 import type { Scene } from "./scene.js";
@@ -33,8 +33,9 @@ function tidyTitle(sentence: string): string {
 /** From the first sentence that says enough to name the work. */
 function titleOf(scene: Scene, turns: readonly Turn[]): string {
   const parent = scene.parents.at(-1);
-  const startsWithParent = parent && parent.at < (scene.digest.turns[0]?.at ?? Number.POSITIVE_INFINITY);
-  if (startsWithParent && parent.handoff.title) return tidyTitle(scene.scrub.typed(parent.handoff.title));
+  // One turn may come before the handoff: the one that asked for it.
+  const beganWithParent = parent && scene.digest.turns.filter(({ at }) => at < parent.at).length <= 1;
+  if (beganWithParent && parent.handoff.title) return tidyTitle(scene.scrub.typed(parent.handoff.title));
   const sentences = turns.slice(0, 5).flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
   const title =
     sentences.find((sentence) => widthOf(sentence) >= 12) ?? (scene.digest.summary ? "" : sentences[0]);
@@ -50,7 +51,7 @@ function summaryOf(scene: Scene, turns: readonly Turn[]): string {
     files > 0 && `${countOf(files, "file")} changed`,
     failures > 0 && `${countOf(failures, "failed command")}`,
   ].filter(Boolean);
-  const ending = `${scene.host.label} ${endings[scene.digest.session.ending]}${state.length > 0 ? ` with ${state.join(" and ")}` : ""}`;
+  const ending = `${describeEnding(scene)}${state.length > 0 ? ` with ${state.join(" and ")}` : ""}`;
   return request ? `${ending}; the user last said ${quoted(clip(oneLine(request), 80), 80)}.` : `${ending}.`;
 }
 
@@ -75,7 +76,7 @@ export function describeSession(scene: Scene, turns: readonly Turn[]): Handoff {
   const prose = [...turns.slice(0, 20), ...turns.slice(20).slice(-60)].flatMap((turn) =>
     proseOf(turn).slice(0, 20),
   );
-  return withoutAbsent({
+  const handoff: Handoff = withoutAbsent({
     version: 1,
     title,
     summary: summaryOf(scene, turns),
@@ -89,4 +90,13 @@ export function describeSession(scene: Scene, turns: readonly Turn[]): Handoff {
     workspace: workspaceOf(scene),
     sections: [],
   });
+  if (scene.measure(handoff) <= scene.budget / 3) return handoff;
+  // In a small budget, what helps search and verify gives way to what the successor reads.
+  const workspace = withoutAbsent({ ...handoff.workspace, files: undefined });
+  return {
+    ...handoff,
+    summary: `${describeEnding(scene)}.`,
+    keywords: handoff.keywords.slice(0, 3),
+    workspace,
+  };
 }

@@ -3,8 +3,8 @@ import { templateOf } from "./words/terms.js";
 
 /** Signs of a line that says what went wrong, with how telling each is. The first names what failed. */
 const signs: readonly (readonly [RegExp, number])[] = [
-  [/^(?:not ok\b|--- FAIL|FAIL(?:ED)?\b.*\w|[✗✕×✖●] |CONFLICT\b|panic\b|fatal\b|thread .* panicked)/, 4],
-  [/(?:Error|Exception)\b.*\w|\berror(?:\[\w+\]| \w+\d)?:|^E {2,}/, 4],
+  [/^(?:not ok\b|--- FAIL|FAIL(?:ED)?\b.*\w|[✗✕×✖●] |thread .* panicked)/, 4],
+  [/(?:Error|Exception)\b.*\w|\berror(?:\[\w+\]| \w+\d)?:|^(?:E {2,}|CONFLICT\b|panic\b|fatal\b)/, 4],
   [/\b(?:expected|received|actual|want|got|assert\w*)\b/i, 3],
   [
     /not found|no such|cannot|can't|could not|unable|denied|refused|undefined|missing|invalid|timed out|not permitted|错误|失败|エラー|失敗|Fehler/i,

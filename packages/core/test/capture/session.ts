@@ -1,5 +1,6 @@
 import type { SessionEvent, SessionReading, Sessions } from "../../src/adapter/sessions.js";
 import { type CaptureInput, captureHandoff, digestSession } from "../../src/capture/index.js";
+import { ceFormat } from "../../src/formats/index.js";
 import { type Handoff, type Role, textOfRole } from "../../src/model/index.js";
 
 export const place = { cwd: "/work/shop", env: {} };
@@ -39,12 +40,7 @@ export function hostWith(events: Iterable<SessionEvent>, reading: Partial<Sessio
   };
 }
 
-export function documentOf({ sections, ...fields }: Handoff) {
-  return [
-    JSON.stringify(fields, null, 1),
-    ...sections.map(({ heading, text }) => `## ${heading}\n\n${text}`),
-  ].join("\n\n");
-}
+export const documentOf = (handoff: Handoff) => ceFormat.render(handoff);
 
 type Options = Partial<CaptureInput> & { session?: Partial<SessionReading> };
 

@@ -14,7 +14,7 @@ const worked = (turns: string[]) => [
 ];
 
 describe.each(voices)("a long session in $language", (voice) => {
-  test.each([50, 150, 300])("keeps 95%% of the facts of %i turns", async (count) => {
+  test.each([50, 150, 300])("keeps at least 23 of its 24 facts among %i turns", async (count) => {
     const turns = longSession(voice, count, count + Number(process.env.BATON_SEED ?? 1));
     const { text, role, handoff } = await capture(worked(turns));
     expect(turns.join("").length).toBeGreaterThan(2 * 8000);

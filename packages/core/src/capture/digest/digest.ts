@@ -11,7 +11,7 @@ export async function digestSession(
 ): Promise<SessionDigest> {
   const fold = new Fold();
   const digest = fold.finish(await sessions.read(path, { ...options, onEvent: (event) => fold.add(event) }));
-  if (digest.turns.length === 0 && digest.parents.length === 0 && !digest.summary) {
+  if (digest.turns.length === 0 && digest.parents.length === 0 && !digest.summary && !digest.handingOffAt) {
     throw new BatonError(
       "no-turns",
       `${path} holds no turn by the user, so there is nothing to hand off. Choose another session from \`baton sessions\`.`,

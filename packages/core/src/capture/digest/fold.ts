@@ -10,6 +10,8 @@ import type { EventOf, FileChange, SessionDigest, Step } from "./types.js";
 type Item<Key extends keyof SessionDigest> = SessionDigest[Key] extends (infer Value)[] ? Value : never;
 
 const maxSteps = 5;
+/** A call of Baton's own skill that says nothing about the work. */
+const skillCall = /^[/$]baton[\w:-]*(?: create|( resume\b.*))?$/;
 
 /** Folds a session's events into a digest. Every collection has a limit. */
 export class Fold {
@@ -28,13 +30,13 @@ export class Fold {
   private tasks: SessionDigest["tasks"];
   private summary: SessionDigest["summary"];
   private changedAt = 0;
+  private handingOffAt: number | undefined;
 
   add(event: SessionEvent): void {
     const at = ++this.at;
     switch (event.type) {
       case "user":
-        if (event.text.trim() !== "") this.turns.add(event, at, this.messages.current?.text);
-        this.messages.endTurn();
+        this.addTurn(event);
         break;
       case "agent":
         if (event.text.trim() !== "") this.messages.add(event.text, at);
@@ -81,6 +83,7 @@ export class Fold {
       session,
       parents: deliveries.map(({ id }) => id),
       trivial: !worked && turns.length < 2 && this.reads.values().length < 3 && written < 1000,
+      handingOffAt: this.handingOffAt,
       deliveries,
       turns,
       messages,
@@ -97,14 +100,24 @@ export class Fold {
     };
   }
 
+  private addTurn(event: EventOf<"user">): void {
+    const call = skillCall.exec(event.text.slice(0, 400).trim());
+    if (call && !call[1]) this.handingOffAt = this.at;
+    if (call || event.text.trim() === "") return;
+    this.turns.add(event, this.at, this.messages.current?.text);
+    this.messages.endTurn();
+  }
+
   private addDelivery(id: string): void {
     if (!this.deliveries.get(id)) this.deliveries.set(id, { at: this.at, id: detach(id) });
   }
 
   private addCommand(event: EventOf<"command">): void {
     const { command, output, outcome, subagent } = event;
-    if (!subagent && this.runs.shapeOf(command).kind === "baton" && /\bresume\b/.test(command)) {
-      for (const id of splitMarks(output).ids) this.addDelivery(id);
+    if (!subagent && this.runs.shapeOf(command).kind === "baton") {
+      const verb = /\bbaton\S* (resume|pass|capture|create|codex handoff)\b/.exec(command)?.[1];
+      if (verb === "resume") for (const id of splitMarks(output).ids) this.addDelivery(id);
+      else if (verb) this.handingOffAt = this.at;
     }
     const run = this.runs.add(event, this.at, this.changedAt);
     if (run?.writes && outcome !== "declined") this.changedAt = this.at;

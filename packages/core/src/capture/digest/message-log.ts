@@ -38,7 +38,10 @@ export class MessageLog {
 
   /** A turn's last message is its report. */
   endTurn(): void {
-    if (this.current) this.notable.set(keyOf(this.current), this.current);
+    if (this.current) {
+      this.current.closesTurn = true;
+      this.notable.set(keyOf(this.current), this.current);
+    }
     this.current = undefined;
     this.pending = undefined;
   }

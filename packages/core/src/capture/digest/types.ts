@@ -22,6 +22,8 @@ export interface AgentMessage extends Timed {
   text: Held;
   /** What makes it worth quoting long afterwards. A `reason` stands before a terse revert. */
   sign?: "revert" | "dead-end" | "reason" | "after-failure";
+  /** The last of its turn. */
+  closesTurn?: boolean;
 }
 
 export interface Run extends Timed, CommandShape {
@@ -58,6 +60,8 @@ export interface SessionDigest {
   parents: string[];
   /** Too little happened to be worth saving unasked. */
   trivial: boolean;
+  /** When Baton was last asked for a handoff. */
+  handingOffAt?: number;
   deliveries: (Timed & { id: string })[];
   turns: UserTurn[];
   messages: AgentMessage[];

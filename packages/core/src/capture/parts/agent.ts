@@ -11,7 +11,9 @@ import { passagePart } from "./passage.js";
 
 /** A last message up to this long is quoted in the next action, and needs no section. */
 export const briefMessage = 400;
-const maxRemarks = 6;
+const maxRemarks = 5;
+/** A message up to this long, between tool calls, usually just announces the next one. */
+const narration = 220;
 
 export function textOfMessage({ text }: AgentMessage, scene: Scene): string {
   return shortenPaths(scene.scrub.seen(text), scene).trim();
@@ -49,9 +51,14 @@ export function deadEndsPart(scene: Scene): Part {
 
 /** Of the agent's earlier messages: its accounts of failures, the latest two, and those that say most. */
 function remarksPart(messages: readonly AgentMessage[], scene: Scene): Part {
-  // A short message that ends in a colon only announces a tool call.
-  const isRemark = ({ text: { head } }: AgentMessage): boolean =>
-    widthOf(head.slice(0, 100)) >= 30 && (head.length > 200 || !/[:：]\s*$/.test(head));
+  // Narration between tool calls is out of date once the agent has reported on the turn.
+  const hasReport =
+    scene.digest.session.ending === "finished" &&
+    (scene.digest.messages.at(-1)?.text.head.length ?? 0) > narration;
+  const isRemark = ({ text: { head }, sign, closesTurn }: AgentMessage): boolean => {
+    if (widthOf(head.slice(0, narration + 1)) > narration) return true;
+    return widthOf(head) >= 40 && !/[:：]\s*$/.test(head) && (sign !== undefined || closesTurn || !hasReport);
+  };
   const candidates = messages.filter((message) => !isDeadEnd(message) && isRemark(message));
   const novelty = scoreNovelty(candidates.map(({ text }) => text.head.slice(0, 400)));
   const chosen = candidates

@@ -56,8 +56,11 @@ function failureItem(run: Run, rank: number, scene: Scene): Item {
   const output = shortenPaths(scene.scrub.seen(run.output ?? ""), scene);
   const changes = changesSince(run, scene);
   const retry = findRetry(run, scene);
+  const rerun = scene.digest.runs.some(({ at, key }) => at > run.at && key === run.key);
   const since = [
-    changes ? `${changes}; it has no later result.` : "no edit is recorded.",
+    changes
+      ? `${changes}; ${rerun ? "a later run has no result" : "it was not run again"}.`
+      : "no edit is recorded.",
     retry && `Later, ${describeRun(retry, scene)}.`,
     run.passedAt !== undefined && "It had passed earlier in the session.",
   ];

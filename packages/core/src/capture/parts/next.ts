@@ -13,7 +13,7 @@ import { openTasks } from "./plans.js";
 import { isCheck, showCommand, showOutcome, standingFailures } from "./runs.js";
 
 /** What the host did, after its name. */
-export const endings: Readonly<Record<SessionEnding, string>> = {
+const endings: Readonly<Record<SessionEnding, string>> = {
   finished: "finished its last turn",
   "usage-limit": "hit its usage limit",
   "context-full": "ran out of context",
@@ -21,6 +21,18 @@ export const endings: Readonly<Record<SessionEnding, string>> = {
   interrupted: "was interrupted by the user",
   "mid-turn": "stopped in mid-turn",
 };
+
+/** Whether the turn under way is the one that asked for this handoff. */
+function isHandingOff({ digest: { handingOffAt = 0, session, turns, steps } }: Scene): boolean {
+  return (
+    session.ending === "mid-turn" && handingOffAt > Math.max(turns.at(-1)?.at ?? 0, steps.at(-1)?.at ?? 0)
+  );
+}
+
+/** `Codex hit its usage limit`. */
+export function describeEnding(scene: Scene): string {
+  return `${scene.host.label} ${isHandingOff(scene) ? "was handing off" : endings[scene.digest.session.ending]}`;
+}
 
 /** The agent's last message, unless the user has spoken since. */
 function closingWords(scene: Scene): string {
@@ -69,7 +81,10 @@ function advise(scene: Scene, turns: readonly Turn[]): string {
   if (session.ending !== "finished") {
     const rest = request === ownRequest && turns.length > 1 ? " and anything unfinished before it" : "";
     const start = failing ? `the failing ${failing}` : taskName && `the task ${taskName}`;
-    return `The turn was cut off: carry on with ${request}${rest}${start ? `, starting from ${start}` : ""}.${caution}`;
+    const lead = isHandingOff(scene)
+      ? "The session stopped to make this handoff, so do not make another. Carry on with whatever the user asked for that is unfinished"
+      : `The turn was cut off: carry on with ${request}${rest}`;
+    return `${lead}${start ? `, starting from ${start}` : ""}.${caution}`;
   }
   if (pendingQuestion(scene))
     return `The agent ended on a question, quoted below. Put it to the user, and wait for the answer.${caution}`;
@@ -77,7 +92,7 @@ function advise(scene: Scene, turns: readonly Turn[]): string {
   if (taskName && !unapproved) {
     return `${state} Finish anything that its last words leave open. Then, unless the user said otherwise, continue with the open task ${taskName}.`;
   }
-  return `${state} Do not redo it: tell the user where things stand, and wait for their next request.${caution}`;
+  return `${state} Do not redo what is done: tell the user where things stand, and wait for their next request.${caution}`;
 }
 
 /** The last sentence that says something. */
@@ -97,11 +112,13 @@ export function nextParts(scene: Scene, turns: readonly Turn[]): Part[] {
   const { session, steps, turns: ownTurns } = scene.digest;
   const question = pendingQuestion(scene);
   const words = closingWords(scene);
+  const statement = oneLine(words)
+    .replace(question ?? "", "")
+    .trim();
   const lines = [advise(scene, turns)];
-  if (words !== "" && oneLine(words) !== question && words.length <= briefMessage)
-    lines.push(`The agent's last words: ${quoted(words, briefMessage)}`);
-  else if (words !== "" && !question)
-    lines.push(`The agent's last message ends: ${quoted(endOf(words), 240)}`);
+  if (words.length > briefMessage) {
+    if (!question) lines.push(`The agent's last message ends: ${quoted(endOf(words), 240)}`);
+  } else if (statement !== "") lines.push(`The agent's last words: ${quoted(statement, briefMessage)}`);
 
   const requestAt = ownTurns.at(-1)?.at ?? 0;
   const shownSteps =

@@ -10,7 +10,7 @@ export interface Segment {
 const longSentence = 400;
 /** Too short to stand alone: the "No." that answers the sentence before it. */
 const fragment = 14;
-const bullet = /^\s{0,8}(?:[-*•] |\d{1,3}(?:[.)] |、))/;
+const bullet = /^\s{0,8}(?:[-*•] |#{2,6} |\d{1,3}(?:[.)] |、))/;
 const machineLine =
   /^\W{0,3}(?:\d{4}[-/]\d\d[-/]\d\d[T ]\d|\d\d:\d\d:\d\d|(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|PASS|FAIL)\b|npm (?:ERR|WARN|error|warn))|^\s+(?:at \S|File ")|^(?:@@|\+\+\+|---) |^\S+:\d+:|\b(?=[a-f]{0,6}\d)[\da-f]{8,}\b|[{}]\s*$|\);\s*$/;
 

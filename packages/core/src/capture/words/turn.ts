@@ -46,6 +46,7 @@ export function renderInherited(turns: readonly Turn[]): string {
 /** Reads a `user` section back. In one that Baton did not write, each item or paragraph is a turn. */
 export function parseTurns(section: string): Turn[] {
   const turns: Turn[] = [];
+  const spans = [...(inheritedNote.exec(section)?.[0] ?? "").matchAll(/(\d+)(?:–(\d+))?/g)];
   for (const block of blocksOf(section)) {
     if (inheritedNote.test(block)) continue;
     const lines = bareBlock(block).split("\n");
@@ -55,7 +56,10 @@ export function parseTurns(section: string): Turn[] {
     const text = (isQuote ? quote.map((line) => line.replace(/^> ?/, "")) : lines).join("\n");
     const context = (isQuote && hasLead && lines[0]?.slice(0, -1).replace(label, "")) || undefined;
     const number = Math.max(Number(/^\d+(?=\. )/.exec(block)?.[0] ?? 0), (turns.at(-1)?.number ?? 0) + 1);
-    if (text.trim() !== "") turns.push({ number, text, context });
+    const inherited = spans.some(
+      ([, first, last = first]) => number >= Number(first) && number <= Number(last),
+    );
+    if (text.trim() !== "") turns.push({ number, text, context, inherited });
   }
   return turns;
 }

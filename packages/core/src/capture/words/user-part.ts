@@ -4,20 +4,23 @@ import { excerpt } from "./excerpt.js";
 import { rankTurns } from "./rank.js";
 import { latestLabel, openingLabel, renderInherited, renderTurn, type Turn } from "./turn.js";
 
-export const userHeading = "What the user said (later overrides earlier)";
+interface UserPartOptions {
+  budget: number;
+  heading?: string;
+  /** Whether the handoff has the turn in another section. */
+  isQuoted?(turn: Turn): boolean;
+}
 
-/** The user's turns, word for word and in order. `absent` counts those that an earlier cut took. */
-export function userPart(
-  turns: readonly Turn[],
-  budget: number,
-  absent: number,
-  heading = userHeading,
-): Part {
-  const entries = rankTurns(turns, budget);
-  const labelOf = (turn: Turn): string | undefined => {
-    if (turns.length + absent < 2) return undefined;
-    if (turn.number === 1) return openingLabel;
-    return turn === turns.at(-1) ? latestLabel : undefined;
+/** The user's turns, word for word and in order. */
+export function userPart(turns: readonly Turn[], options: UserPartOptions): Part {
+  const { budget, heading = "What the user said (later overrides earlier)", isQuoted } = options;
+  const entries = rankTurns(turns, budget).filter(({ turn }) => !isQuoted?.(turn));
+  const total = turns.at(-1)?.number ?? 0;
+  const cutEarlier = total - turns.length;
+  const labelOf = ({ number }: Turn): string | undefined => {
+    if (total < 2) return undefined;
+    if (number === 1) return openingLabel;
+    return number === total ? latestLabel : undefined;
   };
   return {
     role: "user",
@@ -41,11 +44,10 @@ export function userPart(
       const shares = entries.map(
         ({ stretches }) => stretches.filter(({ piece }) => kept.has(piece)).length / stretches.length,
       );
-      const whole = absent + shares.filter((share) => share === 0).length;
+      const whole = cutEarlier + shares.filter((share) => share === 0).length;
       const partly = shares.filter((share) => share > 0 && share < 1).length;
       const cuts = [
-        whole > 0 &&
-          `${whole.toLocaleString("en-US")} of the user's ${countOf(turns.length + absent, "turn")}`,
+        whole > 0 && `${whole.toLocaleString("en-US")} of the user's ${countOf(total, "turn")}`,
         partly > 0 && `parts of ${countOf(partly, "turn")}`,
       ];
       return cuts.filter(Boolean).join("; ") || undefined;
