@@ -67,6 +67,8 @@ describe("redactText", () => {
     ["a list of arguments", '"args": [\n  "--api-key",\n  "«{h32}»"\n]'],
     ["a password that reads like a variable", "DB_PASSWORD=«superSecretPass»"],
     ["a passphrase with hyphens", "the password is «{word}-{word}-{word}-{word}»."],
+    ["a public key beside it", "public key {a32} and private key «{a32}»"],
+    ["lone carriage returns", "db:\r  password: «swordfish»\r  port: 5432"],
     ["a JSON Web Key", '{"kty":"EC","x":"{u43}","d":"«{u43}»"}'],
     ["a default in a Compose file", "DB_PASSWORD=$\u007bDB_PASSWORD:-«{password}»}"],
   ])("sees through %s", (_, template) => {
@@ -77,6 +79,8 @@ describe("redactText", () => {
   test.each([
     "password = base64.b16encode(random_bytes[8:])",
     "private_key = ed25519.Ed25519PrivateKey.generate()",
+    "Reset the form. Send the password to user123.",
+    "(next(e),e.token=25):e.token=8456258;break",
     "user_pass = '%s:%s' % (user, password)",
     "readonly STENCIL_PASS_DEPTH_PASS: 0x0B96;",
     "e.token=1048576;switch(kinds[e.index]){",

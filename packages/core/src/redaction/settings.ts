@@ -43,6 +43,8 @@ export function isSecretLiteral(name: string, value: string): boolean {
   if (strength === "password") return isLiteralPassword(value);
   if (strength === "weak") return looksLikeKey(value, 24);
   if (isOrdinaryTerm(value) || /^[\da-f]{7,8}$|^\d{1,11}$|\s/.test(value)) return false;
+  // Minified code, such as `token=25):next`
+  if (strength === "token" && !shortPasswordName.test(name) && /[;,()]/.test(value)) return false;
   if (looksRandom(value, 12)) return !(strength === "token" && /^0x[\da-f]{40}$/i.test(value));
   if (shortPasswordName.test(name)) return looksLikePassword(value);
   if (strength === "secret") return isLiteralSecret(name, value);

@@ -48,6 +48,11 @@ function isSecretAssignment(candidate: Candidate): boolean {
   return isSecretWord(name, value, ownsLine(candidate));
 }
 
+/** Whether a value below its name is a block's content or a line of its own, and not the start of a sentence. */
+function isOnlyValue({ before, after }: Candidate): boolean {
+  return /[|>][+-]?\s+$/.test(before) || /^["']?[ \t]*(?:$|[\r\n"`])/.test(after);
+}
+
 function setting(hint: RegExp, pattern: string, accept = isSecretAssignment): Rule {
   return { kind: ({ groups }) => kindOfSetting(groups.name ?? ""), hint, pattern, accept };
 }
@@ -62,7 +67,8 @@ export const assignmentRules: Rule[] = [
   // A YAML block, or a value on the next line
   setting(
     /:[ |>+\r-]{0,9}\n/,
-    re`${name}:${gap}(?:[|>][+-]?)?${lineEnd}${space}(?![\w-]{1,80}:|- )${value}(?=${gap}(?:\r?\n|$|["\x60]| and ))`,
+    re`${name}:${gap}(?:[|>][+-]?)?${lineEnd}${space}(?![\w-]{1,80}:|- )${value}`,
+    (candidate) => isOnlyValue(candidate) && isSecretAssignment(candidate),
   ),
   // define("NAME", "value"), headers.set("Name", "value"), env.NAME || "value", name == "value"
   setting(

@@ -32,14 +32,16 @@ const loginCue = anyOf(re`
 `);
 const account = re`[\x60"']?[\w.@+-]{2,80}[\x60"']?`;
 
+const changesPassword =
+  /\b(?:chang|(?:re)?set|updat|rotat)\w{0,4} (?:(?:[\w'-]+ ){0,4}(?:pass|pw)[^\n.]{0,60} )?to .?$/i;
 const notSecret =
-  /(?:public|cache|idempotency|page|primary|host|publishable|site)[ _-]?(?:key|token)[^\n]{0,100}$/i;
+  /(?:public|cache|idempotency|page|primary|host|publishable|site)[ _-]?(?:key|token)(?:(?!key|token|secret|passw)[^\n]){0,100}$/i;
 const namesAnId =
   /(?:sha|md5|hash|sum|digest|commit|etag|trace|fingerprint|address|mint|nonce|\bid\b|[_-]id|[a-z]Id\b|version)[^\n]{0,40}$/i;
 
 function isStatedPassword({ value, quoted, groups, before }: Candidate): boolean {
   // "to" tells little without a verb of change, and "password reset 1a2b3c4" names a commit.
-  if (/ to .?$/.test(before) && !/chang|set|updat|rotat/i.test(before.slice(-80))) return false;
+  if (/ to .?$/.test(before) && !changesPassword.test(before)) return false;
   if (/^[\da-f]{7,8}$|^[\da-f]{40}$/.test(value) && !/ is .?$/.test(before)) return false;
   if (looksLikePassword(value)) return true;
   const isPassphrase =

@@ -34,13 +34,17 @@ function shape(kind: string, hint: RegExp, pattern: string): Rule {
 }
 
 const anyPrefix = anyOf(Object.values(prefixes).join(" ").replaceAll(".", "\\."));
+const base64Body = re`(?<=fm2_|fm1._|sntrys_|glc_|ABSK|xoxd-|ops_eyJ)[\w+/%=-]{16,8192}`;
+const dopplerConfig = re`(?:(?<=dp\...\.)[a-z_-]{2,30}\.)?`;
+const dottedBody = re`[\w-]{16,8192}(?:\.(?:\d\d\.[a-z\d]{9}|[\w-]{16,8192})){0,3}`;
+/** Base64's padding, or Atlassian's checksum. */
+const padding = re`(?:=[\da-fA-F]{8}|={1,2}(?![\w"'$]))?`;
 
 export const tokenRules: Rule[] = [
   {
     kind: kindOfPrefix,
     hint: /[\w.+/-]{20}/,
-    // Some bodies are base64, and some have parts joined by dots.
-    pattern: re`${wordStart}(?<secret>(?<prefix>${anyPrefix})(?:(?<=fm2_|fm1._|sntrys_|glc_|ABSK|xoxd-|ops_eyJ)[\w+/%=-]{16,8192}|(?:(?<=dp\...\.)[a-z_-]{2,30}\.)?[\w-]{16,8192}(?:\.(?:\d\d\.[a-z\d]{9}|[\w-]{16,8192})){0,3}(?:=[\da-fA-F]{8}|={1,2}(?![\w"'$]))?))`,
+    pattern: `${wordStart}(?<secret>(?<prefix>${anyPrefix})(?:${base64Body}|${dopplerConfig}${dottedBody}${padding}))`,
     matchCase: true,
     accept: hasTokenBody,
   },
@@ -64,9 +68,10 @@ export const tokenRules: Rule[] = [
   shape("azure-secret", /JQQJ99/, re`[A-Za-z\d]{52}JQQJ99[A-Za-z\d]{18,30}`),
   shape("cloud-token", /\.atlasv1\./, re`[A-Za-z\d]{14}\.atlasv1\.[\w=-]{60,90}`),
   shape("cloud-token", /dapi|npg_/, re`dapi[\da-f]{32}(?:-\d)?|npg_(?=[a-z]{0,11}[A-Z\d])[A-Za-z\d]{12,16}`),
+  // Airtable, Mailchimp, Mailgun, New Relic, Braintree, Mailgun, Firecrawl and Twilio, Zhipu
   shape(
     "api-key",
-    /[\da-f]{32}/,
+    /[\da-f]{30}/,
     anyOf(re`
       pat[A-Za-z\d]{14}\.[\da-f]{64}
       [\da-f]{32}-us\d{1,2}
@@ -77,7 +82,10 @@ export const tokenRules: Rule[] = [
       [\da-f]{32}\.[A-Za-z\d]{16}
     `),
   ),
+  shape("cloud-token", /kubeadm/, re`(?<=--token[ =])[a-z\d]{6}\.[a-z\d]{16}`),
+  // A NATS seed
   shape("private-key", /S[UAO]A[A-Z2-7]{55}/, "S[UAO]A[A-Z2-7]{55}"),
+  // Meta
   shape("api-key", /EAA/, re`(?<![+/_-])EAA[A-Za-z\d]{80,400}(?![+/=_-])`),
   {
     // The convention that many smaller providers follow. Stripe's `pk_` keys are public.
