@@ -151,6 +151,7 @@ describe("octopus", () => {
     expect(JSON.stringify(read)).toContain("Half done.");
     expect(textOfRole(read, "references")).toBe("- docs/adr/7.md");
     expect(textOfRole(read, "skills")).toBe("1. `debug` — find the cent");
+    expect(textOfRole(read, "next")).toContain("`debug` — find the cent");
     expect(codes(octopus.validate(opening).errors)).toEqual(["missing-section"]);
   });
 });
@@ -255,6 +256,24 @@ describe("gsd", () => {
   ])("reports %s for what GSD refuses (%#)", (code, changes) => {
     expect(codes(gsd.validate(JSON.stringify({ ...save, ...changes })).errors)).toEqual([code]);
   });
+});
+
+test.each(Object.entries(formats))(
+  "%s drops its filler after an editor leaves trailing spaces",
+  (_, format) => {
+    const text = render(format, holding("verified", "It works.")).replaceAll("\n", "  \n");
+    expect(format.parse(text).sections.map(({ role, text }) => [role, text.trim()])).toEqual([
+      ["verified", "It works."],
+    ]);
+  },
+);
+
+test.each(["json", "gsd"] as const)("%s is read from inside a chat's code fence", (name) => {
+  const text = render(formats[name], cart);
+  const pasted = `\`\`\`json\n${text}\`\`\`\n`;
+  expect(detected(pasted)).toEqual([name]);
+  expect(formats[name].parse(pasted)).toEqual(formats[name].parse(text));
+  expect(() => formats[name].parse(`// note\n${text}`)).toThrow(/Invalid JSON/);
 });
 
 test.each([

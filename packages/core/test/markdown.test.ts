@@ -60,6 +60,13 @@ describe("readFrontmatter", () => {
     });
   });
 
+  test("takes an issue number for text, and a comment for a comment", () => {
+    expect(readFrontmatter("---\na: Fix #42 now\nb: main # note\n---\n")?.data).toEqual({
+      a: "Fix #42 now",
+      b: "main",
+    });
+  });
+
   test("takes an opening rule for no frontmatter", () => {
     expect(readFrontmatter("---\n# Title\n\nSome prose.\n---\nMore")).toBeUndefined();
     expect(readFrontmatter("---\nSome prose.")).toBeUndefined();

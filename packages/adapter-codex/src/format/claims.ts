@@ -5,7 +5,8 @@ import type { RoleSlot } from "@baton-handoff/core/codec";
  * and text that has tags of its own, is left as it is below one tagged line.
  */
 export function claimTags(tag: "VERIFIED" | "UNVERIFIED"): NonNullable<RoleSlot["markup"]> {
-  const opening = `${tag} — as the source recorded it:\n\n`;
+  const opening = `${tag} — as the source recorded it:`;
+  const writtenOpening = new RegExp(`^${opening} *\\n *\\n`);
   const tagged = `- ${tag} — `;
   const swap = (text: string, from: string, to: string): string =>
     text
@@ -14,7 +15,8 @@ export function claimTags(tag: "VERIFIED" | "UNVERIFIED"): NonNullable<RoleSlot[
       .join("\n");
   const isPlainList = (text: string): boolean => /(?:^|\n)- /.test(text) && !/VERIFIED|```|~~~/.test(text);
   return {
-    add: (text) => (isPlainList(text) ? swap(text, "- ", tagged) : opening + text),
-    remove: (text) => (text.startsWith(opening) ? text.slice(opening.length) : swap(text, tagged, "- ")),
+    add: (text) => (isPlainList(text) ? swap(text, "- ", tagged) : `${opening}\n\n${text}`),
+    remove: (text) =>
+      writtenOpening.test(text) ? text.replace(writtenOpening, "") : swap(text, tagged, "- "),
   };
 }

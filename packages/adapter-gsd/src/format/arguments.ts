@@ -13,7 +13,7 @@ const argumentNames: readonly string[] = [
 
 export function isArguments(text: string): boolean {
   const value = tryJson(text);
-  if (!isJsonObject(value)) return /^\s*\{/.test(text) && /"confirmedContext"\s*:/.test(text);
+  if (!isJsonObject(value)) return /"confirmedContext"\s*:/.test(text);
   return "confirmedContext" in value || ("milestoneId" in value && "nextAction" in value);
 }
 

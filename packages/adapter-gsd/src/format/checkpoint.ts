@@ -54,8 +54,8 @@ export const codec: Codec<CheckpointText> = createRecordCodec({
 });
 
 function carriedBy({ unit, kind }: Omit<CheckpointDocument, "text">): Metadata {
-  const isPause = kind?.toLowerCase() === "pause";
-  const isUnit = unit !== undefined && unit !== unrecordedUnit;
+  const isPause = kind?.trim().toLowerCase() === "pause";
+  const isUnit = unit !== undefined && unit.trim().toLowerCase() !== unrecordedUnit;
   return { extra: { ...(isUnit && { gsd_unit: unit }), ...(isPause && { gsd_kind: "pause" }) } };
 }
 

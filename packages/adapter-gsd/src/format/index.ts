@@ -1,5 +1,6 @@
 import { BatonError, type Format, type Handoff, type Validation } from "@baton-handoff/core";
 import { collectFindings } from "@baton-handoff/core/codec";
+import { jsonSource } from "@baton-handoff/core/internal/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 import { normalizeDocument } from "@baton-handoff/core/internal/text";
 import { checkArguments, isArguments, readArguments } from "./arguments.js";
@@ -7,20 +8,17 @@ import { toArguments } from "./checkpoint.js";
 import { isOlderFile, readOlderFile } from "./older.js";
 import { isAmbiguous, isContinueFile, isResumeState, readContinueFile, readResumeState } from "./rendered.js";
 
-function isJson(document: string): boolean {
-  return /^\s*[{[]/.test(document);
-}
-
 function findReader(document: string): ((document: string) => Handoff) | undefined {
-  if (isArguments(document)) return readArguments;
   if (isContinueFile(document)) return readContinueFile;
   if (isResumeState(document)) return readResumeState;
   return isOlderFile(document) ? readOlderFile : undefined;
 }
 
 function parse(text: string): Handoff {
+  const json = jsonSource(text);
+  if (json !== undefined) return readArguments(json);
   const document = normalizeDocument(text);
-  const read = isJson(document) ? readArguments : findReader(document);
+  const read = findReader(document);
   if (read) return read(document);
   throw new BatonError(
     "invalid-document",
@@ -29,8 +27,9 @@ function parse(text: string): Handoff {
 }
 
 function check(document: string, found: Validation): void {
-  if (isJson(document)) {
-    checkArguments(document, found);
+  const json = jsonSource(document);
+  if (json !== undefined) {
+    checkArguments(json, found);
     return;
   }
   if (textOfRole(parse(document), "next") === "") {
@@ -48,7 +47,7 @@ function check(document: string, found: Validation): void {
 
 /** Writes the arguments of a checkpoint save, and also reads the files and prompts that GSD makes from one. */
 export const gsdFormat: Format = {
-  detect: (text) => findReader(normalizeDocument(text)) !== undefined,
+  detect: (text) => isArguments(jsonSource(text) ?? "") || findReader(normalizeDocument(text)) !== undefined,
   parse,
   render: (handoff) => `${JSON.stringify(toArguments(handoff), null, 2)}\n`,
   validate: (text) => collectFindings((found) => check(normalizeDocument(text), found)),

@@ -2,14 +2,13 @@ import type { Format, Handoff, Validation } from "@baton-handoff/core";
 import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
 import { findCode, refuseExecutable } from "@baton-handoff/core/internal/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { readLoose } from "@baton-handoff/core/internal/reading";
 import { normalizeDocument } from "@baton-handoff/core/internal/text";
 import { layout } from "./layout.js";
+import { ownPart, readLooseOctopus } from "./loose.js";
 
 const codec: Codec<string> = createMarkdownCodec(layout);
 
 const skillsLabel = /^\*\*Suggested next skills(?::\*\*|\*\*:)/i;
-const ownPart = /^(?:#{1,6} |\*\*)(?:\d[.)] )?(?:Suggested next skills|Durable references)\b/i;
 const skillItem = /^\d+[.)] `[^`\s]+` — \S/;
 
 /** About two screens. */
@@ -32,17 +31,9 @@ function detect(text: string): boolean {
   return (isOurs || !otherFormat.test(opening.join("\n"))) && lines.some((line) => ownPart.test(line));
 }
 
-/** The focus stands word for word in the opening, under a label or a heading. */
-function liftFocus(handoff: Handoff): Handoff {
-  const isFocus = (heading: string): boolean =>
-    /^(?:(?:next[ -])?session )?focus(?: for .*)?$/i.test(heading);
-  const section = handoff.sections.find(({ heading }) => isFocus(heading));
-  return section && handoff.focus === undefined ? { ...handoff, focus: section.text } : handoff;
-}
-
 function parse(text: string): Handoff {
   refuseExecutable(text);
-  return codec.wrote(text) ? codec.parse(text) : liftFocus(readLoose(text));
+  return codec.wrote(text) ? codec.parse(text) : readLooseOctopus(text);
 }
 
 function check(text: string, { errors, warnings }: Validation): void {

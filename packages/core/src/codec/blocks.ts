@@ -16,13 +16,13 @@ export interface Block {
 }
 
 export function readHeading(line: string): Marker | undefined {
-  const [opening, marks] = /^ {0,3}(##?)(?:[ \t]|$)/.exec(line) ?? [];
+  const [opening, marks] = /^ {0,3}(##?)(?:[ \t\u00a0]|$)/.exec(line) ?? [];
   if (opening === undefined) return undefined;
   return { kind: marks === "#" ? "title" : "heading", name: line.slice(opening.length).trim(), rest: "" };
 }
 
 export function readLabel(line: string): Marker | undefined {
-  const [opening, name] = /^\*\*([^*]+)(?::\*\*|\*\*:)[ \t]*/.exec(line) ?? [];
+  const [opening, name] = /^\*\*([^*]+)(?::\*\*|\*\*:)[ \t\u00a0]*/.exec(line) ?? [];
   if (opening === undefined || name === undefined) return undefined;
   return { kind: "label", name, rest: line.slice(opening.length) };
 }

@@ -30,8 +30,9 @@ export function nameOf(slot: Slot): string | undefined {
 
 export function isFiller(text: string, slot: Pick<RoleSlot, "filler" | "blanks">): boolean {
   const fillers = [slot.filler, ...(slot.blanks ?? [])];
+  const written = text.trimEnd();
   return fillers.some(
-    (filler) => filler?.length === text.length && filler.toLowerCase() === text.toLowerCase(),
+    (filler) => filler?.length === written.length && filler.toLowerCase() === written.toLowerCase(),
   );
 }
 

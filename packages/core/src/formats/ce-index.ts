@@ -1,5 +1,6 @@
 import { compact } from "../codec/metadata.js";
 import { readFrontmatter, splitFrontmatter, withFrontmatterFirst } from "../markdown/frontmatter.js";
+import { readJsonLines } from "../markdown/json.js";
 import type { Handoff } from "../model/index.js";
 import { BatonError } from "../system/index.js";
 import { declaresContract, readMetadata } from "./ce-frontmatter.js";
@@ -9,10 +10,10 @@ export type HandoffIndex = Omit<Handoff, "version" | "sections" | "extra">;
 
 /** Reads the start of a ce-handoff file. Undefined unless readable frontmatter closes within it. */
 export function readIndex(head: string): HandoffIndex | undefined {
-  const block = splitFrontmatter(withFrontmatterFirst(head));
+  const block = splitFrontmatter(head) ?? splitFrontmatter(withFrontmatterFirst(head));
   if (!block || !declaresContract(block.source)) return undefined;
   try {
-    const data = readFrontmatter(`---\n${block.source}\n---`)?.data;
+    const data = readJsonLines(block.source) ?? readFrontmatter(`---\n${block.source}\n---`)?.data;
     if (!data) return undefined;
     const { title = "", summary = "", keywords = [], createdAt = "", extra: _, ...rest } = readMetadata(data);
     const optional = {

@@ -1,17 +1,18 @@
 import * as z from "zod/mini";
 import type { Format } from "../adapter/format.js";
 import { collectFindings } from "../codec/validation.js";
-import { isJsonObject, parseJson, tryJson } from "../markdown/json.js";
+import { isJsonObject, jsonSource, parseJson, tryJson } from "../markdown/json.js";
 import { type Handoff, handoffSchema } from "../model/index.js";
 import { BatonError } from "../system/index.js";
 import { normalizeDocument } from "../text/index.js";
 import { newerVersion } from "./version.js";
 
 function detect(text: string): boolean {
-  const document = normalizeDocument(text).trimStart();
-  if (!document.startsWith("{")) return false;
+  const document = jsonSource(text);
+  if (document === undefined) return false;
   const value = tryJson(document);
-  if (isJsonObject(value)) return typeof value.version === "number" && "sections" in value;
+  if (isJsonObject(value))
+    return "sections" in value && (typeof value.version === "number" || "createdAt" in value);
   return /"version"\s*:\s*\d/.test(document) && /"(?:sections|createdAt)"\s*:/.test(document);
 }
 
@@ -26,7 +27,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
 }
 
 function parse(text: string): Handoff {
-  const value = parseJson(normalizeDocument(text));
+  const value = parseJson(jsonSource(text) ?? normalizeDocument(text));
   const object = isJsonObject(value) ? value : {};
   if (typeof object.version === "number" && object.version > 1) throw newerVersion("version", object.version);
   const result = z.safeParse(handoffSchema, value);

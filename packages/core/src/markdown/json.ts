@@ -1,4 +1,5 @@
 import { BatonError } from "../system/index.js";
+import { normalizeDocument } from "../text/index.js";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type JsonObject = { [key: string]: Json };
@@ -47,8 +48,7 @@ export function parseJson(text: string): Json {
   throw new BatonError("invalid-json", `The JSON is nested more than ${maxDepth} levels deep. Flatten it.`);
 }
 
-/** Reads a line of the form `key: <JSON>`, which means the same in YAML. */
-export function readJsonLine(line: string): [key: string, value: Json] | undefined {
+function readJsonLine(line: string): [key: string, value: Json] | undefined {
   const key = /^[A-Za-z_][\w./-]*(?=: )/.exec(line)?.[0];
   if (key === undefined) return undefined;
   const written = line.slice(key.length + 2).trim();
@@ -56,4 +56,25 @@ export function readJsonLine(line: string): [key: string, value: Json] | undefin
   // A short commit hash such as 1234e56 is a valid number too.
   if (value === undefined || (typeof value === "number" && String(value) !== written)) return undefined;
   return [key, value];
+}
+
+/** Reads lines of the form `key: <JSON>`, which mean the same in YAML. Undefined if any line is not one. */
+export function readJsonLines(source: string): JsonObject | undefined {
+  const data: JsonObject = {};
+  for (const line of source.split("\n")) {
+    const entry = readJsonLine(line);
+    if (!entry || entry[0] in data) return undefined;
+    data[entry[0]] = entry[1];
+  }
+  return data;
+}
+
+/**
+ * The text, when it is meant as a JSON object, valid or not. One that was copied from a chat loses its fence.
+ */
+export function jsonSource(text: string): string | undefined {
+  const document = normalizeDocument(text).trim();
+  const [fence] = /^```(?:json)? *\n/i.exec(document) ?? [];
+  const source = fence && document.endsWith("\n```") ? `\n${document.slice(fence.length, -3)}` : document;
+  return /^\s*(?:\/\/[^\n]*\n\s*)?\{/.test(source.slice(0, 1000)) ? source : undefined;
 }
