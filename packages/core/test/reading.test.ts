@@ -28,6 +28,8 @@ describe("one handoff in many shapes", () => {
       "1. Primary Request and Intent:\nFix rounding\n\n9. Optional Next Step:\nRun the cart test",
     tags: "<goal>Fix rounding</goal>\n<next_action>\nRun the cart test\n</next_action>",
     JSON: '{"goal": "Fix rounding", "next_action": "Run the cart test"}',
+    "JSON under a comment": '// exported\n{"goal": "Fix rounding", "next": "Run the cart test"}',
+    "coloured terminal text": "\u001B[1m## Goal\u001B[0m\nFix rounding\n## Next\nRun the cart test",
     "nested JSON": '{"handoff": {"objective": "Fix rounding", "nextStep": "Run the cart test"}}',
     YAML: "goal: Fix rounding\nnow: >\n  Run the\n  cart test\n",
     "frontmatter and YAML": "---\nsession: a\n---\n\ngoal: Fix rounding\nnow: Run the cart test\n",
@@ -222,6 +224,13 @@ describe("recorded facts", () => {
     const { createdAt, workspace } = readLoose(`# T\n${line}`);
     expect([createdAt, workspace]).toEqual(["", undefined]);
   });
+
+  it.each(["17 Jan 2026", "January 17th, 2026", "17.01.2026", "17/01/2026", "1/17/2026", "2026-01-17 23:30"])(
+    "reads the date %s",
+    (date) => {
+      expect(readLoose(`# T\nDate: ${date}`).createdAt).toBe("2026-01-17T00:00:00Z");
+    },
+  );
 
   it("does not call work complete that has a next action", () => {
     expect(readLoose("---\nstatus: complete\n---\n## Next\nFix it").status).toBeUndefined();

@@ -9,6 +9,10 @@ import { linePrefix } from "./lines.js";
 import { afterOpening, surfaceRoles } from "./surface.js";
 import { readYamlBody } from "./yaml-body.js";
 
+/** Text saved from a terminal carries these around its headings. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what is matched
+const colourCodes = /\u001B\[[\d;]{0,40}m/g;
+
 /** A chat shows a document inside a code fence, and it is copied with the fence, or with a remark around it. */
 function unwrapPasted(text: string): string {
   const lines = text.trimEnd().split("\n");
@@ -36,6 +40,14 @@ function findFrontmatter(text: string): Frontmatter | undefined {
 }
 
 function readBody(body: string, firstLine: number): LooseBody & DataReading {
+  const [comments] = /^(?:\/\/.*\n){1,20}(?=\s*\{\s*")/.exec(body) ?? [];
+  if (comments) {
+    const data = readBody(comments.replace(/.+/g, "") + body.slice(comments.length), firstLine);
+    return {
+      ...data,
+      sections: [{ role: "other", heading: "", text: comments.trimEnd() }, ...data.sections],
+    };
+  }
   const json = /^\s*\{\s*["}]/.test(body) ? parseJson(body) : /^\s*\[/.test(body) ? tryJson(body) : undefined;
   if (isJsonObject(json)) return readData(Object.entries(json));
   if (json !== undefined) {
@@ -80,7 +92,7 @@ export function readLoose(source: string): Handoff {
       "The document is binary or UTF-16, not UTF-8 text. Save it as UTF-8 and try again.",
     );
   }
-  const text = unwrapPasted(normalizeDocument(source));
+  const text = unwrapPasted(normalizeDocument(source.replace(colourCodes, "")));
   const frontmatter = findFrontmatter(text);
   const body = frontmatter?.body ?? text;
   const head = readData(Object.entries(frontmatter?.data ?? {}), { inFrontmatter: true });

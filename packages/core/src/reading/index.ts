@@ -2,4 +2,3 @@ export { type LooseBody, readLooseBody } from "./body.js";
 export { readLoose } from "./document.js";
 export { roleOfHeading } from "./meaning.js";
 export { subjectOfTitle, surfaceRoles } from "./surface.js";
-export { readTime } from "./time.js";

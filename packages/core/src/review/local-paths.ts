@@ -49,7 +49,14 @@ function relabel(line: string, pattern: RegExp, labelled: Set<string>): string {
     pieces,
     (piece: string, span: string | undefined, quoted: string | undefined, at: number) => {
       if (quoted !== undefined) return piece;
-      if (span === undefined) return rewrite(piece, (path, end) => (isNew(path, at + end) ? label : ""));
+      if (span === undefined) {
+        // What is joined to the end of a span does not start a path.
+        const joined = at === 0 ? "" : (/^[\w/~]*/.exec(piece)?.[0] ?? "");
+        const start = at + joined.length;
+        return (
+          joined + rewrite(piece.slice(joined.length), (path, end) => (isNew(path, start + end) ? label : ""))
+        );
+      }
       let suffix = "";
       const text = rewrite(span, (path) => {
         if (isNew(path, at + span.length)) suffix = label;
