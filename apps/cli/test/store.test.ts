@@ -67,11 +67,11 @@ describe("the store", () => {
     ["--force $(touch pwned) `id`", "force-touch-pwned-id"],
     ["クーポン機能の追加", "クーポン機能の追加"],
     ["CON", "con-handoff"],
-    ["🎉", "handoff"],
+    ["🎉 Sale!", "sale"],
   ])("the title %s is saved as %s", (title, topic) => {
     const user = scratch();
     const { id } = create(user, draft(title));
-    expect(id.split("/")[1]).toMatch(title === "🎉" ? /^[a-z-]+$/ : topic);
+    expect(id.split("/")[1]).toBe(topic);
     expect(user.baton(["show", id]).stdout).toContain("upper-case the code");
     expect(user.git("status", "--porcelain")).toBe("");
   });

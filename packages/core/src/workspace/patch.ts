@@ -8,7 +8,7 @@ const prefixes = ["--src-prefix=a/", "--dst-prefix=b/"];
 
 /** One file's uncommitted change, made without touching the index. `top.cwd` is the top of the worktree. */
 export async function diffChange({ path, state }: Change, top: Place): Promise<Buffer> {
-  const sides = state === "new" ? ["--no-index", "--", "/dev/null", `./${path}`] : ["HEAD", "--", path];
+  const sides = state === "new" ? ["--no-index", "--", "/dev/null", path] : ["HEAD", "--", path];
   const { status, stdout, stderr } = await runGit([...diff, ...prefixes, ...sides], top);
   if (status === 0 || (status === 1 && stdout.length > 0)) return stdout;
   throw new BatonError("git", `git diff failed: ${stderr.split("\n")[0]}`);
