@@ -16,3 +16,11 @@ export type { Saved, SaveOptions } from "./saving/save.js";
 export type { SessionSummary, SessionsOptions } from "./sessions/list.js";
 export type { Config } from "./settings/config.js";
 export type { SourceInput } from "./sources/read.js";
+export type { ArchiveConditions, ArchiveDecision, ArchiveObservation } from "./threads/archive-rules.js";
+export type {
+  ArchiveOptions,
+  Destination,
+  FreshThread,
+  FreshThreadOptions,
+  SourceOutcome,
+} from "./threads/types.js";

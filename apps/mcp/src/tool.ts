@@ -1,0 +1,38 @@
+import { BatonError } from "@baton-handoff/core";
+import type { Baton } from "@baton-handoff/operations";
+import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import * as z from "zod/mini";
+
+type Shape = Record<string, z.ZodMiniType>;
+
+export interface Tool<Input extends Shape = Shape> {
+  name: string;
+  description: string;
+  /** Every tool also takes `cwd`. */
+  input: Input;
+  annotations: ToolAnnotations;
+  /** Text is passed on as it is, and anything else as JSON. */
+  run(baton: Baton, input: z.infer<z.ZodMiniObject<Input>>): Promise<unknown>;
+}
+
+export function defineTool<Input extends Shape>(tool: Tool<Input>): Tool {
+  return tool;
+}
+
+export function optional<Schema extends z.ZodMiniType>(
+  schema: Schema,
+  description: string,
+): z.ZodMiniOptional<Schema> {
+  return z.optional(schema).check(z.describe(description));
+}
+
+export const sourceField = z.string().check(z.minLength(1), z.describe("A handoff's id or path"));
+
+/** A host runs read-only tools unasked, and outside its sandbox, so no tool may reach the network. */
+export function localSource(source: string): string {
+  if (!/^https?:\/\//i.test(source)) return source;
+  throw new BatonError(
+    "usage",
+    "The MCP tools fetch no URL. Use the baton command, or save the document first.",
+  );
+}
