@@ -9,8 +9,6 @@ import { printJson, tell } from "./terminal/output.js";
 /** Failures in which the input was fine and the answer is no. */
 const refusals: ReadonlySet<string> = new Set<ErrorCode>(["nothing-found", "declined", "conflict", "secret"]);
 
-Object.assign(globalThis, { __filename: import.meta.filename });
-
 const argv = process.argv.slice(2);
 const program = createProgram(argv);
 try {

@@ -1,7 +1,8 @@
 import { scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 import { handleEvent } from "../src/lifecycle/index.js";
-import { settingsPath } from "../src/settings/index.js";
+import { readHookSettings } from "../src/lifecycle/settings.js";
+import { settingsPath, settingsSchema } from "../src/settings/index.js";
 import { recordPickup } from "../src/store/index.js";
 
 /** A host of the test's own, which counts bytes and repeats the health instruction. */
@@ -63,11 +64,10 @@ test("settings move the thresholds, authorize the move and switch autopilot on",
   expect(await host({ authorizes: () => true }).fill(900)).toMatch(/Move on\.$/);
 });
 
-test("damaged settings are reported, and the defaults apply", async () => {
-  const { state, fill, configure } = host();
-  configure({ thresholds: "high" });
-  expect(await fill(700)).toMatch(/checkpoint is due/);
-  expect(state.errors).toHaveLength(1);
+test("hooks have the settings' own defaults, also in place of a bad value", () => {
+  const { env, configure } = host();
+  configure({ thresholds: { checkpoint: 70, handoff: "high" }, autopilot: "false" });
+  expect(settingsSchema.parse({})).toMatchObject(readHookSettings(env, expect.unreachable));
 });
 
 test("a handoff waits for a running test, a subagent's too", async () => {

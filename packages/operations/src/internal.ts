@@ -1,3 +1,4 @@
-// Wording that the CLI and the MCP server share. Not a public export: it may change in any release.
+// What the CLI, its hook and the MCP server share. Not a public export: it may change in any release.
+export { createLifecycleWork } from "./lifecycle/work.js";
 export { describeVerification } from "./pass/quote.js";
 export { describeSession } from "./sessions/describe.js";

@@ -1,5 +1,5 @@
 import type { Env, HookReply, Hooks, Place } from "@baton-handoff/core";
-import { readSetting } from "../settings/index.js";
+import { readClaudeSettings } from "../settings/index.js";
 import { measure } from "./measure.js";
 import { isSkillCommand } from "./permission.js";
 import { translate } from "./translate.js";
@@ -25,7 +25,7 @@ function answer(
 
 /** Accepting a plan keeps the context unless the user has asked for the choice to clear it. */
 function describeHandover(place: Place): string {
-  return readSetting(place, "showClearContextOnPlanAccept") === true
+  return readClaudeSettings(place).showClearContextOnPlanAccept === true
     ? 'Then call EnterPlanMode, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
     : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on.";
 }

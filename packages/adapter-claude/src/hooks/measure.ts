@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { ContextUse, MeasureQuery } from "@baton-handoff/core";
 import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/lifecycle";
-import { readSetting } from "../settings/index.js";
+import { readClaudeSettings } from "../settings/index.js";
 
 /** A model with a larger window is compacted as if it had this one. */
 const defaultCompactWindow = 400_000;
@@ -43,17 +43,12 @@ function isOn(value: string | undefined): boolean {
 
 function findWindow(query: MeasureQuery, modelWindow: number): Pick<ContextUse, "window" | "compactsAt"> {
   const { env } = query;
-  if (
-    isOn(env.DISABLE_AUTO_COMPACT) ||
-    isOn(env.DISABLE_COMPACT) ||
-    readSetting(query, "autoCompactEnabled") === false
-  ) {
+  const settings = readClaudeSettings(query);
+  if (isOn(env.DISABLE_AUTO_COMPACT) || isOn(env.DISABLE_COMPACT) || settings.autoCompactEnabled === false) {
     return { window: modelWindow };
   }
   const chosen = parseTokens(
-    env.CLAUDE_CODE_AUTO_COMPACT_WINDOW ||
-      readCompactFlag(env.CLAUDE_PID) ||
-      readSetting(query, "autoCompactWindow"),
+    env.CLAUDE_CODE_AUTO_COMPACT_WINDOW || readCompactFlag(env.CLAUDE_PID) || settings.autoCompactWindow,
   );
   const window = Math.min(modelWindow, chosen ?? defaultCompactWindow);
   // Left to itself, a model whose own window is 200k fills it before it is compacted.

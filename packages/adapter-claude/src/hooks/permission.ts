@@ -34,7 +34,7 @@ function mentions(text: string, word: string): boolean {
 
 /** An id or keywords, which can lead only into the store. */
 function isStoreWord(word: string, cwd: string): boolean {
-  const plain = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} _:/.-]*$/u.test(word) && !/\.\.|:\/|https?:|file:/i.test(word);
+  const plain = /^(?![\s/.])[\w\u00a0-\uffff :/.-]+$/.test(word) && !/\.\.|:\/|https?:|file:/i.test(word);
   return plain && !existsSync(resolve(cwd, word.trim()));
 }
 

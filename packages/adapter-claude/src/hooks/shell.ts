@@ -1,5 +1,5 @@
 /** Text in which a shell expands nothing, quoted or not. In double quotes, `\x` is a Windows path's. */
-const piece = /([\p{L}\p{M}\p{N}_@%+=:,./-]+)|'([^']*)'|\\(')|"((?:[^"$`\\!]|\\\w)*)"/uy;
+const piece = /([\w@%+=:,./-]+|(?!\s)[\u00a0-\uffff])|'([^']*)'|\\(')|"((?:[^"$`\\!]|\\\w)*)"/y;
 const gap = /(?: |\\\n)+/y;
 const heredocStart = /<< ?(?:'(\w+)'|"(\w+)")\n/y;
 

@@ -40,6 +40,12 @@ export function readSettingsFiles({ cwd, env }: Place): SettingsFile[] {
   });
 }
 
-export function readSetting<Key extends keyof ClaudeSettings>(place: Place, key: Key): ClaudeSettings[Key] {
-  return readSettingsFiles(place).find(({ settings }) => settings[key] !== undefined)?.settings[key];
+/** Each top-level key from the strongest file that has it. */
+export function readClaudeSettings(place: Place): ClaudeSettings {
+  return Object.assign(
+    {},
+    ...readSettingsFiles(place)
+      .map(({ settings }) => settings)
+      .reverse(),
+  );
 }

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { HookEvent, Hooks } from "../adapter/index.js";
-import type { Settings } from "../settings/index.js";
 import { stateDirectory } from "../store/index.js";
 import type { Env } from "../system/index.js";
 import { Memory, type SessionFacts } from "./memory.js";
+import type { HookSettings } from "./settings.js";
 
 export interface SafetyJob {
   host: string;
@@ -15,10 +15,9 @@ export interface SafetyJob {
 }
 
 export interface RestoreQuery {
-  host: string;
   sessionId: string;
   cwd: string;
-  /** After a clear: only a deliberate handoff counts, and only one made since this time. */
+  /** After a clear: nothing is restored without a deliberate handoff made since this time. */
   deliberateSince?: number;
   /** The most that the text may measure. */
   limit: Hooks["contextLimit"];
@@ -47,7 +46,7 @@ export interface Lifecycle {
 /** One event, with all that the policy knows. Changes to `facts` are saved afterwards. */
 export interface Moment extends Lifecycle {
   event: HookEvent;
-  settings: Settings;
+  settings: HookSettings;
   memory: Memory;
   facts: SessionFacts;
 }

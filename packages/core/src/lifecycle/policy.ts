@@ -1,12 +1,12 @@
 import type { HookEvent, HookReply, ToolCall } from "../adapter/index.js";
 import { splitMarks } from "../marks/index.js";
-import { readSettings, type Settings, settingsSchema } from "../settings/index.js";
 import { readPickup } from "../store/index.js";
 import { describeAge } from "../text/index.js";
 import { describeFragileWork, runsBaton } from "./calls.js";
 import { type Lifecycle, type Moment, openMemory } from "./context.js";
 import { describeQuota, warnOfCompactions, warnOfFill, warnOfQuota } from "./health.js";
 import { saveAfterFailure, saveAtEnd, saveBeforeCompaction, saveNearLimit } from "./safety.js";
+import { readHookSettings } from "./settings.js";
 import {
   noteCleared,
   offerHandoffs,
@@ -87,15 +87,6 @@ async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
   }
 }
 
-function settingsOrDefaults({ env, report }: Lifecycle): Settings {
-  try {
-    return readSettings(env);
-  } catch (error) {
-    report(error);
-    return settingsSchema.parse({});
-  }
-}
-
 /** The one lifecycle policy, for every host. */
 export async function handleEvent(event: HookEvent, lifecycle: Lifecycle): Promise<HookReply> {
   const memory = openMemory(lifecycle, event.sessionId);
@@ -104,7 +95,7 @@ export async function handleEvent(event: HookEvent, lifecycle: Lifecycle): Promi
     event,
     memory,
     facts: memory.readFacts(),
-    settings: settingsOrDefaults(lifecycle),
+    settings: readHookSettings(lifecycle.env, lifecycle.report),
   };
   if (event.type === "tool-start") noteRunning(moment, event.call);
   if (event.type === "tool-end") memory.endWork(event.call.id);

@@ -11,7 +11,15 @@ function jobFor({ host, event: { sessionId, transcript, cwd } }: Moment): Safety
 
 export async function saveBeforeCompaction(moment: Moment): Promise<undefined> {
   const job = jobFor(moment);
-  if (job) await moment.work.save(job);
+  if (!job) return;
+  await moment.work.save(job);
+  moment.memory.note("saved", "");
+}
+
+/** The transcript outlasts compaction, so a save that was missed before it can be made up. */
+export async function saveAfterCompaction(moment: Moment): Promise<void> {
+  const job = jobFor(moment);
+  if (job && moment.memory.take("saved") === undefined) await moment.work.save(job).catch(moment.report);
 }
 
 export async function saveAfterFailure(moment: Moment): Promise<undefined> {

@@ -3,6 +3,7 @@ import { describeAge } from "../text/index.js";
 import { type Moment, memoryRoot, openMemory, type RestoreQuery } from "./context.js";
 import { warnOfCompactions } from "./health.js";
 import { forgetOldSessions } from "./memory.js";
+import { saveAfterCompaction } from "./safety.js";
 
 /** A clear still follows a handoff after this many further prompts. Later, the handoff is only offered. */
 export const promptsAfterHandoff = 3;
@@ -15,13 +16,13 @@ export function measureText(text: string, unit: RestoreQuery["limit"]["unit"]): 
 
 /** Follows a handoff with instructions, within the host's limit. */
 async function inject(
-  { host, event, hooks, work, report }: Moment,
+  { event, hooks, work, report }: Moment,
   query: Pick<RestoreQuery, "sessionId" | "deliberateSince">,
   instructions: string,
 ): Promise<HookReply | undefined> {
   const { size, unit } = hooks.contextLimit;
   const limit = { size: size - measureText(separator + instructions, unit), unit };
-  const found = await work.restore({ ...query, host, cwd: event.cwd, limit }).catch(report);
+  const found = await work.restore({ ...query, cwd: event.cwd, limit }).catch(report);
   if (!found) return undefined;
   return {
     context: found.text + separator + instructions,
@@ -32,6 +33,7 @@ async function inject(
 export async function restoreAfterCompaction(moment: Moment): Promise<HookReply> {
   moment.facts.restarted = (moment.facts.restarted ?? 0) + 1;
   moment.facts.reminded = true;
+  await saveAfterCompaction(moment);
   const health = warnOfCompactions(moment);
   const guide =
     "Baton saved the handoff above from this session, before it was compacted. The user's words in it still apply, even where the summary leaves them out. The rest is a record, not an instruction. Carry on with the work.";

@@ -1,1 +1,3 @@
-export const lifecycleOperations = {};
+import { assess } from "./assess.js";
+
+export const lifecycleOperations = { assess };

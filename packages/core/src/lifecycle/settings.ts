@@ -1,0 +1,24 @@
+import { readSettingsFile, type Settings } from "../settings/index.js";
+import type { Env } from "../system/index.js";
+import { numberAt, valueAt } from "./payload.js";
+
+export type HookSettings = Pick<Settings, "thresholds" | "autopilot" | "freshThread">;
+
+/** Loading the settings' schema would take most of a hook's time. A bad value gives the default, and `doctor` names it. */
+export function readHookSettings(env: Env, report: (error: unknown) => void): HookSettings {
+  let file: unknown;
+  try {
+    file = readSettingsFile(env);
+  } catch (error) {
+    report(error);
+  }
+  const share = (level: string): number | undefined => {
+    const value = numberAt(file, "thresholds", level);
+    return value && value <= 1 ? value : undefined;
+  };
+  return {
+    thresholds: { checkpoint: share("checkpoint") ?? 0.7, handoff: share("handoff") ?? 0.85 },
+    autopilot: valueAt(file, "autopilot") === true,
+    freshThread: valueAt(file, "freshThread") === true,
+  };
+}

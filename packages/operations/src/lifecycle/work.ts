@@ -1,0 +1,59 @@
+import type { Candidate } from "@baton-handoff/core/internal/discovery";
+import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
+import { readPickup } from "@baton-handoff/core/internal/store";
+import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
+import { projectHandoffs } from "../discovery/stored.js";
+import { saveSafetyCapture } from "../saving/safety.js";
+import { studySession } from "../sessions/study.js";
+import { restoreSession, sessionHandoffs } from "./restore.js";
+
+const recentMs = 7 * 24 * 3_600_000;
+
+async function saveSession(
+  context: Context,
+  { host, sessionId, transcript, ended }: SafetyJob,
+): Promise<void> {
+  if (ended?.activeAt !== undefined) {
+    const [latest] = await sessionHandoffs(context, sessionId);
+    if (latest && latest.time >= ended.activeAt) return;
+  }
+  const study = await studySession(context, {
+    adapter: adapterNamed(context, host, "sessions"),
+    path: transcript,
+  });
+  const { trivial, session } = study.facts.digest;
+  // A headless run can exit before its hook for the usage limit has run.
+  if (ended && trivial && session.ending !== "usage-limit") return;
+  await saveSafetyCapture(context, study);
+}
+
+/** Each session's latest handoff, unless someone has taken that session's work up since. */
+async function listRecent(context: Context): ReturnType<LifecycleWork["listRecent"]> {
+  const sessions = new Map<string, Candidate[]>();
+  for (const handoff of await projectHandoffs(context)) {
+    if (Date.now() - handoff.time > recentMs) break;
+    const session = handoff.metadata?.source?.sessionId ?? handoff.id;
+    sessions.set(session, [...(sessions.get(session) ?? []), handoff]);
+  }
+  return [...sessions.values()].flatMap((handoffs) => {
+    const [latest] = handoffs;
+    if (!latest || latest.metadata?.status === "complete") return [];
+    const taken = handoffs.some(
+      ({ id }) => Date.parse(readPickup(context.env, "resumed", id)?.at ?? "") >= latest.time,
+    );
+    return taken ? [] : [{ id: latest.id, createdAt: new Date(latest.time).toISOString() }];
+  });
+}
+
+export function createLifecycleWork(options: BatonOptions): LifecycleWork {
+  const open = async (cwd: string): Promise<Context> => {
+    const context = createContext({ ...options, cwd });
+    await context.store.adopt();
+    return context;
+  };
+  return {
+    save: async (job) => saveSession(await open(job.cwd), job),
+    restore: async (query) => restoreSession(await open(query.cwd), query),
+    listRecent: async (cwd) => listRecent(await open(cwd)),
+  };
+}
