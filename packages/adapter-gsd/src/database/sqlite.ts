@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { copyFile, mkdtemp, open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
 import { type Env, messageOf, systemCode, tempDirectory } from "@baton-handoff/core/internal/system";
 
 export type Query = (sql: string) => unknown[];
@@ -15,6 +16,7 @@ interface NodeSqlite {
 }
 
 const busyTimeoutMs = 3000;
+const node20TieringBudget = 1_800_000;
 
 /** Loading it emits an ExperimentalWarning, which means nothing to Baton's users. */
 function loadNodeSqlite(): NodeSqlite | undefined {
@@ -27,7 +29,7 @@ function loadNodeSqlite(): NodeSqlite | undefined {
   }
 }
 
-function readInPlace<T>({ DatabaseSync }: NodeSqlite, path: string, read: (query: Query) => T): T {
+function readWithNode<T>({ DatabaseSync }: NodeSqlite, path: string, read: (query: Query) => T): T {
   const database = new DatabaseSync(path, { readOnly: true });
   try {
     database.exec(`PRAGMA busy_timeout = ${busyTimeoutMs}; BEGIN`);
@@ -63,23 +65,26 @@ async function copyAtRest(path: string, copy: string): Promise<void> {
   throw new Error("database is locked");
 }
 
-/** The WebAssembly build cannot share locks with GSD, so it never opens GSD's own file. */
-async function readCopy<T>(path: string, env: Env, read: (query: Query) => T): Promise<T> {
-  const { Database } = (await import("node-sqlite3-wasm")).default;
-  const directory = await mkdtemp(join(tempDirectory(env), "baton-gsd-"));
+/** V8 would spend longer optimising SQLite than the whole command takes, and an exit waits for it. */
+async function loadWasmSqlite(): Promise<typeof import("node-sqlite3-wasm")> {
+  setFlagsFromString(`--wasm-tiering-budget=${2 ** 30}`);
   try {
-    const copy = join(directory, "gsd.db");
-    await copyAtRest(path, copy);
-    const database = new Database(copy, { readOnly: true });
-    try {
-      // It has no shared memory, and reads a WAL only in this mode.
-      database.exec("PRAGMA locking_mode = EXCLUSIVE");
-      return read((sql) => database.all(sql));
-    } finally {
-      database.close();
-    }
+    return (await import("node-sqlite3-wasm")).default;
   } finally {
-    await rm(directory, { recursive: true, force: true });
+    setFlagsFromString(`--wasm-tiering-budget=${node20TieringBudget}`);
+  }
+}
+
+/** This build cannot share locks with GSD, so it is only ever given a copy. */
+async function readWithWasm<T>(copy: string, read: (query: Query) => T): Promise<T> {
+  const { Database } = await loadWasmSqlite();
+  const database = new Database(copy, { readOnly: true });
+  try {
+    // It has no shared memory, and reads a WAL only in this mode.
+    database.exec("PRAGMA locking_mode = EXCLUSIVE");
+    return read((sql) => database.all(sql));
+  } finally {
+    database.close();
   }
 }
 
@@ -88,10 +93,17 @@ export async function readDatabase<T>(path: string, env: Env, read: (query: Quer
   const sqlite = loadNodeSqlite();
   try {
     // Where the WAL has no index on disk, even a reader would create one and leave it behind.
-    if (sqlite && existsSync(`${path}-shm`)) return readInPlace(sqlite, path, read);
+    if (sqlite && existsSync(`${path}-shm`)) return readWithNode(sqlite, path, read);
   } catch (error) {
     // A sandbox may forbid the writing that a reader does to the WAL's index.
     if (!/unable to open|readonly database/.test(messageOf(error))) throw error;
   }
-  return readCopy(path, env, read);
+  const directory = await mkdtemp(join(tempDirectory(env), "baton-gsd-"));
+  try {
+    const copy = join(directory, "gsd.db");
+    await copyAtRest(path, copy);
+    return sqlite ? readWithNode(sqlite, copy, read) : await readWithWasm(copy, read);
+  } finally {
+    await rm(directory, { recursive: true, force: true });
+  }
 }
