@@ -1,3 +1,4 @@
+export * from "./processes.js";
 export * from "./server.js";
 export * from "./shop.js";
 export * from "./terminal.js";

@@ -3,7 +3,7 @@ import { networkInterfaces } from "node:os";
 import { expect, test } from "vitest";
 import claudePins from "../claude/programs.json";
 import codexPins from "../codex/programs.json";
-import { hostUser, openTerminal, shopFix } from "./index.js";
+import { endProcessesOf, hostUser, listProcessesOf, openTerminal, shopFix } from "./index.js";
 
 test("only loopback exists", () => {
   expect(Object.keys(networkInterfaces())).toEqual(["lo"]);
@@ -26,4 +26,12 @@ test("the shop's test fails in a terminal, and passes once fixed", async () => {
   expect(terminal.screen()).toContain("total counts quantity");
   user.write(shopFix.path, user.read(shopFix.path).replace(shopFix.from, shopFix.to));
   expect((await user.run("npm", ["test"])).status).toBe(0);
+});
+
+test("a user's detached processes are ended, and another user's are not", async () => {
+  const [leaving, staying] = [hostUser(), hostUser()];
+  for (const user of [leaving, staying])
+    await user.run("bash", ["-c", "setsid sleep infinity &>/dev/null &"]);
+  await endProcessesOf(leaving.home);
+  expect([leaving, staying].map(({ home }) => listProcessesOf(home).length)).toEqual([0, 1]);
 });

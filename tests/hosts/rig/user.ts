@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { builtCli, scratch } from "@baton-handoff/test-support";
 import { onTestFinished } from "vitest";
+import { endProcessesOf } from "./processes.js";
 import { shopFiles } from "./shop.js";
 import { patienceMs } from "./wait.js";
 
@@ -21,9 +22,10 @@ export interface RunOptions {
 export function hostUser(files: Record<string, string> = shopFiles) {
   if (!process.env.BATON_ISOLATED) throw new Error("Run the real-host tests with `npm run test:hosts`.");
   const { base, home, cwd, env, git, write, read } = scratch();
-  onTestFinished(() => {
-    for (const name of readdirSync("/tmp"))
-      rmSync(join("/tmp", name), { recursive: true, force: true, maxRetries: 5 });
+  // These callbacks run last to first, so this one comes just before the home is removed.
+  onTestFinished(async () => {
+    await endProcessesOf(home);
+    for (const name of readdirSync("/tmp")) rmSync(join("/tmp", name), { recursive: true, force: true });
   });
 
   // /tmp is private here, and the hosts' sandboxes should meet it as they would for a real user.

@@ -1,5 +1,6 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -21,7 +22,8 @@ interface RunOptions {
  */
 export function scratch({ git: withGit = true, name = "shop" } = {}) {
   const base = realpathSync.native(mkdtempSync(join(tmpdir(), "baton-test-")));
-  onTestFinished(() => rmSync(base, { recursive: true, force: true, maxRetries: 5 }));
+  // Unlike `rmSync`, a retry here lists the directory again, which a detached hook may have written to.
+  onTestFinished(() => rm(base, { recursive: true, force: true, maxRetries: 10 }));
   const home = join(base, "home");
   const temp = join(base, "tmp");
   const cwd = join(base, name);
