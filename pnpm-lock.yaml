@@ -106,6 +106,15 @@ importers:
         specifier: workspace:*
         version: link:../../tests/support
 
+  bench:
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../tests/support
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+
   packages/adapter-claude:
     dependencies:
       '@baton-handoff/core':

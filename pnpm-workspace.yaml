@@ -2,6 +2,7 @@ packages:
   - packages/*
   - apps/*
   - tests/*
+  - bench
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
