@@ -1,7 +1,7 @@
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { unrecordedFlag } from "../src/decisions.js";
+import { unrecordedFlag } from "../src/format/decisions.js";
 
 test.each([
   ["Round up.", "the above"],

@@ -1,4 +1,5 @@
 import type { MarkdownLayout } from "@baton-handoff/core/codec";
+import { unrecordedFlag } from "./decisions.js";
 
 const filler = "Unrecorded.";
 
@@ -17,7 +18,7 @@ export const layout: MarkdownLayout = {
     { holds: "verified" },
     { holds: "open" },
     { holds: "failed" },
-    { holds: "decisions" },
+    { holds: "decisions", heading: "Decisions", markup: unrecordedFlag },
     { holds: "files" },
     { holds: "next" },
     { holds: "remaining" },
