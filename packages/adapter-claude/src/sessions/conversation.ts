@@ -71,7 +71,7 @@ export class Conversation {
     }
     if (planOf(record)) {
       this.emitter.emit({ type: "plan", text: planOf(record), approved: true });
-      this.emitter.emit({ type: "user", text: "Implement the plan.", via: "plan-approval" });
+      this.emitter.emit({ type: "user", text: "Implement the following plan:", via: "plan-approval" });
     } else if (text.startsWith(skillOpening)) {
       // The Skill tool's own result names the skills that the agent chose.
       const folder = basename(text.slice(skillOpening.length).split("\n", 1)[0] ?? "");

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asObject, asText, asTexts } from "@baton-handoff/core/internal/transcript";
+import { asObject, asObjects, asText, asTexts } from "@baton-handoff/core/internal/transcript";
 import { type Call, pathOf } from "./calls.js";
 import { wordsOf } from "./prompts.js";
 
@@ -13,14 +13,26 @@ function answersOf({ details, text }: Call): [question: string, answer: string][
   }
   return recorded.map(([question, answer]) => {
     const notes = asText(asObject(asObject(details.annotations)[question]).notes);
-    return [question, [asTexts(answer).join(", "), notes].filter(Boolean).join("\n")];
+    return [
+      question,
+      [...new Set([asTexts(answer).join(", ").trim(), notes.trim()])].filter(Boolean).join("\n"),
+    ];
   });
+}
+
+/** The question, and what the chosen option meant when its label, such as "Both", is too short to say. */
+function explained({ input }: Call, question: string, answer: string): string {
+  const asked = asObjects(input.questions).find((each) => each.question === question);
+  const meaning = asText(asObjects(asked?.options).find(({ label }) => label === answer)?.description);
+  return meaning && answer.length <= 20 ? `${question} (${answer}: ${meaning})` : question;
 }
 
 /** The words that the user gave with a rejection. */
 function feedbackOf({ text }: Call): string {
   const opening = /the user said:|following reason for the rejection:/.exec(text);
   const feedback = opening ? text.slice(opening.index + opening[0].length) : "";
+  // Choosing to talk a question over fills the feedback with Claude Code's own instructions.
+  if (feedback.trimStart().startsWith("The user wants to clarify these questions.")) return "";
   return wordsOf(feedback.split("\n\nNote: The user's next message", 1)[0]);
 }
 
@@ -36,7 +48,8 @@ export function* decisionEvents(call: Call): Generator<SessionEvent> {
   const isPlan = call.name === "ExitPlanMode" || call.name === "exit_plan_mode";
   if (isPlan) yield* planEvents(call);
   if (call.name === "AskUserQuestion" && !call.failed) {
-    for (const [about, text] of answersOf(call)) if (text) yield { type: "user", text, via: "answer", about };
+    for (const [question, text] of answersOf(call))
+      if (text) yield { type: "user", text, via: "answer", about: explained(call, question, text) };
   }
   const feedback = call.declined ? feedbackOf(call) : "";
   if (!feedback) return;

@@ -17,8 +17,14 @@ import { TaskList } from "./tasks.js";
 const editTools = new Set(["Edit", "MultiEdit", "NotebookEdit", "Write"]);
 const agentTools = new Set(["Agent", "Task"]);
 
-function fileEvent({ name, input, details, text }: Call): SessionEvent | undefined {
+function fileEvent({ name, input, details, text, failed, declined }: Call): SessionEvent | undefined {
   const path = pathOf(input);
+  if (failed)
+    return path && declined && editTools.has(name) ? { type: "file", action: "declined", path } : undefined;
+  if (path && name === "Edit" && asText(input.old_string)) {
+    const change = { removed: asText(input.old_string), added: asText(input.new_string) };
+    return { type: "file", action: "edited", path, change };
+  }
   if (path && name === "Read") return { type: "file", action: "read", path };
   if (!path || !editTools.has(name)) return undefined;
   const created = details.type === "create" || text.startsWith("File created");
@@ -90,8 +96,8 @@ export class Tools {
     this.emit(this.commands.after(call));
     for (const event of decisionEvents(call)) this.emit(event);
     if (agentTools.has(name)) this.subagents.returned(id, asText(call.details.agentId));
-    if (failed) return;
     this.emit(fileEvent(call));
+    if (failed) return;
     const tasks = this.tasks.after(call);
     if (tasks) this.emit({ type: "tasks", tasks });
     const skill = name === "Skill" ? asText(input.skill ?? input.command) : "";

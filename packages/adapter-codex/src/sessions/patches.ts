@@ -4,9 +4,16 @@ import { asObject, asText } from "@baton-handoff/core/internal/transcript";
 
 type FileEvent = Extract<SessionEvent, { type: "file" }>;
 
-function* fileEvents(change: string, path: string, movedTo: string): Generator<FileEvent> {
+function changeIn(diff: string): FileEvent["change"] {
+  const lines = (marked: RegExp): string =>
+    (diff.match(marked) ?? []).map((line) => `${line.slice(1)}\n`).join("");
+  return diff ? { removed: lines(/^-.*/gm), added: lines(/^\+.*/gm) } : undefined;
+}
+
+function* fileEvents(change: string, path: string, movedTo: string, diff: string): Generator<FileEvent> {
   if (change === "add") yield { type: "file", action: "created", path };
-  else yield { type: "file", action: change === "delete" || movedTo ? "deleted" : "edited", path };
+  else if (change === "delete" || movedTo) yield { type: "file", action: "deleted", path };
+  else yield { type: "file", action: "edited", path, change: changeIn(diff) };
   if (movedTo) yield { type: "file", action: "created", path: movedTo };
 }
 
@@ -19,11 +26,14 @@ export function pathFrom(directory: string, path: string): string {
 /** The files that a patch changes when it is applied in `directory`. */
 export function* patchEvents(patch: string, directory: string): Generator<FileEvent> {
   const headers = /^\*\*\* (Add|Update|Delete) File: (.+)(?:\r?\n\*\*\* Move to: (.+))?/gm;
-  for (const [, change = "", path = "", movedTo = ""] of patch.matchAll(headers)) {
+  const sections = [...patch.matchAll(headers)];
+  for (const [place, section] of sections.entries()) {
+    const [, change = "", path = "", movedTo = ""] = section;
     yield* fileEvents(
       change.toLowerCase(),
       pathFrom(directory, path.trim()),
       pathFrom(directory, movedTo.trim()),
+      patch.slice(section.index, sections[place + 1]?.index),
     );
   }
 }
@@ -32,8 +42,13 @@ export function* patchEvents(patch: string, directory: string): Generator<FileEv
 export function* changeEvents(changes: unknown): Generator<FileEvent> {
   for (const [path, value] of Object.entries(asObject(changes))) {
     const change = asObject(value);
-    yield* fileEvents(asText(change.type), path, asText(change.move_path));
+    yield* fileEvents(asText(change.type), path, asText(change.move_path), asText(change.unified_diff));
   }
+}
+
+/** The same files, for a patch that was not allowed. */
+export function* declinedEvents(events: Iterable<FileEvent>): Generator<FileEvent> {
+  for (const { path } of events) yield { type: "file", action: "declined", path };
 }
 
 /** For a shell command that applies a patch: where it does so, relative to where it starts. */

@@ -11,7 +11,7 @@ import {
 } from "@baton-handoff/core/internal/transcript";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
-import { changeEvents, patchEvents } from "./patches.js";
+import { changeEvents, declinedEvents, patchEvents } from "./patches.js";
 import type { Entry } from "./records.js";
 import { commandLine, parseResult } from "./shell.js";
 
@@ -86,7 +86,8 @@ export class Tools {
       case "patch_apply_end":
         this.cells.reported("apply_patch");
         this.takeItem(id, () => {
-          if (body.success ?? body.status === "completed") this.emitAll(changeEvents(body.changes));
+          if (body.status === "declined") this.emitAll(declinedEvents(changeEvents(body.changes)));
+          else if (body.success ?? body.status === "completed") this.emitAll(changeEvents(body.changes));
         });
     }
   }
@@ -129,6 +130,7 @@ export class Tools {
     } else if (call.name === "apply_patch") {
       const { outcome, output } = parseResult(text);
       if (outcome === "passed" || output.startsWith("Success")) this.emitAll(patchEvents(call.input, ""));
+      else if (outcome === "declined") this.emitAll(declinedEvents(patchEvents(call.input, "")));
       this.settle(id);
     } else if (call.name === "update_plan" && !/^(?:failed|unsupported|update_plan is)/.test(text)) {
       const tasks = asObjects(call.args.plan).map(({ step, status }) => ({

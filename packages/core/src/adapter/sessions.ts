@@ -31,10 +31,12 @@ export type SessionEvent =
     }
   | {
       type: "file";
-      /** Only calls that succeeded. */
-      action: "read" | "created" | "edited" | "deleted";
+      /** Only calls that succeeded, and writes that the user or a permission rule `declined`. */
+      action: "read" | "created" | "edited" | "deleted" | "declined";
       /** Absolute, or relative to the session's directory. */
       path: string;
+      /** What an edit took out and put in, where known. A later edit that does the opposite is a revert. */
+      change?: { removed: string; added: string };
       subagent?: boolean;
     }
   /** The whole list as it now stands. */

@@ -49,6 +49,7 @@ function digestSince(digest: SessionDigest, start: number): SessionDigest {
     runs: after(digest.runs),
     files: after(digest.files),
     reads: after(digest.reads),
+    declined: after(digest.declined),
     steps: after(digest.steps),
     commits: after(digest.commits),
     plans: after(digest.plans),

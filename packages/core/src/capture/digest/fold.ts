@@ -1,11 +1,12 @@
 import type { SessionEvent, SessionReading } from "../../adapter/sessions.js";
 import { splitMarks } from "../../marks/index.js";
 import { detach, hold } from "../scrub.js";
+import { FileLog } from "./file-log.js";
 import { MessageLog } from "./message-log.js";
 import { Recent } from "./recent.js";
 import { RunLog } from "./run-log.js";
 import { TurnLog } from "./turn-log.js";
-import type { EventOf, FileChange, SessionDigest, Step } from "./types.js";
+import type { EventOf, SessionDigest, Step } from "./types.js";
 
 type Item<Key extends keyof SessionDigest> = SessionDigest[Key] extends (infer Value)[] ? Value : never;
 
@@ -19,9 +20,7 @@ export class Fold {
   private readonly turns = new TurnLog();
   private readonly messages = new MessageLog();
   private readonly runs = new RunLog();
-  private readonly files = new Recent<FileChange>(5000);
-  private readonly reads = new Recent<Item<"reads">>(50);
-
+  private readonly files = new FileLog();
   private readonly skills = new Recent<Item<"skills">>(10);
   private readonly instructions = new Recent<string>(20);
   private readonly deliveries = new Recent<Item<"deliveries">>(100);
@@ -82,14 +81,15 @@ export class Fold {
     return {
       session,
       parents: deliveries.map(({ id }) => id),
-      trivial: !worked && turns.length < 2 && this.reads.values().length < 3 && written < 1000,
+      trivial: !worked && turns.length < 2 && this.files.read.values().length < 3 && written < 1000,
       handingOffAt: this.handingOffAt,
       deliveries,
       turns,
       messages,
       runs: this.runs.runs(),
-      files: this.files.values(),
-      reads: this.reads.values(),
+      files: this.files.changed.values(),
+      reads: this.files.read.values(),
+      declined: this.files.declined.values(),
       steps: this.steps,
       commits: this.runs.commits,
       tasks: this.tasks,
@@ -128,23 +128,18 @@ export class Fold {
     else if (outcome === "passed" && run.kind === "test") this.messages.noteResult(true);
   }
 
-  private addFile({ action, path: source, subagent = false }: EventOf<"file">): void {
+  private addFile(event: EventOf<"file">): void {
     const { at } = this;
-    const path = detach(source);
-    if (action === "read") {
-      this.reads.set(path, { at, path });
-      return;
-    }
-    const earlier = this.files.get(path);
-    const created = earlier?.created ?? action === "created";
-    const bySubagentOnly = subagent && (earlier?.bySubagentOnly ?? true);
-    this.files.set(path, { at, path, created, deleted: action === "deleted", bySubagentOnly });
+    const file = this.files.add(event, at);
+    if (!file) return;
+    const { path, created, deleted, undone } = file;
+    const action = deleted ? "deleted" : event.action === "created" ? "created" : "edited";
     this.changedAt = at;
     const last = this.steps.at(-1);
     if (last && "path" in last && last.path === path && action === "edited") last.at = at;
     else this.addStep({ at, action, path });
-    if (created && action === "deleted" && this.messages.current?.sign === "after-failure")
-      this.messages.noteRevert(at);
+    const givenUp = created && deleted && this.messages.current?.sign === "after-failure";
+    if ((undone || givenUp) && !event.subagent) this.messages.noteRevert(at);
   }
 
   private addStep(step: Step): void {

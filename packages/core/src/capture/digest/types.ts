@@ -48,6 +48,8 @@ export interface FileChange extends Timed {
   path: string;
   created: boolean;
   deleted: boolean;
+  /** Each of its edits was followed by the opposite one. */
+  undone: boolean;
   bySubagentOnly: boolean;
 }
 
@@ -70,6 +72,8 @@ export interface SessionDigest {
   /** Least recently changed first. */
   files: FileChange[];
   reads: (Timed & { path: string })[];
+  /** Files that the agent was not allowed to write. */
+  declined: (Timed & { path: string })[];
   /** The last few edits and commands. */
   steps: Step[];
   commits: Commit[];

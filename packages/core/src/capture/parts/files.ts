@@ -20,8 +20,10 @@ export function touchedFiles(digest: SessionDigest, tree: WorkingTree | undefine
   for (const file of digest.files) {
     const located = locate(file.path, digest.session.cwd, tree);
     const created = files.get(located.path)?.created ?? file.created;
+    // Under two spellings of its path, neither account of a file is whole.
+    const undone = file.undone && !files.has(located.path);
     files.delete(located.path);
-    files.set(located.path, { ...file, ...located, created });
+    files.set(located.path, { ...file, ...located, created, undone });
   }
   return [...files.values()];
 }
@@ -66,7 +68,7 @@ function groupOf(file: TouchedFile, change: Change | undefined, { digest, tree, 
   if (file.deleted) return file.created ? "Created, then deleted" : "Deleted";
   const later = digest.runs.filter(({ at, outcome }) => at > file.at && outcome === "passed");
   const name = file.path.slice(file.path.lastIndexOf("/") + 1);
-  const reverted = later.some(({ kind, key }) => kind === "revert" && key.includes(name));
+  const reverted = file.undone || later.some(({ kind, key }) => kind === "revert" && key.includes(name));
   const how = `${file.created ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}`;
   if (!tree?.git || file.local) return reverted ? `${how}, then reverted` : how;
   if (change?.state === "deleted") return "Deleted";
