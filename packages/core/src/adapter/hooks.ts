@@ -9,6 +9,15 @@ export interface ToolCall {
   edits?: boolean;
 }
 
+/** A call that a `tool-start` reported, and no `tool-end` has. */
+export interface StartedCall {
+  id: string;
+  /** Of the agent that made the call, which may be a subagent. */
+  transcript: string;
+  /** Milliseconds since 1970. */
+  startedAt: number;
+}
+
 export interface HookSession {
   /** The root session's id, also when a subagent caused the event. */
   sessionId: string;
@@ -27,7 +36,7 @@ export type HookEvent = HookSession &
   (
     | { type: "start"; source: "startup" | "resume" | "fork" | "clear" | "compact" }
     | { type: "prompt"; text: string }
-    /** Send it only for calls whose end is reported too, or which `turn-end` settles. */
+    /** Send it only for calls whose end is reported too, or which `turn-end` or `hasEnded` settles. */
     | { type: "tool-start"; call: ToolCall }
     | { type: "tool-end"; call: ToolCall }
     /** `running`: every call still under way, if the host knows. */
@@ -73,6 +82,8 @@ export interface Hooks {
   translate(payload: Readonly<Record<string, unknown>>, env: Env): HookEvent | undefined;
   /** Reads only the end of the transcript. Undefined until the model has answered once. */
   measure(query: MeasureQuery): ContextUse | undefined;
+  /** For a host that fires no hook at the end of some calls: whether the transcript shows that one is over. */
+  hasEnded?(call: StartedCall): boolean;
   /** What the hook prints. It may be empty. */
   answer(payload: Readonly<Record<string, unknown>>, reply: HookReply, env: Env): string;
   /** The most context that the host passes on whole. */

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { systemCode } from "../system/index.js";
 
+export * from "./compare.js";
+
 type Content = string | Buffer;
 
 /** Replaces a private file in one step. */

@@ -34,7 +34,7 @@ function assess({ event, env, hooks, memory, settings }: Moment, signs: HealthSi
   if (level.handoff_reasons.length === 0) return level;
   const standingAuthorization = settings.freshThread || hooks.authorizes?.({ cwd: event.cwd, env });
   // Autopilot makes no transfer, so it has none to defer.
-  const unsafe = settings.autopilot ? [] : memory.listWork();
+  const unsafe = settings.autopilot ? [] : memory.listWork(hooks);
   return assessContext({ ...signs, standingAuthorization, unsafe }, settings.thresholds);
 }
 

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import type { Hooks } from "../adapter/index.js";
 import { fileError, systemCode } from "../system/index.js";
 
 /** What hooks remember about a session. It holds none of the session's text. */
@@ -114,8 +115,8 @@ export class Memory {
     this.note("facts", JSON.stringify(facts));
   }
 
-  startWork(id: string, what: string): void {
-    this.note(runningPrefix + id, what);
+  startWork(id: string, what: string, transcript = ""): void {
+    this.note(runningPrefix + id, [what, id, transcript].join("\n"));
   }
 
   endWork(id: string): void {
@@ -127,9 +128,13 @@ export class Memory {
   }
 
   /** What is under way, as `startWork` was told. */
-  listWork(): string[] {
-    const read = (path: string): string[] =>
-      Date.now() - statSync(path).mtimeMs < runningMs ? [readFileSync(path, "utf8")] : [];
+  listWork(hooks: Pick<Hooks, "hasEnded"> | undefined): string[] {
+    const read = (path: string): string[] => {
+      const startedAt = statSync(path).mtimeMs;
+      if (Date.now() - startedAt >= runningMs) return [];
+      const [what = "", id = "", transcript] = readFileSync(path, "utf8").split("\n");
+      return transcript && hooks?.hasEnded?.({ id, transcript, startedAt }) ? [] : [what];
+    };
     return [...new Set(this.#listRunning().flatMap((name) => this.#attempt("read", name, read) ?? []))];
   }
 

@@ -50,15 +50,17 @@ async function onPrompt(moment: Moment, prompt: string): Promise<HookReply> {
   return joinReplies(tellPassedOn(moment, prompt), health, await watchContext(moment));
 }
 
-function noteRunning({ memory }: Moment, call: ToolCall): void {
+function noteRunning({ event, memory }: Moment, call: ToolCall): void {
   const work = describeFragileWork(call);
-  if (work) memory.startWork(call.id, work);
+  if (work) memory.startWork(call.id, work, event.transcript);
 }
 
 async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
   const { event, facts, memory } = moment;
   switch (event.type) {
     case "start":
+      // Whatever was running went with the process that held the session before.
+      if (event.source === "resume") memory.endAllWork();
       if (event.source === "compact") return restoreAfterCompaction(moment);
       if (event.source === "clear") return (await restoreAfterClear(moment)) ?? offerHandoffs(moment);
       return event.source === "startup" ? offerHandoffs(moment) : undefined;

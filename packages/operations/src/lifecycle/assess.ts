@@ -66,7 +66,7 @@ async function measureSession(
   };
   await adapter.sessions.read(path, { cwd, env, onEvent, onProgress: context.onProgress });
   const { usedTokens, window: contextWindow, compactsAt } = use ?? {};
-  return { usedTokens, contextWindow, compactsAt, compactions, unsafe: memory.listWork() };
+  return { usedTokens, contextWindow, compactsAt, compactions, unsafe: memory.listWork(adapter.hooks) };
 }
 
 export async function assess(context: Context, options: AssessOptions = {}): Promise<Assessed> {

@@ -1,3 +1,4 @@
+import { BatonError } from "@baton-handoff/core";
 import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
 import { readPickup } from "@baton-handoff/core/internal/store";
@@ -20,7 +21,11 @@ async function saveSession(
   const study = await studySession(context, {
     adapter: adapterNamed(context, host, "sessions"),
     path: transcript,
+  }).catch((error) => {
+    // A session in which the user has said nothing has nothing to lose.
+    if (!(error instanceof BatonError && error.code === "no-turns")) throw error;
   });
+  if (!study) return;
   const { trivial, session } = study.facts.digest;
   // A headless run can exit before its hook for the usage limit has run.
   if (ended && trivial && session.ending !== "usage-limit") return;

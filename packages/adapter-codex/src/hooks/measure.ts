@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { ContextUse, Env, MeasureQuery } from "@baton-handoff/core";
+import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { codexHome } from "../home.js";
+
+const markers = ['"token_count"', '"token_usage_record"', '"task_started"', '"compacted"'];
+/** Codex compacts at 90% of the model's window, and reports 95% of it as the window. */
+const compactShare = 0.9 / 0.95;
+
+/** The fuller of the short and the weekly limit, unless it has been reset since. */
+function fullestQuota(limits: unknown): ContextUse["quota"] {
+  const quotas = ["primary", "secondary"].flatMap((name) => {
+    const usedPercent = numberAt(limits, name, "used_percent");
+    const reset = new Date((numberAt(limits, name, "resets_at") ?? Number.NaN) * 1000);
+    if (usedPercent === undefined || reset.getTime() < Date.now()) return [];
+    return [{ usedPercent, resetsAt: reset.toJSON() ?? undefined }];
+  });
+  return quotas.sort((first, second) => second.usedPercent - first.usedPercent)[0];
+}
+
+/** A top-level key of the user's config.toml. A TOML library would take most of a hook's time. */
+function readCompactLimit(env: Env): number {
+  try {
+    const [topLevel = ""] = readFileSync(join(codexHome(env), "config.toml"), "utf8").split(/^\s*\[/m, 1);
+    const digits = /^\s*["']?model_auto_compact_token_limit["']?\s*=\s*([\d_]+)/m.exec(topLevel)?.[1];
+    return Number(digits?.replaceAll("_", "")) || Infinity;
+  } catch {
+    return Infinity;
+  }
+}
+
+export function measure({ transcript, env }: MeasureQuery): ContextUse | undefined {
+  let usedTokens: number | undefined;
+  let window: number | undefined;
+  let limits: unknown;
+  for (const record of recordsFromEnd(transcript, markers)) {
+    const type = valueAt(record, "type");
+    const payload = valueAt(record, "payload");
+    // Figures from before a compaction describe a context that is gone.
+    if (type === "compacted") break;
+    // During a tool call, `token_count` is one response behind this record.
+    if (type === "token_usage_record") usedTokens ??= numberAt(payload, "usage", "total_tokens");
+    if (type !== "event_msg") continue;
+    const info = valueAt(payload, "info");
+    usedTokens ??= numberAt(info, "last_token_usage", "total_tokens");
+    window ??= numberAt(info ?? payload, "model_context_window");
+    limits ??= valueAt(payload, "rate_limits");
+    if (info) break;
+  }
+  if (usedTokens === undefined) return undefined;
+  const compactsAt = window && Math.min(readCompactLimit(env), window * compactShare);
+  return { usedTokens, window, compactsAt, quota: fullestQuota(limits) };
+}

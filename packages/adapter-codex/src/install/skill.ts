@@ -1,0 +1,48 @@
+import type { BundledFile, InstallRequest } from "@baton-handoff/core";
+import { codexHooks } from "../hooks/index.js";
+
+export const skillFolder = "skills/handoff";
+/** Inside the skill's folder: Codex expands no variable in a skill, and tells the model only that path. */
+export const scriptsFolder = `${skillFolder}/scripts`;
+
+const command = 'node "SKILL_DIR/scripts/baton.mjs"';
+const commandNote =
+  "Replace SKILL_DIR with the absolute path of this file's folder, and run it in the project's directory. It works inside the sandbox, so ask for no more access.";
+
+const hostSteps = `
+## Fresh thread
+
+Only when the user asks to continue in a fresh or new thread, or a Baton notice says that they have allowed it:
+
+1. Let every edit, test, build and upload finish. Then **Create**, with two more sections: \`## Communication preferences\`, holding \`- Reply language: …\` (a locale or time zone only if the user gave one), and \`## Destination sentinel\`, naming the files that must be there.
+2. Call the \`fresh_thread\` tool of the \`baton\` MCP server with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`${command} codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
+3. Give the user the verdict, the warnings and the printed commands, unchanged. Never make up an id.
+
+| Verdict | Then |
+| --- | --- |
+| \`HANDOFF VERIFIED\` | Say how to open the thread, and how to undo an archival. End your turn: the work has moved. |
+| \`HANDOFF MOBILE VISIBILITY UNVERIFIED\` | Give every id in the result. This thread stays. |
+| \`HANDOFF REGRESSION\` | Name each difference, and stop. |
+| Any other | Give the cause, and the packet in a code block to paste into a new thread in its own directory. Do not retry with more access. |
+
+Archiving can be undone, so never call it deleting. Never mark a Goal complete or blocked to stop it. If the user asks later to archive this thread, call \`archive_source\`.
+`;
+
+const metadata = `interface:
+  display_name: "Baton handoff"
+  short_description: "Save, resume or move unfinished work"
+  default_prompt: "Use ${codexHooks.invocation} to save a handoff of this work."
+policy:
+  allow_implicit_invocation: true
+`;
+
+/** The skill, with the copy of Baton that it, the hooks and the MCP server run. */
+export function skillFiles({ skill, runtime }: InstallRequest): BundledFile[] {
+  const { invocation } = codexHooks;
+  const text = skill({ command, commandNote, invocation, frontmatter: { name: "handoff" }, hostSteps });
+  return [
+    { path: `${skillFolder}/SKILL.md`, content: text },
+    { path: `${skillFolder}/agents/openai.yaml`, content: metadata },
+    ...runtime.map(({ path, content }) => ({ path: `${scriptsFolder}/${path}`, content })),
+  ];
+}
