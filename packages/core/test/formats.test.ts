@@ -2,7 +2,7 @@ import matter from "gray-matter";
 import { describe, expect, test } from "vitest";
 import { createMarkdownCodec } from "../src/codec/index.js";
 import { ceFormat, jsonFormat, readIndex, renderBody } from "../src/formats/index.js";
-import type { Handoff, RedactedHandoff } from "../src/index.js";
+import type { Handoff, RedactedHandoff, Role } from "../src/index.js";
 
 const handoff: Handoff = {
   version: 1,
@@ -28,13 +28,14 @@ keywords: ["cart"]
 cwd: "/shop"
 head: "0123456"
 baton_files: "a.ts (9e10)"
+baton_roles: ["open: Zebra"]
 ---
 
 # Fix the cart
 
 Captured without a model.
 
-## Zebra (role: open)
+## Zebra
 \`\`\`
 ## in code
 \`\`\`
@@ -72,6 +73,23 @@ describe("ce", () => {
       "open",
       "next",
     ]);
+  });
+
+  test("opens with the roles it was stored with, whatever the vocabulary has learned since", () => {
+    // As if "Next steps" had been unknown when the file was written.
+    const older = stored.replace("open: Zebra", "other: Next steps").replace("## Zebra", "## NEXT STEPS");
+    expect(rolesOf(older)).toEqual(["other", "other", "next"]);
+  });
+
+  test("records every role that a usual heading does not give, in the heading if it must", () => {
+    const text = (...sections: [Role, string][]) =>
+      render({ ...handoff, sections: sections.map(([role, heading]) => ({ role, heading, text: "x" })) });
+    const twice = text(["next", "Next steps"], ["other", "Zebra"], ["open", "zebra"]);
+    expect(twice).toContain('baton_roles: ["next: Next steps", "other: Zebra"]\n');
+    expect(twice).toContain("## Next steps\nx\n\n## Zebra\nx\n\n## zebra (role: open)\n");
+    const tooMany = text(["next", "Next steps"], ["other", "Zebra"], ["other", "z".repeat(17_000)]);
+    expect(tooMany).not.toContain("baton_roles");
+    expect(tooMany).toContain("## Next steps (role: next)\nx\n\n## Zebra (role: other)\n");
   });
 
   test("survives a title above the frontmatter, a comment in it and keys in capitals", () => {

@@ -16,9 +16,12 @@ export function hasUsualHeading({ role, heading }: Name): boolean {
   return heading === "" || heading.toLowerCase() === usualHeadings[role].toLowerCase();
 }
 
-function impliedRole(heading: string): Role {
-  if (heading === "") return "other";
-  return roles.find((role) => hasUsualHeading({ role, heading })) ?? roleOfHeading(heading);
+/** The role that a reader takes from a heading that is not a usual one, if any. */
+export type RoleFinder = (heading: string) => Role | undefined;
+
+/** The role whose usual heading this is. */
+export function usualRole(heading: string): Role | undefined {
+  return heading === "" ? "other" : roles.find((role) => hasUsualHeading({ role, heading }));
 }
 
 function markedRole(name: string): Role | undefined {
@@ -27,15 +30,19 @@ function markedRole(name: string): Role | undefined {
 }
 
 /** A section's heading, followed by its role unless a reader can tell that from the words. */
-export function writeName(section: Name, isTaken: (name: string) => boolean, delimiters = ""): string {
+export function writeName(
+  section: Name,
+  isTaken: (name: string) => boolean,
+  { delimiters = "", findRole = roleOfHeading }: { delimiters?: string; findRole?: RoleFinder } = {},
+): string {
   const name = escapeValue(section.heading, delimiters);
-  const isClear =
-    name !== "" && !isTaken(name) && !markedRole(name) && impliedRole(section.heading) === section.role;
+  const implied = usualRole(section.heading) ?? findRole(section.heading);
+  const isClear = name !== "" && !isTaken(name) && !markedRole(name) && implied === section.role;
   return isClear ? name : `${name} (role: ${section.role})`.trimStart();
 }
 
-export function readName(name: string): Name {
+export function readName(name: string, findRole?: RoleFinder): Name {
   const role = markedRole(name);
   const heading = unescapeValue(role ? name.replace(roleMark, "") : name);
-  return { role: role ?? impliedRole(heading), heading };
+  return { role: role ?? usualRole(heading) ?? findRole?.(heading) ?? roleOfHeading(heading), heading };
 }

@@ -32,11 +32,9 @@ function headingOf(section: Section): string {
 
 function writeOwnSection(section: Section, dialect: Dialect): string {
   const isTaken = (name: string): boolean => dialect.slotNamed(name) !== undefined;
-  const name = writeName(
-    { ...section, heading: headingOf(section) },
-    isTaken,
-    dialect.own === "label" ? "*" : "",
-  );
+  const name = writeName({ ...section, heading: headingOf(section) }, isTaken, {
+    delimiters: dialect.own === "label" ? "*" : "",
+  });
   return writeBlock(dialect.own, name, writeText(section.text, dialect));
 }
 

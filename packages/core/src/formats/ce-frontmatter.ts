@@ -11,6 +11,7 @@ import { isJsonObject, type Json, type JsonObject, scalarText } from "../markdow
 import { toUtc } from "../markdown/time.js";
 import { type Handoff, statuses } from "../model/index.js";
 import { clip } from "../text/index.js";
+import { writeRoles } from "./ce-roles.js";
 
 export const contract = "ce-handoff/v1";
 
@@ -43,7 +44,12 @@ function demandedEntries({ createdAt, title, summary, keywords, workspace }: Han
   });
 }
 
-function optionalValues({ source, workspace, ...metadata }: Metadata): Record<string, Json | undefined> {
+function optionalValues({
+  source,
+  workspace,
+  sections = [],
+  ...metadata
+}: Partial<Handoff>): Record<string, Json | undefined> {
   return {
     resume_focus: metadata.focus,
     repository: workspace?.repository,
@@ -60,6 +66,7 @@ function optionalValues({ source, workspace, ...metadata }: Metadata): Record<st
     baton_parent: metadata.parent,
     baton_fingerprint: workspace?.fingerprint,
     baton_files: workspace?.files && writeFileHashes(workspace.files),
+    baton_roles: writeRoles(sections),
   };
 }
 
@@ -111,7 +118,10 @@ export function sortKeys(data: JsonObject): { known: Map<string, Json>; extra: J
   const extra: [string, Json][] = [];
   for (const [key, value] of Object.entries(data)) {
     const name = key.toLowerCase();
-    const fits = name === "keywords" ? isFlat(value) : value === null || typeof value !== "object";
+    const fits =
+      name === "keywords" || name === "baton_roles"
+        ? isFlat(value)
+        : value === null || typeof value !== "object";
     if (knownKeys.has(name) && fits && !known.has(name)) known.set(name, value);
     else if (!isDeclaration(key, value)) extra.push([key, value]);
   }

@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import type { Format, Validation } from "../adapter/format.js";
 import { joinBlocks } from "../codec/blocks.js";
 import { assembleHandoff, unrecorded } from "../codec/metadata.js";
+import type { RoleFinder } from "../codec/names.js";
 import { collectFindings } from "../codec/validation.js";
 import {
   type Frontmatter,
@@ -9,7 +10,7 @@ import {
   readFrontmatter,
   withFrontmatterFirst,
 } from "../markdown/frontmatter.js";
-import { scalarText } from "../markdown/json.js";
+import { type JsonObject, scalarText } from "../markdown/json.js";
 import type { Handoff } from "../model/index.js";
 import { readLoose } from "../reading/index.js";
 import { BatonError } from "../system/index.js";
@@ -23,6 +24,7 @@ import {
   sortKeys,
   writeFrontmatter,
 } from "./ce-frontmatter.js";
+import { readRoles } from "./ce-roles.js";
 import { newerVersion } from "./version.js";
 
 function open(text: string): Frontmatter & { isOurs: boolean } {
@@ -53,14 +55,18 @@ function readForeign(text: string): Handoff {
   return assembleHandoff({ ...metadata, extra: Object.fromEntries(kept) }, sections);
 }
 
+function rolesIn(data: JsonObject): RoleFinder {
+  return readRoles(sortKeys(data).known.get("baton_roles"));
+}
+
 function parse(text: string): Handoff {
   const { data, body, isOurs } = open(text);
-  return isOurs ? readBody(body, readMetadata(data)) : readForeign(text);
+  return isOurs ? readBody(body, readMetadata(data), rolesIn(data)) : readForeign(text);
 }
 
 function render(handoff: Handoff): string {
   const { text, data } = writeFrontmatter(handoff);
-  return `${joinBlocks([text, writeBody(handoff, readMetadata(data))])}\n`;
+  return `${joinBlocks([text, writeBody(handoff, readMetadata(data), rolesIn(data))])}\n`;
 }
 
 function check(text: string, { errors, warnings }: Validation): void {
