@@ -32,6 +32,11 @@ const gsdAdapter = createRequire(new URL("../../packages/adapter-gsd/package.jso
 const wasm = "node-sqlite3-wasm.wasm";
 cpSync(gsdAdapter.resolve(`node-sqlite3-wasm/dist/${wasm}`), new URL(`dist/chunks/${wasm}`, import.meta.url));
 
+// `baton conformance` reads these from beside the entry point.
+cpSync(new URL("../../fixtures", import.meta.url), new URL("dist/fixtures", import.meta.url), {
+  recursive: true,
+});
+
 // Hooks run on every prompt and tool call. One small CommonJS file starts fastest, and reaches
 // the rest through hook-work.mjs.
 await build({

@@ -1,1 +1,2 @@
-export {};
+export type { CheckResult, ConformanceOptions, ConformanceReport } from "./run.js";
+export { runConformance } from "./run.js";

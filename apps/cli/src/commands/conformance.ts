@@ -1,3 +1,38 @@
-import type { Command } from "commander";
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { act, addCommand } from "../command.js";
 
-export function addConformanceCommand(_program: Command): void {}
+interface Options {
+  adapter?: string[];
+  fixtures?: string;
+  reporter: "text" | "json" | "junit";
+}
+
+export function addConformanceCommand(program: Command): void {
+  addCommand(
+    program,
+    "conformance",
+    "check adapters against the fixture suite",
+    "baton conformance",
+    "baton conformance --adapter ./my-adapter.mjs --reporter junit > conformance.xml",
+  )
+    .option(
+      "--adapter <module>",
+      "a file, an installed package or a built-in format; repeatable (default: all built-in ones)",
+      (name: string, names: string[] = []) => [...names, name],
+    )
+    .option("--fixtures <directory>", "use these fixtures instead of Baton's")
+    .addOption(
+      new Option("--reporter <name>", "how to print the result")
+        .choices(["text", "json", "junit"])
+        .default("text"),
+    )
+    .action(
+      act<Options>(async ({ options }) => {
+        const { checkConformance, reporters } = await import("../conformance/index.js");
+        const cwd = resolve(options.cwd ?? ".");
+        const report = await checkConformance(cwd, options.adapter, options.fixtures);
+        return { json: report, show: () => reporters[options.reporter](report), exitCode: report.ok ? 0 : 1 };
+      }),
+    );
+}

@@ -6,10 +6,12 @@ import { pathWithin } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { renderSkill } from "../skill/index.js";
 
+/** A plugin has no use for the conformance fixtures. */
 function readRuntime(directory: string): BundledFile[] {
   return readdirSync(directory, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => pathWithin(join(directory, "fixtures"), path) === undefined)
     .map((path) => ({ path: pathWithin(directory, path) ?? path, content: readFileSync(path) }));
 }
 

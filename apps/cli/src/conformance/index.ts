@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type ConformanceReport, runConformance } from "@baton-handoff/conformance";
+import { type Adapter, BatonError } from "@baton-handoff/core";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
+import { realPath } from "@baton-handoff/core/internal/system";
+import { adapters as hosts } from "../adapters.js";
+import { loadAdapters } from "./load-adapters.js";
+
+export { reporters } from "./reporters.js";
+
+const builtIn: readonly Adapter[] = [
+  { name: "ce", format: ceFormat },
+  { name: "json", format: jsonFormat },
+  ...hosts,
+];
+
+function shippedFixtures(): string {
+  const directory = join(dirname(realPath(process.argv[1] ?? "")), "fixtures");
+  if (existsSync(directory)) return directory;
+  throw new BatonError(
+    "not-found",
+    "This copy of Baton, like a plugin's, has no fixtures. Run the installed baton, or add --fixtures.",
+  );
+}
+
+export async function checkConformance(
+  cwd: string,
+  modules: readonly string[] | undefined,
+  fixtures: string | undefined,
+): Promise<ConformanceReport> {
+  const adapters: Adapter[] = modules ? [] : [...builtIn];
+  for (const module of modules ?? []) {
+    const known = builtIn.find(({ name }) => name === module.toLowerCase());
+    adapters.push(...(known ? [known] : await loadAdapters(module, cwd)));
+  }
+  return runConformance({
+    adapters,
+    peers: hosts,
+    fixtures: fixtures === undefined ? shippedFixtures() : resolve(cwd, fixtures),
+  });
+}
