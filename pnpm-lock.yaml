@@ -9,9 +9,6 @@ catalogs:
     '@modelcontextprotocol/sdk':
       specifier: ^1.32.3
       version: 1.32.3
-    fast-check:
-      specifier: ^4.3.0
-      version: 4.11.1
     zod:
       specifier: 4.6.7
       version: 4.6.7
@@ -30,8 +27,11 @@ importers:
         specifier: 20.19.43
         version: 20.19.43
       fast-check:
-        specifier: 'catalog:'
+        specifier: ^4.3.0
         version: 4.11.1
+      fflate:
+        specifier: ^0.8.4
+        version: 0.8.4
       pnpm:
         specifier: 10.34.10
         version: 10.34.10
@@ -284,7 +284,7 @@ importers:
   tests/support:
     dependencies:
       fast-check:
-        specifier: 'catalog:'
+        specifier: ^4.3.0
         version: 4.11.1
 
 packages:
@@ -1240,6 +1240,9 @@ packages:
     peerDependenciesMeta:
       picomatch:
         optional: true
+
+  fflate@0.8.4:
+    resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
 
   fill-range@7.1.1:
     resolution: {integrity: sha512-YsGpe3WHLK8ZYi4tWDg2Jy3ebRz2rXowDxnld4bkQB00cc/1Zw9AWnC0i9ztDJitivtQvaI9KaLyKrc+hBW0yg==}
@@ -2894,6 +2897,8 @@ snapshots:
   fdir@6.5.0(picomatch@4.0.7):
     optionalDependencies:
       picomatch: 4.0.7
+
+  fflate@0.8.4: {}
 
   fill-range@7.1.1:
     dependencies:

@@ -6,7 +6,6 @@ packages:
 
 catalog:
   "@modelcontextprotocol/sdk": ^1.32.3
-  fast-check: ^4.3.0
   zod: 4.6.7
 
 engineStrict: true

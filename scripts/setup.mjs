@@ -25,5 +25,5 @@ function run(command) {
 const installed = existsSync(join(tools, "pnpm"));
 if (!installed) process.stderr.write("Installing and building Baton. This takes about a minute, once.\n");
 const pnpm = installed ? "pnpm" : `npx -y ${packageManager}`;
-run(`${pnpm} install --frozen-lockfile --prod=false --config.confirmModulesPurge=false`);
+run(`${pnpm} install --frozen-lockfile --ignore-scripts --prod=false --config.confirmModulesPurge=false`);
 run("turbo run build --no-update-notifier");
