@@ -10,6 +10,7 @@ const debianPackages = {
   tmux: "tmux",
   bwrap: "bubblewrap",
   socat: "socat",
+  unzip: "unzip",
 };
 
 function isInstalled(program) {
