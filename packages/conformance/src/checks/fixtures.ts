@@ -66,7 +66,9 @@ function checkPair(adapter: Adapter, other: Adapter, { handoff }: HandoffCase): 
     const first = write(from.format, handoff);
     const second = write(to.format, read(from.format, first));
     demandNoLoss(handoff, read(to.format, second), [first, second], `From ${from.name} to ${to.name}`);
-    if (!to.format.detect(first)) continue;
+    // An adapter can be listed before its peers, but never before core's formats.
+    const comesFirst = to === adapter || ["ce", "json"].includes(to.name);
+    if (!comesFirst || !to.format.detect(first)) continue;
     const when = `${to.name} takes a ${from.name} document for its own`;
     demand(to.format.validate(first).errors.length === 0, `${when}, and refuses it.`);
     demandNoLoss(handoff, read(to.format, first), [first], `${when}. Then`);
