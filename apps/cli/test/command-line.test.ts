@@ -4,18 +4,13 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { builtCli, scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
-import type { Command } from "commander";
 import { describe, expect, test } from "vitest";
-import { createProgram } from "../src/program.js";
+import { commandsByName } from "./command-tree.js";
 import { create, draft, fakeToken } from "./drafts.js";
-
-function leaves(command: Command): Command[] {
-  return command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];
-}
 
 describe("the command line", () => {
   test("every command's help has an example of it", () => {
-    for (const command of leaves(createProgram([]))) {
+    for (const command of [...commandsByName().values()].slice(1)) {
       let help = "";
       command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
       expect(help, command.name()).toMatch(new RegExp(`Examples?:\\n.*baton .*${command.name()}`));

@@ -47,7 +47,10 @@ test("each plugin's ZIP has its checksum, the release's version and a Baton that
     const target = join(user.base, zip);
     expect(await user.run("unzip", ["-q", join(artifacts, zip), "-d", target])).toMatchObject(ok);
     expect(readdirSync(target)).toEqual(["baton"]);
-    const runtime = join(target, "baton/runtime/baton.mjs");
+    const runtime = join(
+      target,
+      readdirSync(target, { recursive: true }).find((path) => path.endsWith("/baton.mjs")),
+    );
     expect((await user.run("node", [runtime, "--version"])).stdout.trim()).toBe(version);
   }
   const claude = await setUpClaude(user);

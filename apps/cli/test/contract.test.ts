@@ -1,0 +1,105 @@
+// What programs may rely on. A later release may add lines to these records, and never removes one.
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createBaton } from "@baton-handoff/operations";
+import { checkout, fixtures, scratch } from "@baton-handoff/test-support";
+import { startTranscript } from "@baton-handoff/test-support/transcripts";
+import { expect, test } from "vitest";
+import { commandsByName } from "./command-tree.js";
+import { draft } from "./drafts.js";
+
+function expectRecord(name: string, lines: string[]) {
+  const text = `${[...new Set(lines)].sort().join("\n")}\n`;
+  return expect(text).toMatchFileSnapshot(join(fixtures, "contract", name));
+}
+
+/** Types too, which leave no trace at run time. */
+function exportedNames(path: string): string[] {
+  const source = readFileSync(path, "utf8");
+  const matches = (pattern: RegExp) => [...source.matchAll(pattern)].map((match) => match[1]);
+  return [
+    ...matches(/^export (?:async )?(?:function|const|class|interface|type) (\w+)/gm),
+    ...matches(/^export (?:type )?\{([^}]+)\}/gm).flatMap((list) => list.match(/\w+(?=\s*(?:,|$))/g)),
+    ...matches(/^export (?:type )?\* from "(.+)\.js"/gm).flatMap((file) =>
+      exportedNames(join(dirname(path), `${file}.ts`)),
+    ),
+  ];
+}
+
+test("the public exports", async () => {
+  const folders = [...readdirSync(join(checkout, "packages")).map((name) => `packages/${name}`), "apps/mcp"];
+  const lines = folders.flatMap((folder) => {
+    const { name, exports } = JSON.parse(readFileSync(join(checkout, folder, "package.json"), "utf8"));
+    return Object.entries(exports)
+      .filter(([subpath]) => !subpath.includes("internal"))
+      .flatMap(([subpath, target]) => {
+        const entry = name + subpath.slice(1);
+        if (typeof target === "string") return entry;
+        return exportedNames(join(checkout, folder, target["baton-source"])).map((it) => `${entry} ${it}`);
+      });
+  });
+  const operations = Object.keys(createBaton({ adapters: [] }));
+  await expectRecord("exports.txt", [...lines, ...operations.map((name) => `createBaton().${name}`)]);
+});
+
+test("the commands and their flags", async () => {
+  const lines = [...commandsByName()].flatMap(([name, command]) => [
+    [
+      name,
+      ...command.registeredArguments.map((it) => (it.required ? `<${it.name()}>` : `[${it.name()}]`)),
+    ].join(" "),
+    ...command.options.map(({ flags }) => `${name} ${flags}`),
+  ]);
+  await expectRecord("commands.txt", lines);
+});
+
+/** One line for each leaf, such as `.sections[].role: string`. */
+function shapeOf(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return [`${path}: array`, ...value.flatMap((item) => shapeOf(item, `${path}[]`))];
+  if (value === null || typeof value !== "object")
+    return [`${path}: ${value === null ? "null" : typeof value}`];
+  return Object.entries(value).flatMap(([key, member]) => shapeOf(member, `${path}.${key}`));
+}
+
+test("the JSON of each command", async () => {
+  const user = scratch();
+  user.write("cart.js", "export {};\n");
+  const source = user.write("../draft.md", draft("Coupon codes", "\n## References\nSee docs/gone.md.\n"));
+  const invalid = user.write("../invalid.md", "---\ntitle: [\n---\n");
+  const session = startTranscript("claude", user);
+  session.user("Round every price.").edit("cart.js").run("npm test", "not ok 1", 1).usageLimit().save();
+
+  const calls: Record<string, string[]> = {
+    sessions: ["sessions"],
+    capture: ["capture", "--focus", "cents"],
+    "capture --out -": ["capture", "--out", "-"],
+    create: ["create", source, "--status", "blocked"],
+    pass: ["pass", "codex", "--print"],
+    "pass octopus": ["pass", "octopus", "coupon-codes"],
+    baton: [],
+    list: ["list"],
+    search: ["search", "coupon"],
+    "resume KEYWORDS": ["resume", "coupon"],
+    "resume SOURCE": ["resume", "coupon-codes"],
+    verify: ["verify", source],
+    show: ["show", "round-every-price"],
+    recall: ["recall", "round-every-price", "price"],
+    convert: ["convert", source, "--to", "codex"],
+    validate: ["validate", "coupon-codes", invalid],
+    redact: ["redact", source],
+    assess: ["assess", "--used-tokens", "180000", "--context-window", "200000"],
+    "codex archive-plan": ["codex", "archive-plan"],
+    "codex archive-result": ["codex", "archive-result"],
+    install: ["install", "gsd", "--dry-run"],
+    uninstall: ["uninstall", "gsd"],
+    doctor: ["doctor"],
+    config: ["config"],
+    conformance: ["conformance"],
+    prune: ["prune", "--older-than", "0", "--dry-run"],
+    "any failure": ["show", "nothing"],
+  };
+  const lines = Object.entries(calls).flatMap(([name, args]) =>
+    shapeOf(user.baton([...args, "--json"]).json(), `${name} $`),
+  );
+  await expectRecord("json.txt", lines);
+});
