@@ -27,6 +27,7 @@ export function addCommand(parent: Command, usage: string, summary: string, ...e
   return parent
     .command(usage)
     .description(summary)
+    .showHelpAfterError(`For example: ${examples[0]}\nFor help, add --help.`)
     .addHelpText("after", `\n${examples.length > 1 ? "Examples" : "Example"}:\n${lines}`);
 }
 

@@ -25,7 +25,7 @@ Example:
 export function createProgram(argv: readonly string[]): Command {
   const program = new Command("baton")
     .description("Move unfinished work from one coding agent to another.")
-    .version(version)
+    .version(version, "-v, --version")
     .option("--json", "print the result as JSON")
     .option("--cwd <directory>", "run as if in that directory")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })

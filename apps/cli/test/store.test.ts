@@ -132,6 +132,15 @@ describe("the store", () => {
 });
 
 describe("--out", () => {
+  test("takes an unexpanded ~ for the home, as do a source and --in", () => {
+    const user = scratch();
+    const { path } = create(user, draft(), ["--out=~/notes/"]);
+    expect(path).toBe(join(user.home, "notes/coupon-codes.md"));
+    expect(user.baton(["show", "~/notes/coupon-codes.md"]).stdout).toContain("upper-case the code");
+    expect(user.baton(["list", "--in", "~/notes", "--json"]).json()).toMatchObject([{ path }]);
+    expect(user.baton(["show", "~/notes"]).stderr).toMatch(/is a directory.*baton list --in/);
+  });
+
   test("writes there instead of the store, and never overwrites", () => {
     const user = scratch();
     expect(create(user, draft(), ["--out", "notes/h.md"])).toMatchObject({

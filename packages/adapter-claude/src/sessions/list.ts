@@ -1,8 +1,8 @@
 import { join, resolve, sep } from "node:path";
 import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
+import { entriesOf } from "@baton-handoff/core/internal/system";
 import {
   asText,
-  entriesOf,
   findOpeningRecord,
   type Json,
   lineStart,

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { entriesOf } from "@baton-handoff/core/internal/system";
 import {
   asText,
   type Emitter,
-  entriesOf,
   findOpeningRecord,
   lineStart,
   type ReadingLog,

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Place } from "@baton-handoff/core/internal/system";
-import { entriesOf } from "@baton-handoff/core/internal/transcript";
+import { entriesOf } from "@baton-handoff/core/internal/system";
 import { codexHome } from "../home.js";
 
 /** What a rollout's file name says. */

@@ -1,6 +1,7 @@
-import { closeSync, type Dirent, openSync, readdirSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
 import type { Location } from "../adapter/index.js";
+import { entriesOf } from "../system/index.js";
 
 const maxFrontmatterBytes = 16 * 1024;
 const maxFrontmatterLines = 64;
@@ -11,14 +12,6 @@ const opening = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const closing = /\n---[ \t]*\r?(?:\n|$)/;
 
 const buffer = Buffer.allocUnsafe(maxFrontmatterBytes);
-
-function entriesOf(directory: string): Dirent[] {
-  try {
-    return readdirSync(directory, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** The regular files of a location. Links are never followed, so nothing leads out of it. */
 export function scanLocation(location: Location): string[] {

@@ -13,9 +13,10 @@ function renderSection({ role, heading, text }: Section, index: number): string 
 
 /** The title, summary, focus and sections as plain Markdown for a model. It is not meant to be read back. */
 export function renderBody({ title, summary, focus, sections }: Handoff): string {
+  const isRepeated = sections.some(({ text }) => text.trim() === summary.trim());
   const opening = [
     title && `# ${oneLine(title)}`,
-    escapeText(summary.trim(), headings),
+    isRepeated ? undefined : escapeText(summary.trim(), headings),
     focus && escapeText(`Focus: ${focus.trim()}`, headings),
   ];
   return `${joinBlocks([...opening, ...sections.map(renderSection)])}\n`;

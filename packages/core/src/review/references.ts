@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, isAbsolute, join, relative } from "node:path";
 import type { Handoff, Role } from "../model/index.js";
+import { entriesOf } from "../system/index.js";
 import { proseLines, writersSections } from "./prose.js";
 
 /** Sections whose files may rightly be absent: still to be written, unwanted, or given up. */
@@ -43,14 +44,6 @@ function mentionsIn(line: string, root: string): Mention[] {
       filePath.test(path) && !notAFile.test(path) && (path.includes("/") || sourceFile.test(path));
     return isFile ? { path, hasLine: /:\d/.test(located) } : [];
   });
-}
-
-function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 /** Writers shorten paths, or give them from a package's folder, so look for them deeper, the nearest folders first. */

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { type Dirent, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { type Dirent, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { createFile, numberedNames, replaceFile } from "../files/index.js";
 import { ceFormat } from "../formats/index.js";
 import type { RedactedHandoff } from "../model/index.js";
-import { BatonError, type Env, fileError } from "../system/index.js";
+import { BatonError, type Env, entriesOf, fileError } from "../system/index.js";
 import { isIdShaped, topicOf } from "./names.js";
 import { isOwnDirectory, makePrivateDirectory, type StoreRoot, storeRoots } from "./roots.js";
 
@@ -21,20 +21,16 @@ export interface Attachment {
   content: Buffer;
 }
 
-function entriesOf(directory: string): Dirent[] {
-  try {
-    return readdirSync(directory, { withFileTypes: true }).filter(({ name }) => !name.startsWith("."));
-  } catch {
-    return [];
-  }
+function visibleIn(directory: string): Dirent[] {
+  return entriesOf(directory).filter(({ name }) => !name.startsWith("."));
 }
 
 function filesIn(directory: string): string[] {
-  return entriesOf(directory).flatMap((entry) => (entry.isFile() ? [entry.name] : []));
+  return visibleIn(directory).flatMap((entry) => (entry.isFile() ? [entry.name] : []));
 }
 
 function foldersIn(root: StoreRoot): string[] {
-  return entriesOf(root.path).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  return visibleIn(root.path).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
 }
 
 function storedFile(root: StoreRoot, folder: string, name: string): StoredFile {

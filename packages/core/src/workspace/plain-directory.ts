@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { entriesOf } from "../system/index.js";
 import { hashFile } from "./hashing.js";
 import type { Change } from "./tree.js";
 
@@ -7,14 +7,6 @@ import type { Change } from "./tree.js";
 const maxEntries = 2000;
 
 const generatedFolders = new Set(["node_modules", "__pycache__", "venv"]);
-
-function entriesOf(directory: string): Dirent[] {
-  try {
-    return readdirSync(directory, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** Every file outside hidden and generated folders, or undefined when there are too many. */
 export function readPlainDirectory(root: string): Change[] | undefined {

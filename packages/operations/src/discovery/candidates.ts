@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, join } from "node:path";
 import { BatonError, type Location } from "@baton-handoff/core";
 import {
   type Candidate,
@@ -17,6 +17,7 @@ import {
   realPath,
   systemTempDirectory,
   tempDirectory,
+  typedPath,
   userId,
 } from "@baton-handoff/core/internal/system";
 import { teamFolder } from "@baton-handoff/core/internal/workspace";
@@ -65,7 +66,7 @@ function filesAt(locations: readonly Location[]): Found[] {
 }
 
 export function filesIn(context: Context, folder: string): Found[] {
-  const directory = resolve(context.cwd, folder);
+  const directory = typedPath(context, folder);
   if (!statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
     throw new BatonError("not-found", `${directory} is not a directory.`);
   }

@@ -39,7 +39,7 @@ export async function convert(
     ...formatWarnings(format, text),
   ];
   const { out = "-" } = options;
-  const path = out === "-" ? null : await writeOutput(context.cwd, out, { title: handoff.title, text });
+  const path = out === "-" ? null : await writeOutput(context, out, { title: handoff.title, text });
   return { from: loaded.format ?? null, to: name, path, text, warnings };
 }
 

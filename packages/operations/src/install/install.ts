@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
-import { resolve } from "node:path";
 import { BatonError, type BundledFile, type InstallPlan } from "@baton-handoff/core";
-import { realPath } from "@baton-handoff/core/internal/system";
+import { realPath, typedPath } from "@baton-handoff/core/internal/system";
 import { adapterNamed, type Context } from "../context.js";
 import { installRequest } from "./request.js";
 import { applyStep, describeStep } from "./steps.js";
@@ -54,7 +53,7 @@ export async function install(
   const plan =
     options.out === undefined
       ? await installer.plan(request)
-      : planBundle(resolve(context.cwd, options.out), installer.bundle(request));
+      : planBundle(typedPath(context, options.out), installer.bundle(request));
   return carryOut(context, name, plan, options.dryRun);
 }
 

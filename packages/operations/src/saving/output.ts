@@ -1,9 +1,9 @@
 import { mkdirSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
-import { BatonError } from "@baton-handoff/core";
+import { basename, dirname, join } from "node:path";
+import { BatonError, type Place } from "@baton-handoff/core";
 import { createFile, numberedNames, replaceFile } from "@baton-handoff/core/internal/files";
 import { type Attachment, topicOf } from "@baton-handoff/core/internal/store";
-import { fileError } from "@baton-handoff/core/internal/system";
+import { fileError, typedPath } from "@baton-handoff/core/internal/system";
 
 export interface Output {
   /** The handoff's title, which names the file in a directory. */
@@ -14,11 +14,11 @@ export interface Output {
 
 /** Writes to a new file, or under a free name in a directory, and returns the path. It never overwrites. */
 export async function writeOutput(
-  cwd: string,
+  place: Place,
   out: string,
   { title, text, attachment }: Output,
 ): Promise<string> {
-  const target = resolve(cwd, out);
+  const target = typedPath(place, out);
   try {
     const isDirectory = /[/\\]$/.test(out) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
     const directory = isDirectory ? target : dirname(target);

@@ -87,7 +87,7 @@ async function copyForTeam(
     if ([directory, join(directory, "..")].some((path) => pathWithin(root, realPath(path)) === undefined)) {
       return [`No team copy was written: ${teamFolder} is a link out of the repository.`];
     }
-    await writeOutput(root, `${directory}/`, {
+    await writeOutput(context, `${directory}/`, {
       title: handoff.title,
       text: ceFormat.render(handoff),
       attachment,
@@ -123,7 +123,7 @@ export async function saveHandoff(
     return { id: null, path: null, resume: resumeLine(context, "-"), ...details, text };
   }
   if (options.out !== undefined) {
-    const path = await writeOutput(context.cwd, options.out, { title: handoff.title, text, attachment });
+    const path = await writeOutput(context, options.out, { title: handoff.title, text, attachment });
     if (attachment)
       warnings.push(`The patch is ${attachment.name}, beside the handoff. Move the two together.`);
     return { id: null, path, resume: resumeLine(context, path), ...details };

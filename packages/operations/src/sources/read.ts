@@ -1,10 +1,10 @@
-import { statSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { existsSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
-import { realPath } from "@baton-handoff/core/internal/system";
-import { clip, maxDocumentBytes, oneLine, readFileText } from "@baton-handoff/core/internal/text";
+import { realPath, typedPath } from "@baton-handoff/core/internal/system";
+import { clip, maxDocumentBytes, oneLine, readFileText, shellLine } from "@baton-handoff/core/internal/text";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 
@@ -38,7 +38,7 @@ export function isUrl(source: string): boolean {
 
 /** The absolute path, when something other than a directory is there. */
 export function findFile(context: Context, source: string): string | undefined {
-  const path = resolve(context.cwd, source);
+  const path = typedPath(context, source);
   try {
     return statSync(path).isDirectory() ? undefined : path;
   } catch {
@@ -93,6 +93,10 @@ async function fetchSource(context: Context, source: SourceInput): Promise<Sourc
   const path = findFile(context, source) ?? (await findStored(context, source))?.path;
   if (path) return readFile(context, path);
   const name = quoteArgument(source);
+  if (source !== "" && existsSync(typedPath(context, source))) {
+    const fix = `To see the handoffs in it: baton list --in ${shellLine([name])}`;
+    throw new BatonError("unreadable", `${name} is a directory. ${fix}`);
+  }
   throw new BatonError(
     "not-found",
     `There is no handoff or file named ${name}. See what there is: baton list`,
