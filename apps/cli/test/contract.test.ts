@@ -88,8 +88,8 @@ test("the JSON of each command", async () => {
     validate: ["validate", "coupon-codes", invalid],
     redact: ["redact", source],
     assess: ["assess", "--used-tokens", "180000", "--context-window", "200000"],
-    "codex archive-plan": ["codex", "archive-plan"],
-    "codex archive-result": ["codex", "archive-result"],
+    "codex archive-plan": ["codex", "archive-plan", "--goal-status", "active"],
+    "codex archive-result": ["codex", "archive-result", "--goal-status", "active"],
     install: ["install", "gsd", "--dry-run"],
     uninstall: ["uninstall", "gsd"],
     doctor: ["doctor"],
@@ -98,8 +98,10 @@ test("the JSON of each command", async () => {
     prune: ["prune", "--older-than", "0", "--dry-run"],
     "any failure": ["show", "nothing"],
   };
-  const lines = Object.entries(calls).flatMap(([name, args]) =>
-    shapeOf(user.baton([...args, "--json"]).json(), `${name} $`),
-  );
+  const lines = Object.entries(calls).flatMap(([name, args]) => {
+    const { stdout, stderr, json } = user.baton([...args, "--json"]);
+    expect(stdout, stderr).not.toBe("");
+    return shapeOf(json(), `${name} $`);
+  });
   await expectRecord("json.txt", lines);
 });
