@@ -1,54 +1,122 @@
-import { cpSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { build } from "esbuild";
 
+const dist = join(import.meta.dirname, "dist");
 const common = {
   absWorkingDir: import.meta.dirname,
   bundle: true,
-  minify: true,
+  // `node build.mjs --readable` keeps the names, for a profiler.
+  minify: !process.argv.includes("--readable"),
   platform: "node",
   target: "node20",
   conditions: ["baton-source"],
-  outdir: "dist",
+  format: "cjs",
+  outdir: dist,
+  outExtension: { ".js": ".cjs" },
 };
 
-rmSync(new URL("dist", import.meta.url), { recursive: true, force: true });
+/** Leaves a module out of a bundle, as it is built into a file of its own. */
+function apart(name) {
+  const filter = new RegExp(`/${name}\\.js$`);
+  return {
+    name,
+    setup: ({ onResolve }) => onResolve({ filter }, () => ({ path: `./${name}.cjs`, external: true })),
+  };
+}
 
-// Each `import()` becomes a chunk, so a command loads only what it uses.
-await build({
-  ...common,
-  entryPoints: { baton: "src/main.ts", "hook-work": "src/hook-work.ts" },
-  format: "esm",
-  splitting: true,
-  chunkNames: "chunks/[name]-[hash]",
-  outExtension: { ".js": ".mjs" },
-  // Bundled CommonJS libraries call `require`.
-  banner: { js: 'import{createRequire as __cr}from"node:module";const require=__cr(import.meta.url);' },
-  define: { __dirname: "import.meta.dirname", __filename: "import.meta.filename" },
-});
+/** Large libraries that few commands use. Even unevaluated, they would slow the start of every other. */
+const rareLibraries =
+  /^(@modelcontextprotocol|@clack|ws|node-html-markdown|node-sqlite3-wasm|xmlbuilder|import-meta-resolve)(?:\/|$)/;
 
-// The SQLite library reads its WebAssembly from beside the chunk that holds it.
+/** The files that the program imports from each of them. */
+const libraryFiles = new Map();
+
+const librariesApart = {
+  name: "libraries",
+  setup: ({ onResolve, resolve }) =>
+    onResolve({ filter: rareLibraries }, async ({ path, kind, resolveDir, pluginData }) => {
+      if (pluginData) return undefined;
+      const name = rareLibraries.exec(path)[1].replace("@", "");
+      const file = await resolve(path, { kind, resolveDir, pluginData: true });
+      libraryFiles.set(name, [...(libraryFiles.get(name) ?? []), file.path]);
+      return { path: `./libraries/${name}.cjs`, external: true };
+    }),
+};
+
+function buildLibrary([name, files]) {
+  const contents = files
+    .sort()
+    .map((file) => `export * from ${JSON.stringify(file)};`)
+    .join("");
+  const outfile = join(dist, "libraries", `${name}.cjs`);
+  return build({ ...common, stdin: { contents, resolveDir: dist }, outdir: undefined, outfile });
+}
+
+/** markdown-it's helpers import these, but its block parser, the only part in use, never calls them. */
+const unusedLibraries = {
+  name: "unused",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^(?:entities|mdurl|uc\.micro)$/ }, () => ({ external: true, sideEffects: false })),
+};
+
+/** Makes the compile cache that src/start/load.ts reads. */
+function warmUp() {
+  const home = realpathSync(mkdtempSync(join(tmpdir(), "baton-build-")));
+  const cwd = join(home, "shop");
+  const { PATH, SystemRoot } = process.env;
+  const env = { PATH, SystemRoot, HOME: home, USERPROFILE: home, TMPDIR: home, BATON_SYSTEM_TMP: home };
+  try {
+    mkdirSync(cwd);
+    execFileSync(process.execPath, [join(import.meta.dirname, "warm-up.mjs")], { cwd, env, stdio: "pipe" });
+  } finally {
+    rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+
+rmSync(dist, { recursive: true, force: true });
+
+await Promise.all([
+  // One script. A module behind `import()` is evaluated only when it is asked for.
+  build({
+    ...common,
+    entryPoints: ["src/start/program.ts"],
+    supported: { "dynamic-import": false, "template-literal": false },
+    banner: { js: '(function(module,require,__filename,__dirname){"use strict";' },
+    footer: { js: "})" },
+    define: { "import.meta.url": "undefined" },
+    plugins: [apart("import-module"), librariesApart, unusedLibraries],
+  }),
+  build({ ...common, entryPoints: ["src/start/baton.ts"], format: "esm", outExtension: { ".js": ".mjs" } }),
+  build({
+    ...common,
+    entryPoints: ["load", "hook-work", "import-module"].map((name) => `src/start/${name}.ts`),
+  }),
+  // Hooks run on every prompt and tool call, and one small CommonJS file starts fastest.
+  build({
+    ...common,
+    entryPoints: ["src/hook.ts"],
+    supported: { "dynamic-import": false },
+    plugins: [apart("hook-work")],
+  }),
+]);
+await Promise.all([...libraryFiles].map(buildLibrary));
+
+// ASCII loads several times faster than UTF-8. With templates lowered to strings, esbuild leaves other
+// characters only in regular expressions, where an escape means the same.
+const program = join(dist, "program.cjs");
+const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(program, readFileSync(program, "utf8").replace(/[\u0080-\uffff]/g, escaped));
+
+// The SQLite library reads its WebAssembly from beside itself.
 const gsdAdapter = createRequire(new URL("../../packages/adapter-gsd/package.json", import.meta.url));
 const wasm = "node-sqlite3-wasm.wasm";
-cpSync(gsdAdapter.resolve(`node-sqlite3-wasm/dist/${wasm}`), new URL(`dist/chunks/${wasm}`, import.meta.url));
+cpSync(gsdAdapter.resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, "libraries", wasm));
 
 // `baton conformance` reads these from beside the entry point.
-cpSync(new URL("../../fixtures", import.meta.url), new URL("dist/fixtures", import.meta.url), {
-  recursive: true,
-});
+cpSync(new URL("../../fixtures", import.meta.url), join(dist, "fixtures"), { recursive: true });
 
-// Hooks run on every prompt and tool call. One small CommonJS file starts fastest, and reaches
-// the rest through hook-work.mjs.
-await build({
-  ...common,
-  entryPoints: { hook: "src/hook.ts" },
-  format: "cjs",
-  outExtension: { ".js": ".cjs" },
-  plugins: [
-    {
-      name: "hook-work",
-      setup: ({ onResolve }) =>
-        onResolve({ filter: /\/hook-work\.js$/ }, () => ({ path: "./hook-work.mjs", external: true })),
-    },
-  ],
-});
+warmUp();

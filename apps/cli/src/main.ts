@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { BatonError, type ErrorCode } from "@baton-handoff/core";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
@@ -9,17 +8,19 @@ import { printJson, tell } from "./terminal/output.js";
 /** Failures in which the input was fine and the answer is no. */
 const refusals: ReadonlySet<string> = new Set<ErrorCode>(["nothing-found", "declined", "conflict", "secret"]);
 
-const argv = process.argv.slice(2);
-const program = createProgram(argv);
-try {
-  await program.parseAsync(argv, { from: "user" });
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else {
-    const code = error instanceof BatonError ? error.code : "unexpected";
-    const message = redactText(messageOf(error)).text;
-    tell(`baton: ${message}`, "red");
-    if (program.opts().json) printJson({ error: { code, message } });
-    process.exitCode = refusals.has(code) ? 1 : 2;
+/** Runs one command line and sets the exit code. Never rejects. */
+export async function main(argv: readonly string[]): Promise<void> {
+  const program = createProgram(argv);
+  try {
+    await program.parseAsync(argv, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+    else {
+      const code = error instanceof BatonError ? error.code : "unexpected";
+      const message = redactText(messageOf(error)).text;
+      tell(`baton: ${message}`, "red");
+      if (program.opts().json) printJson({ error: { code, message } });
+      process.exitCode = refusals.has(code) ? 1 : 2;
+    }
   }
 }

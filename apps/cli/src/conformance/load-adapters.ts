@@ -6,6 +6,7 @@ import { type Adapter, BatonError } from "@baton-handoff/core";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { normalizeDocument, readFileText } from "@baton-handoff/core/internal/text";
 import { moduleResolve } from "import-meta-resolve";
+import { importModule } from "../start/import-module.js";
 
 /** A package's folder stands for its entry point, which only its own name can find among its `exports`. */
 async function entryOf(directory: string): Promise<URL> {
@@ -51,7 +52,7 @@ export async function loadAdapters(module: string, cwd: string): Promise<Adapter
   const url = await locate(module, cwd);
   let values: unknown[];
   try {
-    const candidates = candidatesIn(await import(url.href));
+    const candidates = candidatesIn(await importModule(url.href));
     values = await Promise.all(candidates.map((value) => (typeof value === "function" ? value() : value)));
   } catch (cause) {
     throw new BatonError("unreadable", `Cannot load the adapter ${module}: ${messageOf(cause)}`, { cause });

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { BatonError, type Env, fileError, messageOf, systemCode } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
+import { $ZodError } from "zod/v4/core";
 import type { Project } from "../project.js";
 import { type Checkpoint, selectCheckpoints } from "./checkpoints.js";
 import { type Query, readDatabase } from "./sqlite.js";
@@ -73,7 +74,7 @@ export async function readState({ root, workRoot, database }: Project, env: Env)
       const warnings = schema > knownSchemas.newest ? [newer] : [];
       return { schema, units, active, checkpoints: selectCheckpoints(query), warnings };
     } catch (cause) {
-      const unexpected = cause instanceof z.core.$ZodError || /no such|cannot join/.test(messageOf(cause));
+      const unexpected = cause instanceof $ZodError || /no such|cannot join/.test(messageOf(cause));
       throw unexpected ? layoutError(database, schema, cause) : cause;
     }
   };
