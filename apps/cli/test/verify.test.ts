@@ -1,4 +1,4 @@
-import { rmSync, utimesSync } from "node:fs";
+import { chmodSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Scratch, scratch } from "@baton-handoff/test-support";
@@ -21,6 +21,14 @@ const verified = { status: 0, verdict: "HANDOFF VERIFIED", differences: [] };
 const regression = (...differences: unknown[]) => ({ status: 1, verdict: "HANDOFF REGRESSION", differences });
 
 describe("verify", () => {
+  test.each([true, false])("a sandbox's mount points are no drift, but an empty file is (git: %s)", (git) => {
+    const { user, id } = dirtyProject({ git });
+    chmodSync(user.write(".bashrc", ""), 0o444);
+    expect(verify(user, id)).toMatchObject(verified);
+    user.write("__init__.py", "");
+    expect(verify(user, id)).toMatchObject(regression(expect.stringContaining("__init__.py")));
+  });
+
   test("an untouched tree verifies, from a subdirectory too, and after staging or touching", () => {
     const { user, id } = dirtyProject({ name: "my café" });
     user.git("add", ".");

@@ -7,6 +7,9 @@ const maxHashedBytes = 16 * 2 ** 20;
 
 export const deletedHash = "deleted";
 
+/** Of what a sandbox has put over a path, which is nobody's work. */
+export const maskedHash = "masked";
+
 export interface Hashed {
   hash: string;
   modifiedAt: number;
@@ -39,10 +42,16 @@ function contentOf(path: string, stats: Stats): string | Buffer {
   }
 }
 
+/** A sandbox guards a path by mounting /dev/null on it. From outside, that mount point is an empty read-only file. */
+function isMask(stats: Stats): boolean {
+  return stats.isCharacterDevice() || (stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0);
+}
+
 export function hashFile(root: string, path: string): Hashed {
   const absolute = join(root, path);
   const stats = statOf(absolute);
   if (!stats) return { hash: deletedHash, modifiedAt: 0 };
+  if (isMask(stats)) return { hash: maskedHash, modifiedAt: 0 };
   return { hash: hashOf(contentOf(absolute, stats)), modifiedAt: stats.mtimeMs };
 }
 

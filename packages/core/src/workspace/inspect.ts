@@ -1,7 +1,7 @@
 import { type Place, pathWithin, realPath } from "../system/index.js";
 import { askGit } from "./git.js";
 import { readGitStatus } from "./git-status.js";
-import { fingerprintOf } from "./hashing.js";
+import { fingerprintOf, maskedHash } from "./hashing.js";
 import { readPlainDirectory } from "./plain-directory.js";
 import { nameRemote, type Project } from "./project.js";
 import type { Change, WorkingTree } from "./tree.js";
@@ -38,7 +38,7 @@ export async function inspectTree(
   const found = status?.changes ?? readPlainDirectory(root);
   const ignored = new Set(ignore.map((path) => pathWithin(root, realPath(path))));
   const changes = (found ?? []).filter(
-    ({ path }) => !ignored.has(path) && !path.startsWith(`${teamFolder}/`),
+    ({ path, hash }) => hash !== maskedHash && !ignored.has(path) && !path.startsWith(`${teamFolder}/`),
   );
 
   const identity = {
