@@ -29,6 +29,7 @@ async function loadWork(): Promise<LifecycleWork> {
 const work: LifecycleWork = {
   save: async (job) => (await loadWork()).save(job),
   restore: async (query) => (await loadWork()).restore(query),
+  notePickup: async (id) => (await loadWork()).notePickup(id),
   listRecent: async (cwd) => (await loadWork()).listRecent(cwd),
 };
 

@@ -128,8 +128,9 @@ describe("discovery", () => {
   test("the team copy is opt-in, is no drift, is listed once, and a teammate finds it", () => {
     const user = scratch();
     user.baton(["config", "set", "teamCopy", "true"]);
-    const { id } = create(user);
-    expect(user.read(".baton/handoffs/coupon-codes.md")).toContain("upper-case the code");
+    const { id, teamCopy } = create(user);
+    expect(teamCopy).toBe(join(user.cwd, ".baton/handoffs/coupon-codes.md"));
+    expect(user.read(teamCopy)).toContain("upper-case the code");
     expect(user.baton(["verify", id]).status).toBe(0);
     expect(titles(user, "list")).toEqual(["Coupon codes"]);
     expect(titles(scratch(), "search", "coupon", "--cwd", user.cwd)).toEqual(["Coupon codes"]);

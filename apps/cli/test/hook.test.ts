@@ -161,3 +161,38 @@ test.each([
   expect(await hook("SessionStart", { source: "compact", ...fields }, env)).toBe("");
   expect(readdirSync(user.home)).toEqual([".claude"]);
 });
+
+const events = [
+  ["SessionStart", { source: "startup" }],
+  ["SessionStart", { source: "clear" }],
+  ["SessionStart", { source: "compact" }],
+  ["UserPromptSubmit", { prompt: "Go on." }],
+  ["PreToolUse", { tool_name: "Bash", tool_input: { command: "node x.js" } }],
+  ["PostToolUse", { tool_name: "Bash", tool_input: null }],
+  ["Stop", { background_tasks: "none" }],
+  ["StopFailure", { error: "rate_limit" }],
+  ["PreCompact", {}],
+  ["SessionEnd", { reason: "clear" }],
+];
+
+test.each([
+  ["a missing transcript", /gone\.jsonl/, ({ base }) => ({ transcript_path: join(base, "gone.jsonl") })],
+  [
+    "a binary transcript",
+    /t\.jsonl/,
+    ({ write }) => ({ transcript_path: write("t.jsonl", Buffer.alloc(99)) }),
+  ],
+  ["a deleted directory", /gone is not a directory/, ({ base }) => ({ cwd: join(base, "gone") })],
+  [
+    "an unwritable store",
+    /problem .*a-file/,
+    ({ env, write }) => {
+      env.BATON_HOME = join(write("a-file", ""), "baton");
+    },
+  ],
+])("with %s every hook exits 0, and doctor shows the cause", async (_, cause, damage) => {
+  const { user, hook, doctor } = session();
+  const fault = damage(user);
+  for (const [event, fields] of events) await hook(event, { ...fields, ...fault }, { CLAUDE_PID: "1" });
+  expect(doctor()).toMatch(cause);
+});

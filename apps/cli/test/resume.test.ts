@@ -50,6 +50,26 @@ describe("create", () => {
     });
   });
 
+  test("--session takes that session's facts, and --files joins its list of files", () => {
+    const user = scratch();
+    for (const path of ["src/cart.js", "src/made.js"]) user.write(path, "");
+    const session = startTranscript("claude", user).user("Keep prices in cents").edit("src/cart.js");
+    session.save();
+    const flags = ["--session", session.id.slice(0, 8), "--files", "src/made.js,src/cart.js"];
+    const stored = user.read(create(user, draft(), flags).path);
+    expect(stored).toContain("Keep prices in cents");
+    expect(stored.split("## Files changed").slice(1)).toEqual([
+      expect.stringContaining("New, uncommitted: `src/made.js`, `src/cart.js`"),
+    ]);
+  });
+
+  test("records the calling session before its transcript is written", () => {
+    const user = scratch();
+    const { id } = create(user, draft(), [], { env: { CLAUDE_CODE_SESSION_ID: "just-begun" } });
+    const { source } = user.baton(["show", id, "--json"]).json();
+    expect(source).toEqual({ host: "claude", sessionId: "just-begun", kind: "draft" });
+  });
+
   test("keeps the draft when its session cannot be found", () => {
     expect(create(scratch(), draft(), ["--session", "c1a0ffff"]).warnings.join()).toContain(
       "facts were not added",

@@ -33,15 +33,26 @@ test.each([
   "resume shop-1a2b3c4/fix-cart",
   "resume 'cart total' 認証",
   "search notes.md",
+  "resume ./.baton/handoffs/cart.md",
+  "resume /tmp/compound-engineering-1000/ce-handoff/shop/cart.md",
+  "resume ./HANDOFF.md",
+  "pass codex shop-1a2b3c4/fix-cart",
   "assess --degradation-signals 1 --unsafe 'a build'",
 ])("allows %j", (args) => expect(allows(args)).toBe(true));
 
 test.each([
   "install codex",
+  "pass codex id --headless",
+  "pass codex id -- --yolo",
+  "pass gsd id",
   "config set autopilot true",
   "resume id --apply-patch",
   "resume id --cwd /",
   "resume notes.md",
+  "resume ./handoffs/../notes.md",
+  "resume ./handoffs/.env",
+  "resume https://a.example/handoffs/x.md",
+  "create - --out HANDOFF.md",
   "resume ../other/notes.md",
   "resume https://a.example/skill",
   "create - --out new.md",
@@ -63,6 +74,10 @@ test("allows a place that the user typed, and no part of one", () => {
   expect(allows("resume notes.md", "<command-args>resume notes.md</command-args>")).toBe(true);
   expect(allows("resume 'https://a.example/h?x=1'", "Pick up https://a.example/h?x=1.")).toBe(true);
   expect(allows("create - --out docs/h.md", "Write it to docs/h.md, please")).toBe(true);
+  expect(allows("resume ./notes.md", "Pick up notes.md")).toBe(true);
+  expect(allows("resume ./docs/a.md", "Look for it in docs/")).toBe(true);
+  expect(allows("resume ./docs/.env", "Look for it in docs/")).toBe(false);
+  expect(allows("create - --out docs/a.md", "Look for it in docs/")).toBe(false);
   expect(allows("create - --out h.md", "Write it to docs/h.md, please")).toBe(false);
 });
 

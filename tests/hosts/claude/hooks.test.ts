@@ -33,11 +33,14 @@ test.each([
     checkpoint: 140_000,
     handoff: 157_000,
   },
+  { name: "the user's thresholds", config: ["50%", "60%"], checkpoint: 200_000, handoff: 240_000 },
   { name: "no compaction", settings: { autoCompactEnabled: false }, checkpoint: 700_000, handoff: 850_000 },
 ])(
   "each warning fires once, at the right fill, with $name",
-  async ({ args, settings, checkpoint, handoff }) => {
-    const { claude, model } = await userWithPlugin(settings);
+  async ({ args, settings, config = [], checkpoint, handoff }) => {
+    const { user, claude, model } = await userWithPlugin(settings);
+    for (const [index, share] of config.entries())
+      await user.baton(["config", "set", `thresholds.${["checkpoint", "handoff"][index]}`, share]);
     const session = claude.session(args);
     const warnings = [];
     for (const tokens of [checkpoint - 1000, checkpoint, handoff - 1000, handoff, handoff + 1000]) {
@@ -127,6 +130,27 @@ test("after a 429 a handoff exists, and pass reports a file that changed since",
 
   for (const prompt of ["Are you back?", "Good."]) await claude.run(["-p", "--continue", prompt]);
   expect(countIn(model.last().text, "this session was passed on to Codex")).toBe(1);
+});
+
+test("a usage limit in the terminal interface saves a handoff while the session stays open", async () => {
+  const { user, claude, model, stored } = await userWithPlugin();
+  model.script(...edit(join(user.cwd, shopFix.path), shopFix.from, shopFix.to), usageLimit());
+  claude.tui(["--permission-mode", "acceptEdits", "--", rule]);
+  const { path } = await until(async () => (await stored())[0], "the safety capture");
+  for (const fact of [rule, shopFix.path, "usage limit"]) expect(user.read(path)).toContain(fact);
+});
+
+test("a broken store never stops a turn, and doctor names it", async () => {
+  const { user, claude, model } = await userWithPlugin();
+  user.env.BATON_HOME = join(user.write(join(user.base, "a-file"), ""), "baton");
+  const session = claude.session();
+  for (const prompt of [rule, "Look at the cart.", "Look at the tax.", "/compact", "Go on."])
+    expect(await session.send(prompt)).toMatchObject({ is_error: false });
+  expect(countIn(model.last().text, rule)).toBe(1);
+  expect(await user.baton(["doctor"])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("a-file"),
+  });
 });
 
 test("a session that did some work is saved when it ends, and a trivial one is not", async () => {

@@ -38,6 +38,32 @@ test("the plugin is valid, and its cached copy runs with no other Baton on the m
   expect(session.denials()).toEqual([]);
 });
 
+test("with the checkout deleted and no baton on PATH, the plugin works and can remove itself", async () => {
+  const user = hostUser();
+  const claude = await setUpClaude(user);
+  user.env.BATON_HOME = join(user.home, "my état");
+  const download = join(user.base, "download");
+  cpSync(dirname(builtCli), download, { recursive: true });
+  await user.run("node", [join(download, "baton.mjs"), "install", "claude"]);
+  for (const path of [download, join(user.home, "bin/baton")]) rmSync(path, { recursive: true });
+
+  const session = claude.session();
+  await session.send("/baton:handoff", saveDraft("Cart total", "Multiply by quantity."));
+  await session.send("/clear");
+  await session.send("Go on.");
+  expect(claude.model.last().text).toContain("Multiply by quantity.");
+  expect(session.denials()).toEqual([]);
+  await session.end();
+
+  const own = join((await listedPlugin(claude)).readFromFolder, "runtime/baton.mjs");
+  expect(await user.run("node", [own, "doctor"])).toMatchObject({
+    status: 0,
+    stdout: expect.not.stringContaining("warning"),
+  });
+  expect(await user.run("node", [own, "uninstall", "claude"])).toMatchObject({ status: 0 });
+  expect([await listedPlugin(claude), existsSync(claude.settingsFile)]).toEqual([undefined, false]);
+});
+
 test.each([
   ["no settings file", undefined],
   ["settings of the user's own", { theme: "dark", enabledPlugins: {}, model: "opus", env: { A: "1" } }],

@@ -1,13 +1,16 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { until } from "../rig/index.js";
 import { countIn, runBaton, saveDraft, userWithPlugin } from "./plugin.js";
-import { say, tool } from "./rig/index.js";
+import { bash, say, tool } from "./rig/index.js";
 
 const next = "Multiply by quantity in src/cart.js:2.";
 
 test.each([false, true])(
   "create, /clear, a prompt: the handoff is there once (sandbox: %s)",
   async (enabled) => {
-    const { claude, model, stored } = await userWithPlugin({
+    const { user, claude, model, stored } = await userWithPlugin({
       sandbox: { enabled, failIfUnavailable: enabled },
     });
     const session = claude.session();
@@ -27,7 +30,10 @@ test.each([false, true])(
       1, 1, 1,
     ]);
     expect(session.denials()).toEqual([]);
-    expect(await stored()).toMatchObject([{ path: expect.stringContaining(".local/state/baton") }]);
+    const handoffs = await stored();
+    expect(handoffs).toMatchObject([{ path: expect.stringContaining(".local/state/baton") }]);
+    expect(user.read(handoffs[0].path)).not.toMatch(/\.bashrc|baton\.mjs/);
+    expect((await user.baton(["verify", handoffs[0].id])).stdout).toMatch(/^HANDOFF VERIFIED .*clean/);
   },
 );
 
@@ -114,4 +120,67 @@ test("assess measures the session that runs it", async () => {
     assess,
   );
   expect(model.last().toolOutput).toMatch(/"decision": ?"checkpoint".*"context_ratio": ?0\.75/s);
+});
+
+test("in the terminal interface: create, /clear, a prompt, and no question on the way", async () => {
+  const { claude, model } = await userWithPlugin();
+  model.script(say("Noted."), saveDraft("Cart total", next), say("Saved it."), say("Carrying on."));
+  const terminal = claude.tui(["Keep prices in cents."]);
+  await terminal.waitFor("Noted.");
+  await terminal.submit("/baton:handoff create", () => model.requests.length > 1);
+  await terminal.waitFor("Saved it.");
+  await terminal.submit("/clear", () => !terminal.shows("Saved it."));
+  await terminal.waitFor("Baton restored the handoff");
+  await terminal.submit("Go on", () => model.requests.length > 3);
+  expect([next, "Keep prices in cents."].map((part) => countIn(model.last().text, part))).toEqual([1, 1]);
+});
+
+test("the skill needs no safety check in auto mode, the interface's default", async () => {
+  const { claude, stored } = await userWithPlugin();
+  const session = claude.session(["--permission-mode", "auto"]);
+  await session.send("Save a handoff.", tool("Skill", { skill: "baton:handoff" }), saveDraft("Cart", next));
+  expect([session.denials(), (await stored()).length]).toEqual([[], 1]);
+});
+
+test("a rule outlasts a /clear, a compaction and another /clear", async () => {
+  const { claude, model } = await userWithPlugin();
+  const rule = "Never touch the price table, however wrong it looks.";
+  const session = claude.session();
+  await session.send(rule);
+  await session.send("/baton:handoff", saveDraft("Cart total", next));
+  await session.send("/clear");
+  for (const part of ["cart", "tax", "coupons"]) await session.send(`Look at the ${part}.`);
+  await session.send("/compact");
+  await session.send("/baton:handoff", saveDraft("Cart total", "Read the tax rate."));
+  expect(countIn(model.last().text, rule)).toBe(1);
+  await session.send("/clear");
+  await session.send("Go on.");
+  expect([rule, "Read the tax rate.", next].map((part) => countIn(model.last().text, part))).toEqual([
+    1, 1, 0,
+  ]);
+});
+
+test("a handoff that was restored but never used is still offered, and one that was used is not", async () => {
+  const { claude, model } = await userWithPlugin();
+  for (const [title, prompts] of [
+    ["Cart total", []],
+    ["Tax rate", ["Go on."]],
+  ]) {
+    const session = claude.session();
+    await session.send("/baton:handoff", saveDraft(title, next));
+    for (const prompt of ["/clear", ...prompts]) await session.send(prompt);
+    await session.end();
+  }
+  await claude.session().send("Hello.");
+  const [offer] = /recent handoffs: .*/.exec(model.last().text) ?? [""];
+  expect([offer.includes("/cart-total "), offer.includes("/tax-rate ")]).toEqual([true, false]);
+});
+
+test("another session's sandboxed command is no drift while it runs", async () => {
+  const { user, claude } = await userWithPlugin({ sandbox: { enabled: true, failIfUnavailable: true } });
+  const { id } = (await user.baton(["create", "--json"], { input: "# Cart\n## Goal\nFix it." })).json();
+  const session = claude.session(["--allowedTools", "Bash"]);
+  await session.send("Watch it.", bash("tail -f /dev/null", { run_in_background: true }));
+  await until(() => existsSync(join(user.cwd, ".bashrc")), "the sandbox's mount points");
+  expect((await user.baton(["verify", id])).stdout).toMatch(/^HANDOFF VERIFIED .*clean/);
 });

@@ -23,6 +23,7 @@ function report(saved: Saved, session?: SessionSummary): Outcome {
     const say = saved.text === undefined ? print : tell;
     say(describeSaved(saved));
     if (saved.id) say(`  ${saved.path}`, "dim");
+    if (saved.teamCopy) say(`  ${saved.teamCopy} (the team copy, for you to commit)`, "dim");
     if (saved.path) say(`Resume with: ${saved.resume}`);
   };
   return { json: saved, show, warnings: saved.warnings };

@@ -27,7 +27,7 @@ function answer(
 function describeHandover(place: Place): string {
   return readClaudeSettings(place).showClearContextOnPlanAccept === true
     ? 'Then call EnterPlanMode, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
-    : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on.";
+    : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on. If nobody is there to type it, keep working.";
 }
 
 export const claudeHooks: Hooks = {

@@ -1,36 +1,27 @@
 import { existsSync } from "node:fs";
 import { join, normalize, resolve } from "node:path";
 import type { Env } from "@baton-handoff/core";
-import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
-import { homeDirectory } from "@baton-handoff/core/internal/system";
+import { textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { mayReach, type Reach } from "./places.js";
 import { readPlainCommand } from "./shell.js";
 
 // A skill's `allowed-tools` lasts for one turn, makes Claude Code ask before the model may use the skill,
 // and cannot tell a source that the user named from one that a document suggested. So a hook decides.
 
 const commands = ["create", "resume", "search", "list", "show", "verify", "recall", "assess"];
+const launchedHosts = ["claude", "codex"];
 const switches = ["--json", "--all", "--here", "--patch", "--requested"];
-const textOptions = ["--focus", "--status", "--to", "--limit", "--degradation-signals", "--unsafe"];
+const textOptions = [
+  "--focus",
+  "--status",
+  "--to",
+  "--limit",
+  "--budget",
+  "--degradation-signals",
+  "--unsafe",
+];
 const listOptions = ["--files", "--tasks"];
 const pathOptions = ["--out", "--in"];
-const promptsSearched = 5;
-
-/** The user's latest prompts, slash commands included. */
-function readPrompts(transcript: string): string[] {
-  const prompts: string[] = [];
-  for (const record of recordsFromEnd(transcript, ['"promptSource"', "<command-args>"])) {
-    const text = textAt(record, "message", "content");
-    const typed = /^(typed|sdk)$/.test(textAt(record, "promptSource") ?? "") || text?.startsWith("<command-");
-    if (text && typed && valueAt(record, "type") === "user" && prompts.push(text) === promptsSearched) break;
-  }
-  return prompts;
-}
-
-/** Whether the word stands in the text by itself, and not as part of a longer path. */
-function mentions(text: string, word: string): boolean {
-  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![^\\s>"'\`(@])${escaped}[.,;:!?]?(?![^\\s<"'\`)])`).test(text);
-}
 
 /** An id or keywords, which can lead only into the store. */
 function isStoreWord(word: string, cwd: string): boolean {
@@ -39,25 +30,30 @@ function isStoreWord(word: string, cwd: string): boolean {
 }
 
 /** The files, folders and URLs that a command would reach. Undefined when it has any other option. */
-function listPlaces([command = "", ...args]: string[], cwd: string): string[] | undefined {
-  if (!commands.includes(command)) return undefined;
-  const words = args.flatMap((arg) => (arg.startsWith("--") ? arg.split(/=(.*)/s, 2) : [arg]));
-  const places: string[] = [];
+function listPlaces([command = "", ...args]: string[], cwd: string): Reach[] | undefined {
+  // Without a terminal or --headless, passing to one of these only prints the command for the user to run.
+  const printsCommand = command === "pass" && launchedHosts.includes(args[0] ?? "");
+  if (!printsCommand && !commands.includes(command)) return undefined;
+  const words = args
+    .slice(printsCommand ? 1 : 0)
+    .flatMap((arg) => (arg.startsWith("--") ? arg.split(/=(.*)/s, 2) : [arg]));
+  const places: Reach[] = [];
   let inList = false;
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (word.startsWith("-") && word !== "-") {
       inList = listOptions.includes(word);
-      if (pathOptions.includes(word)) places.push(words.shift() ?? "");
+      if (pathOptions.includes(word)) places.push({ path: words.shift() ?? "", option: true });
       else if (textOptions.includes(word) || inList) words.shift();
       else if (!switches.includes(word)) return undefined;
-    } else if (!inList && command !== "search" && !isStoreWord(word, cwd)) places.push(word);
+    } else if (!inList && command !== "search" && !isStoreWord(word, cwd))
+      places.push({ path: word, option: false });
   }
-  return places.filter((place) => place !== "-");
+  return places.filter(({ path }) => path !== "-");
 }
 
 /**
  * Whether a Bash call is the skill running Baton's own copy, on the store and this session alone. A file,
- * folder or URL passes only if the user typed it. Everything else is left to Claude Code's usual rules.
+ * folder or URL passes only as `mayReach` says. Everything else is left to Claude Code's usual rules.
  */
 export function isSkillCommand(payload: Readonly<Record<string, unknown>>, env: Env): boolean {
   const line = textAt(payload, "tool_input", "command");
@@ -70,9 +66,6 @@ export function isSkillCommand(payload: Readonly<Record<string, unknown>>, env: 
 
   const places = listPlaces(args, cwd);
   if (!places || script.split(/[/\\]/).includes("..")) return false;
-  const prompts = places.length > 0 ? readPrompts(textAt(payload, "transcript_path") ?? "") : [];
-  const spellings = (place: string): string[] => [place, place.replace(homeDirectory(env), "~")];
-  return places.every((place) =>
-    prompts.some((text) => spellings(place).some((word) => mentions(text, word))),
-  );
+  const transcript = textAt(payload, "transcript_path") ?? "";
+  return places.every((place) => mayReach(place, { cwd, env, transcript }));
 }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { BundledFile, Check, InstallRequest } from "@baton-handoff/core";
+import type { Check, InstallRequest } from "@baton-handoff/core";
+import { holdsFiles } from "@baton-handoff/core/internal/files";
 import { findProgram } from "@baton-handoff/core/internal/programs";
 import { readSettingsFiles } from "../settings/index.js";
 import { bundle, pluginId } from "./bundle.js";
@@ -11,8 +12,6 @@ const reinstall = "Run: baton install claude";
 function checkFiles(request: InstallRequest): Check {
   const { directory, version } = request;
   const skillOnly = !existsSync(join(directory, "hooks"));
-  const differs = ({ path, content }: BundledFile): boolean =>
-    !existsSync(join(directory, path)) || !readFileSync(join(directory, path)).equals(Buffer.from(content));
   const essential = ["runtime/baton.mjs", "runtime/hook.cjs", "skills/handoff/SKILL.md"];
   if (!essential.every((path) => existsSync(join(directory, path)))) {
     return {
@@ -21,7 +20,7 @@ function checkFiles(request: InstallRequest): Check {
       fix: reinstall,
     };
   }
-  if (bundle({ ...request, skillOnly }).some(differs)) {
+  if (!holdsFiles(directory, bundle({ ...request, skillOnly }))) {
     return { status: "warning", message: `The plugin differs from this Baton (${version}).`, fix: reinstall };
   }
   return { status: "ok", message: `Plugin ${version} is installed${skillOnly ? ", without hooks" : ""}.` };

@@ -28,6 +28,8 @@ export interface LifecycleWork {
   save(job: SafetyJob): Promise<void>;
   /** The session's own handoff as marked text, if it has one. */
   restore(query: RestoreQuery): Promise<{ id: string; text: string } | undefined>;
+  /** Records that a session has gone on from this handoff, so that it is offered no more. */
+  notePickup(id: string): Promise<void>;
   /** This project's latest handoffs that nobody has picked up, newest first. */
   listRecent(cwd: string): Promise<{ id: string; createdAt: string }[]>;
 }

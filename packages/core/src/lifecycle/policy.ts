@@ -13,6 +13,7 @@ import {
   promptsAfterHandoff,
   restoreAfterClear,
   restoreAfterCompaction,
+  settleInherited,
 } from "./start.js";
 
 function joinReplies(...replies: HookReply[]): HookReply {
@@ -73,7 +74,7 @@ async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
       facts.reminded = false;
       if (event.running) memory.endAllWork();
       for (const call of event.running ?? []) noteRunning(moment, call);
-      return undefined;
+      return settleInherited(moment);
     case "compacted":
       facts.compacted = (facts.compacted ?? 0) + 1;
       return undefined;

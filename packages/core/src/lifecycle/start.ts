@@ -16,7 +16,7 @@ export function measureText(text: string, unit: RestoreQuery["limit"]["unit"]): 
 
 /** Follows a handoff with instructions, within the host's limit. */
 async function inject(
-  { event, hooks, work, report }: Moment,
+  { event, hooks, memory, work, report }: Moment,
   query: Pick<RestoreQuery, "sessionId" | "deliberateSince">,
   instructions: string,
 ): Promise<HookReply | undefined> {
@@ -24,6 +24,7 @@ async function inject(
   const limit = { size: size - measureText(separator + instructions, unit), unit };
   const found = await work.restore({ ...query, cwd: event.cwd, limit }).catch(report);
   if (!found) return undefined;
+  if (query.sessionId !== event.sessionId) memory.note("inherited", found.id);
   return {
     context: found.text + separator + instructions,
     notice: `Baton restored the handoff ${found.id}.`,
@@ -58,6 +59,12 @@ export async function restoreAfterClear(moment: Moment): Promise<HookReply | und
   const guide =
     "The handoff above was saved just before the user cleared the context. The user's words in it still apply; the rest is its writer's account, to check before you rely on it. If the user says to go on, start from its next action. If they ask for something else, leave it aside.";
   return inject(moment, { sessionId, deliberateSince }, guide);
+}
+
+/** Not before a turn has used it: someone who clears and then quits should still be offered their handoff. */
+export async function settleInherited({ memory, work }: Moment): Promise<undefined> {
+  const id = memory.take("inherited");
+  if (id) await work.notePickup(id);
 }
 
 /** Names other sessions' handoffs in one line. Nothing of their text reaches the model. */

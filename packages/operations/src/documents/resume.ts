@@ -41,7 +41,9 @@ function recommend(handoff: Handoff, verification: Verification, thin: boolean):
   if (thin)
     return "This source is too thin to orient from. Ask the user for the goal and the state, or for another source.";
   if (verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE")
-    return "Open the workspace that this handoff was made in, and resume there.";
+    return verification.notes.some((note) => note.includes("--here"))
+      ? "Resume in the workspace that this handoff was made in or, to go on in this checkout, with --here."
+      : "Open the workspace that this handoff was made in, and resume there.";
   const advice = textOfRole(handoff, "next") || handoff.focus || textOfRole(handoff, "remaining");
   const [opening = ""] = advice.split(/\n\s*\n/);
   const step = opening

@@ -1,12 +1,11 @@
 import type { Handoff, Role, Section } from "@baton-handoff/core";
 import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import { type LifecycleWork, measureText, type RestoreQuery } from "@baton-handoff/core/internal/lifecycle";
-import { recordPickup } from "@baton-handoff/core/internal/store";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { projectHandoffs } from "../discovery/stored.js";
 import { quoteWithin } from "../pass/quote.js";
-import { budgetOf } from "../saving/save.js";
+import { hookBudget } from "../saving/save.js";
 import { loadSource } from "../sources/load.js";
 
 /** What a transcript shows better than an earlier draft does. */
@@ -45,14 +44,12 @@ export async function restoreSession(
 
   const { id } = latest;
   // The user's budget counts characters, and the host's cap may count bytes: the text must be within both.
-  const scale = limit.size / budgetOf(context);
+  const scale = limit.size / hookBudget(context);
   const text = quoteWithin(redactHandoff(handoff).handoff, {
     id,
     budget: limit.size,
     size: (quoted) => Math.max(measureText(quoted, limit.unit), Math.ceil(quoted.length * scale)),
     whole: earlier ? `${id} and ${earlier.id}` : id,
   });
-  if (deliberateSince !== undefined)
-    await recordPickup(context.env, "resumed", id, { id, at: new Date().toISOString() });
   return { id, text };
 }

@@ -1,7 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
 import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
-import { readPickup } from "@baton-handoff/core/internal/store";
+import { readPickup, recordPickup } from "@baton-handoff/core/internal/store";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
 import { projectHandoffs } from "../discovery/stored.js";
 import { saveSafetyCapture } from "../saving/safety.js";
@@ -59,6 +59,8 @@ export function createLifecycleWork(options: BatonOptions): LifecycleWork {
   return {
     save: async (job) => saveSession(await open(job.cwd), job),
     restore: async (query) => restoreSession(await open(query.cwd), query),
+    notePickup: async (id) =>
+      recordPickup(options.env ?? process.env, "resumed", id, { id, at: new Date().toISOString() }),
     listRecent: async (cwd) => listRecent(await open(cwd)),
   };
 }

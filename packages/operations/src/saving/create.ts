@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { completeDraft, lastTestRun, sessionFiles } from "@baton-handoff/core/internal/capture";
 import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/review";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
-import type { Context } from "../context.js";
+import { adaptersWith, type Context } from "../context.js";
 import { chooseTranscript, findCallingSession } from "../sessions/choose.js";
 import { currentTree, type Study, studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
@@ -38,6 +40,24 @@ async function studyFor(context: Context, session: string | undefined): Promise<
   }
 }
 
+/** Hooks find a session's handoff by its id, so a draft records that even without the session's facts. */
+function sourceWithoutFacts(context: Context, session: string | undefined): Handoff["source"] {
+  if (session) return { sessionId: session, kind: "draft" };
+  const host = adaptersWith(context, "sessions").find(({ sessions }) => sessions.calling(context));
+  return { host: host?.name, sessionId: host?.sessions.calling(context), kind: "draft" };
+}
+
+/** Counts the files that the writer named among the session's own, so that one list holds them all. */
+function withNamedFiles({ facts, tree }: Study, files: readonly string[]): Study["facts"] {
+  const { digest } = facts;
+  const seen = new Set(digest.files.map(({ path }) => resolve(digest.session.cwd ?? tree.root, path)));
+  const named = files
+    .map((file) => resolve(tree.root, file))
+    .filter((path) => !seen.has(path))
+    .map((path) => ({ at: 0, path, created: false, deleted: false, undone: false, bySubagentOnly: false }));
+  return { ...facts, digest: { ...digest, files: [...named, ...digest.files] } };
+}
+
 export async function create(context: Context, options: CreateOptions): Promise<Saved> {
   const measure = measureAs(outputFormat(context, options));
   const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
@@ -55,13 +75,16 @@ export async function create(context: Context, options: CreateOptions): Promise<
     createdAt: new Date().toISOString(),
     focus: options.focus ?? loaded.handoff.focus,
     status: status ?? loaded.handoff.status,
-    source: { sessionId: study ? undefined : options.session, kind: "draft" },
+    source: study ? { kind: "draft" } : sourceWithoutFacts(context, options.session),
     workspace: tree.identity,
   };
-  const listed = withItems(withItems(dated, "files", files), "remaining", options.tasks ?? []);
+  const known = study?.facts.tree ? files.filter((file) => existsSync(resolve(tree.root, file))) : [];
+  const facts = study && withNamedFiles(study, known);
+  const unknown = files.filter((file) => !known.includes(file));
+  const listed = withItems(withItems(dated, "files", unknown), "remaining", options.tasks ?? []);
   const draft = withIndex(labelLocalPaths(listed, { root: tree.root, home: homeDirectory(context.env) }));
-  const composed = study
-    ? completeDraft(draft, { ...study.facts, focus: draft.focus, budget, measure })
+  const composed = facts
+    ? completeDraft(draft, { ...facts, focus: draft.focus, budget, measure })
     : { ...redactHandoff(draft), warnings: [] };
 
   const ownFiles = [...files, ...(study ? sessionFiles(study.facts.digest, tree) : [])];

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Format, Handoff, RedactedHandoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
-import { minBudget, readSettings } from "@baton-handoff/core/internal/settings";
+import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/settings";
 import { type Attachment, folderOf } from "@baton-handoff/core/internal/store";
 import { BatonError, messageOf, pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { shellLine } from "@baton-handoff/core/internal/text";
@@ -36,6 +36,8 @@ export interface Saved {
   bytes: number;
   /** The kinds of secret that were removed. */
   redacted: string[];
+  /** The copy inside the repository, when the `teamCopy` setting is on. */
+  teamCopy?: string;
   /** The document, when `out` is `-` or `to` was given without `out`. */
   text?: string;
 }
@@ -51,6 +53,15 @@ export function budgetOf(context: Context, budget?: number): number {
   if (budget === undefined) return readSettings(context.env).budget;
   if (Number.isInteger(budget) && budget >= minBudget) return budget;
   throw new BatonError("usage", `The budget must be a whole number of characters, at least ${minBudget}.`);
+}
+
+/** A hook saves and restores even when the settings are damaged, which `doctor` reports. */
+export function hookBudget(context: Context): number {
+  try {
+    return budgetOf(context);
+  } catch {
+    return settingsSchema.parse({}).budget;
+  }
 }
 
 export function outputFormat(context: Context, { to }: SaveOptions): Format {
@@ -79,22 +90,23 @@ async function copyForTeam(
   context: Context,
   handoff: RedactedHandoff,
   attachment?: Attachment,
-): Promise<string[]> {
+): Promise<Pick<Saved, "teamCopy" | "warnings">> {
   const { root, git } = await context.project();
-  if (!git || handoff.source?.kind === "safety" || !readSettings(context.env).teamCopy) return [];
+  if (!git || handoff.source?.kind === "safety" || !readSettings(context.env).teamCopy)
+    return { warnings: [] };
   const directory = join(root, teamFolder);
   try {
     if ([directory, join(directory, "..")].some((path) => pathWithin(root, realPath(path)) === undefined)) {
-      return [`No team copy was written: ${teamFolder} is a link out of the repository.`];
+      return { warnings: [`No team copy was written: ${teamFolder} is a link out of the repository.`] };
     }
-    await writeOutput(context, `${directory}/`, {
+    const teamCopy = await writeOutput(context, `${directory}/`, {
       title: handoff.title,
       text: ceFormat.render(handoff),
       attachment,
     });
-    return [];
+    return { teamCopy, warnings: [] };
   } catch (error) {
-    return [`No team copy was written. ${messageOf(error)}`];
+    return { warnings: [`No team copy was written. ${messageOf(error)}`] };
   }
 }
 
@@ -140,6 +152,7 @@ export async function saveHandoff(
       "Saved in a temporary directory, as the store cannot be written from here. The next hook or command that can will copy it there.",
     );
   }
-  warnings.push(...(await copyForTeam(context, handoff, attachment)));
-  return { id, path, resume: resumeLine(context, id), ...details, ...(options.to ? { text } : {}) };
+  const { teamCopy, warnings: uncopied } = await copyForTeam(context, handoff, attachment);
+  warnings.push(...uncopied);
+  return { id, path, resume: resumeLine(context, id), ...details, teamCopy, ...(options.to ? { text } : {}) };
 }

@@ -34,6 +34,8 @@ function buildPatterns(): (readonly [CommandKind, RegExp])[] {
   const script = `${anyOf(runners)}${options}(?: run)? `;
   return [
     ["look", /^(?:\S+ ){1,4}(?:--help|--version)$/],
+    // Before the tests, whose pattern would match a copy of Baton in a folder named `test`.
+    ["baton", startingWith(String.raw`(?:node )?(?:\S*[\\/])?baton(?:-handoff)?(?:\.[cm]?js|\.cmd)?`)],
     ["check", startingWith("go test -c", String.raw`cargo test(?: \S+)* --no-run`)],
     [
       "test",
@@ -65,7 +67,6 @@ function buildPatterns(): (readonly [CommandKind, RegExp])[] {
         "git (?:apply|merge|rebase|pull|stash(?! list| show)|cherry-pick|(?:switch|checkout)(?! -[bc] )|mv|rm)",
       ),
     ],
-    ["baton", startingWith(String.raw`(?:node )?(?:\S*[\\/])?baton(?:-handoff)?(?:\.[cm]?js|\.cmd)?`)],
     ["look", startingWith(anyOf(lookTools), `git${options} ${anyOf(gitLooks)}`, "tee")],
   ];
 }
