@@ -2,6 +2,7 @@ import type { Sessions } from "@baton-handoff/core";
 
 // Hooks load this adapter on every prompt, so the readers load only when they are used.
 export const codexSessions: Sessions = {
+  instructionFiles: ["AGENTS.md"],
   // In a subagent, only the first names the session that the user sees.
   calling: ({ env }) => env.CODEX_SESSION_ID || env.CODEX_THREAD_ID || undefined,
   list: async (query) => (await import("./list.js")).listSessions(query),

@@ -91,6 +91,8 @@ export interface ReadOptions extends Place {
 }
 
 export interface Sessions {
+  /** The project's instruction files that the host loads by itself, which a transcript need not mention. */
+  instructionFiles?: readonly string[];
   /** The id of the session whose agent is running this process. */
   calling(place: Place): string | undefined;
   /** Newest first, never a subagent's, reading only the ends of each transcript. */

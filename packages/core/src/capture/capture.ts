@@ -9,6 +9,7 @@ import { filesPart } from "./parts/files.js";
 import { capturedNote, inheritedParts } from "./parts/inherited.js";
 import { describeEnding, nextParts } from "./parts/next.js";
 import { commitsPart, planParts, referenceParts, taskParts } from "./parts/plans.js";
+import { summaryParts } from "./parts/summary.js";
 import { code } from "./quote.js";
 import { type CaptureInput, type Scene, setScene } from "./scene.js";
 import { gatherTurns } from "./words/gather.js";
@@ -95,7 +96,8 @@ export function captureHandoff(input: CaptureInput): Captured {
     deadEndsPart(scene),
     ...inherited.filter((part) => !isAim(part)),
     ...referenceParts(scene),
-    ...agentParts(scene),
+    ...agentParts(scene, turns),
+    ...summaryParts(scene, turns),
   ];
   return compose(scene, describeSession(scene, turns), parts, input);
 }

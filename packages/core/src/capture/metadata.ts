@@ -2,9 +2,9 @@ import type { Handoff, Status, Workspace } from "../model/index.js";
 import { clip, countOf, oneLine } from "../text/index.js";
 import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
+import { sortFailures } from "./parts/failures.js";
 import { sessionFiles } from "./parts/files.js";
 import { describeEnding, pendingQuestion } from "./parts/next.js";
-import { standingFailures } from "./parts/runs.js";
 import { quoted } from "./quote.js";
 import type { Scene } from "./scene.js";
 import { segmentsOf } from "./words/segments.js";
@@ -22,6 +22,7 @@ function tidyTitle(sentence: string): string {
   const bare = oneLine(
     sentence.replace(/<REDACTED>|\[(?:image|…)[^\]]{0,40}\]|[`*<>]/gi, " ").replace(/^[\s#+-]+/, ""),
   )
+    .replace(/^(?:(?:ok(?:ay)?|so|hey|hi),? )*(?:(?:can|could|would) you )?(?:please )?(?=\S+ \S+ \S)/i, "")
     .replace(/HANDOFF (?=[A-Z])/g, "Handoff ")
     .replace(/[.。:：,\s#]{1,20}$/, "");
   if (widthOf(bare) <= maxTitle) return bare;
@@ -32,19 +33,30 @@ function tidyTitle(sentence: string): string {
 
 /** From the first sentence that says enough to name the work. */
 function titleOf(scene: Scene, turns: readonly Turn[]): string {
+  if (scene.sinceTitle) return tidyTitle(scene.scrub.typed(scene.sinceTitle));
   const parent = scene.parents.at(-1);
   // One turn may come before the handoff: the one that asked for it.
   const beganWithParent = parent && scene.digest.turns.filter(({ at }) => at < parent.at).length <= 1;
   if (beganWithParent && parent.handoff.title) return tidyTitle(scene.scrub.typed(parent.handoff.title));
+  const [plan] = scene.digest.plans;
+  if (plan && scene.digest.turns[0]?.via === "plan-approval" && plan.at < scene.digest.turns[0].at) {
+    const heading = /^#{1,2} (?:Plan ?: )?(.+)/m.exec(scene.scrub.seen(plan.text))?.[1];
+    if (heading) return tidyTitle(heading);
+  }
   const sentences = turns.slice(0, 5).flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
   const title =
     sentences.find((sentence) => widthOf(sentence) >= 12) ?? (scene.digest.summary ? "" : sentences[0]);
+  const { tasks, turns: own } = scene.digest;
+  // "Take a look at review.md" alone would hide the job that grew out of it.
+  const isOutgrown =
+    tasks && tasks.list.length >= 8 && tasks.at > (own[1]?.at ?? tasks.at) && widthOf(title ?? "") < 45;
+  if (title && isOutgrown) return `${title}, then a list of ${tasks.list.length} tasks`;
   return title || `${scene.host.label} session ${scene.digest.session.id.slice(0, 8)}`;
 }
 
 function summaryOf(scene: Scene, turns: readonly Turn[]): string {
   const files = sessionFiles(scene.digest, scene.tree).length;
-  const failures = standingFailures(scene.digest).length;
+  const failures = sortFailures(scene.digest).standing.length;
   const latest = turns.at(-1);
   const request = latest && (proseOf(latest).join("") || latest.text);
   const state = [
@@ -52,7 +64,9 @@ function summaryOf(scene: Scene, turns: readonly Turn[]): string {
     failures > 0 && `${countOf(failures, "failed command")}`,
   ].filter(Boolean);
   const ending = `${describeEnding(scene)}${state.length > 0 ? ` with ${state.join(" and ")}` : ""}`;
-  return request ? `${ending}; the user last said ${quoted(clip(oneLine(request), 80), 80)}.` : `${ending}.`;
+  if (!request) return `${ending}.`;
+  const words = quoted(clip(oneLine(request), 80), 80);
+  return `${ending}; the user last said ${words}${/[.!?…。！？]”$/.test(words) ? "" : "."}`;
 }
 
 function statusOf(scene: Scene): Status {

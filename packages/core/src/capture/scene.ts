@@ -34,6 +34,8 @@ export interface Scene extends Omit<CaptureInput, "parents"> {
   missing: string[];
   /** The last handoff from another session. */
   parentId: string | undefined;
+  /** The title of the handoff that `since` names. */
+  sinceTitle: string | undefined;
   scrub: Scrubber;
   /** Whether the draft that is being completed already says this. */
   isKnown(text: string): boolean;
@@ -52,6 +54,7 @@ function digestSince(digest: SessionDigest, start: number): SessionDigest {
     declined: after(digest.declined),
     steps: after(digest.steps),
     commits: after(digest.commits),
+    pullRequests: after(digest.pullRequests),
     plans: after(digest.plans),
     skills: after(digest.skills),
     tasks: digest.tasks && after([digest.tasks])[0],
@@ -78,6 +81,7 @@ export function setScene(input: CaptureInput, draft?: Handoff): Scene {
     ...input,
     digest,
     since: start === undefined ? undefined : input.since,
+    sinceTitle: start === undefined ? undefined : input.parents.get(input.since ?? "")?.title,
     parents,
     missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
     parentId: input.digest.deliveries.findLast(isForeign)?.id,

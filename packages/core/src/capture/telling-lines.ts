@@ -18,7 +18,7 @@ const afterName = 2;
 /** Lines that score less are shown only when no line scores this much. */
 const strong = 2;
 const noise =
-  /^(?:ok\b|PASS\b|FAIL$|[✓✔√] |\?\s|[#ℹ] (?:Subtest|(?!fail [1-9])\w+ [\d.]+$)|> \S|=== RUN|--- PASS|npm (?:ERR!|error) (?:A complete log|code|path|command|Lifecycle)|(?:duration_ms|failureType|type|code|name|operator|stack):|TAP version|\d+\.\.\d+$|Traceback |Node\.js v|\S+:\d+:\t)|node:internal|node_modules\/|^[^\p{L}\p{N}]*$/u;
+  /^(?:ok\b|PASS\b|FAIL$|[✓✔√] |\?\s|[#ℹ] (?:Subtest|(?!fail [1-9])\w+ [\d.]+$)|> \S|=== RUN|--- PASS|npm (?:ERR!|error) (?:A complete log|code|path|command|Lifecycle)|(?:duration_ms|failureType|type|code|name|operator|stack):|TAP version|\d+\.\.\d+$|Traceback |Node\.js v|\d+ (?: *\d+ )?[│|] |error: script "|ELIFECYCLE|\S+:\d+:\t|\/\S+:\d+$)| \+0x[\da-f]+$|\tpass\t|node:internal|node_modules\/|^[^\p{L}\p{N}]*$/u;
 
 /** The few lines of a failed command's output that say most about why, in their order. */
 export function tellingLines(output: string, count: number): string[] {

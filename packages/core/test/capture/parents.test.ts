@@ -219,3 +219,11 @@ test("a rule that only a draft quotes reaches the next hop", async () => {
   expect(text).toContain("as marketing asked");
   expect(text).not.toContain("Cut to fit");
 });
+
+test("what happened since a handoff keeps that handoff's title", async () => {
+  const parent = await first();
+  const events = [delivered("p"), user("Tax is 19 percent, on top of the net price.")];
+  const { handoff } = await capture(events, { ...from({ p: parent }), since: "p" });
+  expect(handoff.title).toBe(parent.title);
+  expect(handoff.summary).toMatch(/net price\.”$/);
+});

@@ -143,7 +143,7 @@ describe("commands", () => {
     [[run("npm test | tail", 0, "2 failed")], true],
   ])("after %j a failure stands: %s", async (events, stands) => {
     const { text } = await capture([ask, ...events]);
-    expect(/^## (Failing|Commands that failed)/m.test(text)).toBe(stands);
+    expect(/^## Failing/m.test(text)).toBe(stands);
   });
 
   test.each([
@@ -165,7 +165,7 @@ describe("commands", () => {
   });
 
   test("a failure says what happened around it", async () => {
-    const { role } = await capture([
+    const { role, text } = await capture([
       ask,
       run("npm test"),
       run("npm test", 1),
@@ -174,7 +174,8 @@ describe("commands", () => {
       run("python3 x.py"),
     ]);
     expect(role("open")).toContain("`a.js` changed; it was not run again. It had passed earlier");
-    expect(role("open")).toContain("Later, `python3 x.py` exited 0");
+    expect(role("open")).not.toContain("x.py");
+    expect(text).toContain("Earlier, `python x.py` exited 1; later, `python3 x.py` exited 0.");
   });
 
   test("declined and running commands are named as such", async () => {
@@ -244,7 +245,7 @@ describe("files", () => {
       },
     );
     expect(role("files")).toBe(
-      "- Edited, then reverted: `tax.js`\n- Written or removed by a command: `cart.js`, `TODO.md`",
+      "- Edited, then reverted: `tax.js`\n- Written by a command: `cart.js`\n- Removed by a command: `TODO.md`",
     );
     expect(handoff.workspace).toEqual({ cwd: "/work/shop", branch: "fix", head: "1234abc" });
   });
@@ -296,7 +297,7 @@ describe("the agent's words", () => {
       agent("Done."),
     ]);
     expect(role("user") + role("decisions")).not.toContain("Redis");
-    expect(text).toMatch(/the agent said.*\n+- “I chose Redis/);
+    expect(text).toMatch(/the agent said.*\n+- On turn 1: “I chose Redis/);
   });
 
   test("a research session keeps its finding and what it read", async () => {

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { type CaptureInput, digestSession } from "@baton-handoff/core/internal/capture";
 import { inspectTree, listCommits, type WorkingTree } from "@baton-handoff/core/internal/workspace";
@@ -37,6 +39,10 @@ export async function studySession(context: Context, { adapter, path }: Transcri
     ranHere && tree.git ? listCommits(context, session.startedAt ?? "", session.updatedAt) : [],
     loadParents(context, digest.parents),
   ]);
+  for (const directory of ranHere ? [tree.root, session.cwd ?? tree.root] : []) {
+    const paths = (adapter.sessions.instructionFiles ?? []).map((name) => join(directory, name));
+    digest.instructions.push(...paths.filter((each) => existsSync(each)));
+  }
   const host = { name: adapter.name, label: labelOf(adapter) };
   const createdAt = new Date().toISOString();
   return {

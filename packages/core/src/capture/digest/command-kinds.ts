@@ -15,10 +15,13 @@ export const precedence: readonly CommandKind[] = [
 const runners =
   "npm pnpm yarn bun deno make just task mise rake turbo nx composer cargo go dotnet swift mix zig flutter dart bazel sbt mvnw? gradlew?";
 const testTools = "vitest jest mocha ava pytest unittest tox rspec phpunit pest ctest bats";
-const checkTools = "make$ tsc eslint biome ruff mypy pyright flake8 golangci-lint rubocop shellcheck";
+const checkTools =
+  "make$ tsc eslint biome ruff oxlint vue-tsc svelte-check mypy pyright flake8 golangci-lint rubocop shellcheck";
 const lookTools = String.raw`cd ls ll dir pwd cat bat nl head tail less wc sed awk cut sort uniq tr jq [ef]?grep rg ag fd find tree
-  stat file du which where type test \[ diff cmp echo printf true sleep date printenv export set ps pgrep lsof xargs Get-\w+ Select-\w+`;
-const gitLooks = "status diff log show grep blame branch remote rev-parse merge-base ls-files check-ignore";
+  stat file du which where type test \[ diff cmp echo printf true sleep date printenv export set ps pgrep lsof xargs Get-\w+ Select-\w+
+  seq od xxd hexdump basename dirname realpath readlink whoami uname column comm for done fi read exit #.*`;
+const gitLooks =
+  "status diff log show grep blame branch remote rev-parse merge-base ls-files check-ignore ls-tree ls-remote rev-list cat-file reflog";
 
 function anyOf(words: string): string {
   return `(?:${words.split(/\s+/).join("|")})`;
@@ -31,17 +34,27 @@ function startingWith(...alternatives: string[]): RegExp {
 
 function buildPatterns(): (readonly [CommandKind, RegExp])[] {
   const options = String.raw`(?: -\S+(?: [^-\s]\S*)??){0,6}`;
-  const script = `${anyOf(runners)}${options}(?: run)? `;
+  const script = `${anyOf(runners)}${options}(?: run| exec)? `;
   return [
-    ["look", /^(?:\S+ ){1,4}(?:--help|--version)$/],
+    [
+      "look",
+      /^(?:\S+ ){1,4}(?:--help|--version)$|^(?!npm|pnpm|yarn)\S+ version$|^gh \w+ (?:view|list|diff|status)\b/,
+    ],
     // Before the tests, whose pattern would match a copy of Baton in a folder named `test`.
     ["baton", startingWith(String.raw`(?:node )?(?:\S*[\\/])?baton(?:-handoff)?(?:\.[cm]?js|\.cmd)?`)],
-    ["check", startingWith("go test -c", String.raw`cargo test(?: \S+)* --no-run`)],
+    [
+      "check",
+      startingWith(
+        "go test -c",
+        String.raw`cargo test(?: \S+)* --no-run`,
+        "py_compile|node --check|(?:ba)?sh -n",
+      ),
+    ],
     [
       "test",
       startingWith(
         String.raw`${script}(?:t|nextest|spec|e2e|(?:\S*:)?test\S*)`,
-        anyOf(testTools),
+        `(?:${script})?${anyOf(testTools)}`,
         String.raw`(?:playwright|rails|python[\d.]* manage\.py) test|cypress run|(?:node|tsx) (?:\S+ )*--test`,
         String.raw`(?:(?:ba)?sh |node |python[\d.]* )?(?:\S*[/._-])?tests?(?:[/_-]\S*)?\.(?:sh|[cm]?js|py)`,
       ),
@@ -50,7 +63,7 @@ function buildPatterns(): (readonly [CommandKind, RegExp])[] {
       "check",
       startingWith(
         String.raw`${script}${anyOf("build lint check typecheck vet clippy verify compile")}\S*`,
-        anyOf(checkTools),
+        `(?:${script})?${anyOf(checkTools)}`,
       ),
     ],
     [

@@ -7,6 +7,7 @@ import { Recent } from "./recent.js";
 import { RunLog } from "./run-log.js";
 import { TurnLog } from "./turn-log.js";
 import type { EventOf, SessionDigest, Step } from "./types.js";
+import { verdictOf } from "./verdict.js";
 
 type Item<Key extends keyof SessionDigest> = SessionDigest[Key] extends (infer Value)[] ? Value : never;
 
@@ -92,6 +93,7 @@ export class Fold {
       declined: this.files.declined.values(),
       steps: this.steps,
       commits: this.runs.commits,
+      pullRequests: this.runs.pullRequests.values(),
       tasks: this.tasks,
       plans: this.plans,
       skills: this.skills.values(),
@@ -114,7 +116,10 @@ export class Fold {
 
   private addCommand(event: EventOf<"command">): void {
     const { command, output, outcome, subagent } = event;
-    if (!subagent && this.runs.shapeOf(command).kind === "baton") {
+    const { kind, reads } = this.runs.shapeOf(command);
+    if (outcome === "passed")
+      for (const path of reads) this.files.add({ type: "file", action: "read", path }, this.at);
+    if (!subagent && kind === "baton") {
       const verb = /\bbaton\S* (resume|pass|capture|create|codex handoff)\b/.exec(command)?.[1];
       if (verb === "resume") for (const id of splitMarks(output).ids) this.addDelivery(id);
       else if (verb) this.handingOffAt = this.at;
@@ -123,7 +128,7 @@ export class Fold {
     if (run?.writes && outcome !== "declined") this.changedAt = this.at;
     if (!run || subagent || run.kind === "look") return;
     this.addStep(run);
-    if (outcome === "failed") this.messages.noteResult(false);
+    if (verdictOf(run) === "failed") this.messages.noteResult(false);
     else if (outcome === "passed" && run.kind === "revert") this.messages.noteRevert(this.at);
     else if (outcome === "passed" && run.kind === "test") this.messages.noteResult(true);
   }

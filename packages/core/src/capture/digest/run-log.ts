@@ -1,25 +1,47 @@
 import { detach, hold } from "../scrub.js";
 import { Recent } from "./recent.js";
 import { type CommandShape, describeCommand } from "./shell.js";
-import type { Commit, EventOf, Run } from "./types.js";
+import type { Commit, EventOf, Run, Timed } from "./types.js";
+import { isCheck, outputOf, someTests, verdictOf } from "./verdict.js";
 
 /** How much of a command is read. */
 const commandLength = 2000;
 
+const printedCommit = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.{1,1000})$/m;
+const noCommit = /nothing (?:added )?to commit|no changes added|^fatal: |^husky - .* (?:failed|exited)/m;
+
 /** A commit's hash is known when git printed it. */
 function commitOf(command: string, output: string): Omit<Commit, "at"> | undefined {
-  const printed = /^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] (.{1,1000})$/m.exec(output);
+  const printed = printedCommit.exec(output);
   if (printed?.[1] && printed[2]) return { hash: detach(printed[1]), subject: detach(printed[2]) };
-  const given = /\bcommit\b[^\n]*?(?:<<-?\s*['"]?\w+['"]?\n(.+)\n|-\w*m\s*(["'])(?!\$)(.+?)(?:\2|\n))/.exec(
-    command,
-  );
-  const subject = given?.[1] ?? given?.[3];
-  return subject ? { subject: detach(subject) } : undefined;
+  const given =
+    /\bcommit\b[^\n]*?(?:<<-?\s*['"]?\w+['"]?\n(.+)\n|-\w*m\s*(["'])(?!\$)(.+?)(?:\2|\n)|-\w*m ([\w.:-]+))/.exec(
+      command,
+    );
+  const subject = given?.[1] ?? given?.[3] ?? given?.[4];
+  return subject ? withHash(detach(subject), output) : undefined;
+}
+
+/** A quiet commit is often followed by `git log --oneline`. */
+function withHash(subject: string, output: string): Omit<Commit, "at"> {
+  const logged = [...output.matchAll(/^([0-9a-f]{7,40}) (.+)$/gm)].find((line) => line[2]?.endsWith(subject));
+  return { subject, hash: logged?.[1] && detach(logged[1]) };
+}
+
+/** Ctrl-C and `kill`: how a server usually ends. */
+const stopCodes: readonly (number | undefined)[] = [130, 137, 143, 144];
+
+/** Whether a run says nothing against the failure before it. */
+function isInconclusive(run: Run, failure: Run): boolean {
+  const verdict = verdictOf(run);
+  if (verdict !== "masked") return verdict === "none" || verdict === "empty";
+  return run.changedAt < failure.at && !someTests.test(outputOf(run));
 }
 
 /** The latest run of each command, and the commits that they made. */
 export class RunLog {
   readonly commits: Commit[] = [];
+  readonly pullRequests = new Recent<Timed & { url: string }>(10);
   private readonly shapes = new Recent<CommandShape>(500);
   /** Apart, so that a flood of routine commands cannot push out a test or a failure. */
   private readonly routine = new Recent<Run>(200);
@@ -35,8 +57,9 @@ export class RunLog {
 
   /** Returns nothing for a command that is not work. `changedAt` is when files last changed. */
   add(event: EventOf<"command">, at: number, changedAt: number): Run | undefined {
-    const { command, outcome, exitCode, output, subagent = false } = event;
+    const { command, exitCode, output, subagent = false } = event;
     const shape = this.shapeOf(command);
+    const outcome = !isCheck(shape) && stopCodes.includes(exitCode) ? "unknown" : event.outcome;
     const { kind, key } = shape;
     const earlier = this.telling.get(key) ?? this.routine.get(key);
     const pending = outcome === "declined" || outcome === "running";
@@ -56,12 +79,14 @@ export class RunLog {
     // A run without a result must not hide the failure before it.
     const besideFailure = `${key}\n`;
     const slot =
-      outcome !== "passed" && outcome !== "failed" && earlier?.outcome === "failed" ? besideFailure : key;
+      earlier && verdictOf(earlier) === "failed" && isInconclusive(run, earlier) ? besideFailure : key;
     for (const list of [this.routine, this.telling])
       for (const stale of [slot, besideFailure]) list.delete(stale);
     (kind === "test" || pending || outcome === "failed" ? this.telling : this.routine).set(slot, run);
-    if (outcome === "passed" && /\bgit (?:-\S+ \S+ )?commit\b/.test(run.command.head))
+    if (shape.verbs.includes("git commit") || /\bgit -\S+ \S+ commit\b/.test(run.command.head))
       this.addCommit(run, output);
+    const request = shape.verbs.includes("gh pr create") && /^https:\S{1,200}\/pull\/\d+$/m.exec(output)?.[0];
+    if (request) this.pullRequests.set(request, { at, url: detach(request) });
     return run;
   }
 
@@ -70,11 +95,13 @@ export class RunLog {
     return [...this.routine.values(), ...this.telling.values()].sort((a, b) => a.at - b.at);
   }
 
-  private addCommit({ at, command }: Run, output: string): void {
-    if (/nothing (?:added )?to commit|no changes added/.test(output)) return;
+  private addCommit({ at, command, outcome }: Run, output: string): void {
+    // The push after a commit may fail, and a pipe may hide that the commit did.
+    const isMade = printedCommit.test(output) || (outcome === "passed" && !noCommit.test(output));
+    if (!isMade) return;
     const start = command.head.slice(0, commandLength);
     const amended = start.includes("--amend") ? this.commits.pop() : undefined;
-    const commit = commitOf(start, output) ?? (amended && { subject: amended.subject });
+    const commit = commitOf(start, output) ?? (amended && withHash(amended.subject, output));
     if (commit) this.commits.push({ ...commit, at });
     if (this.commits.length > 50) this.commits.shift();
   }

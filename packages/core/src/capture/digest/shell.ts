@@ -10,8 +10,16 @@ export interface CommandShape {
   masked: boolean;
   /** It may have changed the working tree. */
   writes: boolean;
+  /** Its exit status is that of a search, which exits 1 when nothing matches. */
+  endsInSearch: boolean;
+  /** What each of its working steps does, such as `git commit` or `python app.py`. */
+  verbs: string[];
   /** The files that it plainly writes or removes. */
   targets: string[];
+  /** Those of the targets that it removes. */
+  removes: string[];
+  /** The files that it plainly prints. */
+  reads: string[];
 }
 
 interface Step {
@@ -25,8 +33,16 @@ interface Step {
 }
 
 const launcher =
-  /^(?:[({]\s*|\w+=\S*\s+|(?:sudo|time|env|command|npx|bunx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|yarn) exec|python[\d.]* -m)\s+(?:-\S+\s+)*)+/;
+  /^(?:[({]\s*|\w+=\S*\s+|(?:do|then|else|if|while|!|rtk(?: proxy)?|sudo|time|env|command|npx|bunx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|yarn) exec|python[\d.]* -m)\s+(?:-\S+\s+)*)+/;
 const redirection = / ?(?:\d|&)?(?:>>?|<<?-?) ?(\S+)/g;
+const hereDocument = /(<<-?\s*['"]?(\w+)[^\n]*)\n[\s\S]*?(?:\n\2(?=\n|$)|$)/g;
+const quotation = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+/** What changes neither the tests that run nor their result. */
+const incidental =
+  /^(?:rtk(?: proxy)?|time|timeout \S+|npx|bunx) |(?<=^(?:npm|pnpm|yarn)) run(?= )|(?<=lint):fix\b| (?:--?(?:v+|q|verbose|quiet|silent|no-colou?r|no-coverage|count=1|fix|write|(?:tb|reporter)=\S+)|--)(?= |$)/g;
+const rewrites = / --(?:fix|write)\b|\w:fix\b|^(?:\S+ ){1,2}(?:fmt|format)$|^gofmt -w/;
+/** In a script given inline. */
+const writesFile = /\bopen\([^)]*,\s*\\?['"][wa]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(/;
 /** Stands for a space or an operator inside quotes. */
 const quotedMark = "\u00B7";
 
@@ -34,9 +50,28 @@ function isScratch(path: string): boolean {
   return /^(?:&|\/dev\/|\/tmp\/|\/var\/folders\/|\$\{?TMPDIR)/.test(path);
 }
 
+/** The program, and its arguments without the options. */
+function wordsOf(bare: string): string[] {
+  return bare.split(/ +/).filter((word) => !word.startsWith("-"));
+}
+
+function verbOf({ bare }: Step): string {
+  const [program = "", ...operands] = wordsOf(bare.replace(/^git -C \S+/, "git"));
+  const depth = /^(?:run|exec|compose|pr|issue)$/.test(operands[0] ?? "") ? 2 : 1;
+  return [program.replace(/[\d.]+$/, ""), ...operands.slice(0, depth)].join(" ").slice(0, 100);
+}
+
+function removedBy({ bare, targets }: Step): string[] {
+  if (bare.startsWith("mv ")) return wordsOf(bare).slice(1, -1);
+  return bare.startsWith("rm ") ? targets : [];
+}
+
+function readBy({ bare, kind }: Step): string[] {
+  return kind === "look" && /^(?:cat|nl|head|tail|sed) /.test(bare) ? wordsOf(bare).slice(1) : [];
+}
+
 function targetsOf(bare: string, kind: CommandKind): string[] {
-  const [program, ...words] = bare.split(/ +/);
-  const operands = words.filter((word) => !word.startsWith("-"));
+  const [program, ...operands] = wordsOf(bare);
   if (program === "tee") return operands;
   if (kind !== "change" || program === "git" || program === "patch") return [];
   if (program === "sed" || program === "perl") return operands.filter((word) => word !== "").slice(1);
@@ -45,9 +80,9 @@ function targetsOf(bare: string, kind: CommandKind): string[] {
 
 function stepsOf(command: string): Step[] {
   const tokens = command
-    .replace(/(<<-?\s*['"]?(\w+)[^\n]*)\n[\s\S]*?(?:\n\2(?=\n|$)|$)/g, "$1")
+    .replace(hereDocument, "$1")
     .replaceAll("\\\n", " ")
-    .replace(/"(?:[^"\\]|\\.)*"|'[^']*'/g, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, quotedMark))
+    .replace(quotation, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, quotedMark))
     .trim()
     .split(/(&&|\|\|?|;|\n)/);
   return tokens.flatMap((token, index): Step[] => {
@@ -72,26 +107,51 @@ function stepsOf(command: string): Step[] {
   });
 }
 
-/** A guess from the text alone: nothing is run, and a here-document's body is not read. */
+/** The command without its here-documents, and with `…` for the steps that only look around. */
+export function gistOf(command: string): string {
+  const text = command.replace(hereDocument, "$1 …").replaceAll("\\\n", " ");
+  const unquoted = text.replace(quotation, (quote) => "_".repeat(quote.length));
+  const chains = [...unquoted.matchAll(/(?:(?!&&)[^;\n])+(?:&&|[;\n]|$)/g)].map((match) => {
+    const chain = text.slice(match.index, match.index + match[0].length).trimStart();
+    const isLook = describeCommand(chain).kind === "look" && !chain.startsWith("cd ");
+    const isAside = isLook || chain.startsWith("git add ");
+    return isAside ? "… && " : chain.replace(/(?<=[&;])$/, " ");
+  });
+  const gist = chains
+    .join("")
+    .replace(/(?:… && )+/g, "… && ")
+    .replace(/… && $/, "…");
+  return gist === "…" ? text : gist;
+}
+
+/** A guess from the text alone: nothing is run. */
 export function describeCommand(command: string): CommandShape {
   const steps = stepsOf(command);
   const kind = precedence.find((candidate) => steps.some((step) => step.kind === candidate)) ?? "other";
   const isMove = ({ bare }: Step): boolean => bare.startsWith("cd ");
   const runs = steps.filter((step) => isMove(step) || step.kind === "test" || step.kind === "check");
   const keyBy = (field: "text" | "bare"): string =>
-    kind === "test" || kind === "check" ? runs.map((step) => step[field]).join(" && ") : command.trim();
+    kind === "test" || kind === "check"
+      ? runs.map((step) => step[field].replace(incidental, "")).join(" && ")
+      : command.trim();
   const hides = ({ joint, text }: Step): boolean =>
     text.endsWith("&") ||
     (joint !== undefined && joint !== "&&" && !(joint === "|" && command.includes("pipefail")));
-  const isPlain = (path: string): boolean => /^[^*?$`{}~\u00B7]+\.\w+$/.test(path);
+  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]+\.\w+$/.test(path);
+  const filesOf = (pathsOf: (step: Step) => string[]): string[] =>
+    steps.some(isMove) ? [] : steps.flatMap(pathsOf).filter(isPlain);
   return {
     kind,
     key: keyBy("text"),
     bareKey: keyBy("bare"),
     masked: steps.slice(steps.findIndex((step) => step.kind === kind)).some(hides),
-    writes: steps.some(
-      (step) => step.kind === "change" || step.kind === "revert" || / --(?:fix|write)\b/.test(step.text),
-    ),
-    targets: steps.some(isMove) ? [] : steps.flatMap(({ targets }) => targets).filter(isPlain),
+    writes:
+      steps.some((step) => step.kind === "change" || step.kind === "revert" || rewrites.test(step.bare)) ||
+      (kind === "other" && writesFile.test(command)),
+    endsInSearch: steps.at(-2)?.joint === "|" && /^(?:[ef]?grep|rg) /.test(steps.at(-1)?.bare ?? ""),
+    verbs: steps.filter((step) => step.kind !== "look").map(verbOf),
+    targets: filesOf(({ targets }) => targets),
+    removes: filesOf(removedBy),
+    reads: filesOf(readBy).filter((path) => !isScratch(path)),
   };
 }

@@ -6,7 +6,7 @@ const maxTurns = 2000;
 const maxCharacters = 6_000_000;
 const maxTurnLength = 200_000;
 /** A reply up to this long may mean nothing without the message before it. */
-const shortReply = 40;
+const shortReply = 100;
 
 function sizeOf({ text }: UserTurn): number {
   return text.head.length + (text.tail?.length ?? 0);

@@ -77,6 +77,7 @@ export interface SessionDigest {
   /** The last few edits and commands. */
   steps: Step[];
   commits: Commit[];
+  pullRequests: (Timed & { url: string })[];
   tasks?: Timed & { list: Task[] };
   /** The latest approved plan, and a later one that was not approved. */
   plans: (Timed & { text: Held; approved: boolean; path?: string })[];

@@ -1,19 +1,24 @@
+import { clip } from "../../text/index.js";
 import { graded, listPart, type Part, ranks } from "../budget.js";
 import { findDeadEnd } from "../digest/dead-ends.js";
 import type { AgentMessage } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
+import { flatten, withoutAnnouncements } from "../prose.js";
 import { quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { scoreNovelty } from "../words/novelty.js";
 import { segmentsOf } from "../words/segments.js";
 import { widthOf } from "../words/terms.js";
+import type { Turn } from "../words/turn.js";
 import { passagePart } from "./passage.js";
 
 /** A last message up to this long is quoted in the next action, and needs no section. */
 export const briefMessage = 400;
 const maxRemarks = 5;
-/** A message up to this long, between tool calls, usually just announces the next one. */
-const narration = 220;
+/** A message up to this wide says too little to quote. */
+const slight = 40;
+const briefRemark = 280;
+const fullRemark = 700;
 
 export function textOfMessage({ text }: AgentMessage, scene: Scene): string {
   return shortenPaths(scene.scrub.seen(text), scene).trim();
@@ -35,7 +40,7 @@ export function deadEndsPart(scene: Scene): Part {
   const texts: string[] = [];
   let reason = "";
   for (const message of scene.digest.messages.filter(isDeadEnd).slice(-12)) {
-    const words = quoted(deadEndOf(textOfMessage(message, scene)), briefMessage);
+    const words = quoted(flatten(deadEndOf(textOfMessage(message, scene))), briefMessage);
     if (message.sign === "reason") reason = `${words} Then: `;
     else {
       texts.push(`${reason || (message.sign === "revert" ? "At a revert: " : "")}${words}`);
@@ -49,30 +54,67 @@ export function deadEndsPart(scene: Scene): Part {
   return listPart("failed", "Dead ends and reverts, in the agent's words", "dead end", items);
 }
 
-/** Of the agent's earlier messages: its accounts of failures, the latest two, and those that say most. */
-function remarksPart(messages: readonly AgentMessage[], scene: Scene): Part {
-  // Narration between tool calls is out of date once the agent has reported on the turn.
+/** The start of a text, to the end of a sentence where one is near. */
+function openingOf(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const start = clip(text, max - 4);
+  const end = /^.{100,}(?:[.!?](?= )|[。！？])/.exec(start)?.[0];
+  return end ? `${end} […]` : start.replace(/ \S{0,20}…$/, "…");
+}
+
+/** Of the agent's earlier messages: what it found in the turn under way, and its reports on other turns. */
+function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: readonly Turn[]): Part {
+  const { session, turns: own, files } = scene.digest;
+  const requestAt = own.findLast(({ via }) => !via)?.at ?? 0;
   const hasReport =
-    scene.digest.session.ending === "finished" &&
-    (scene.digest.messages.at(-1)?.text.head.length ?? 0) > narration;
-  const isRemark = ({ text: { head }, sign, closesTurn }: AgentMessage): boolean => {
-    if (widthOf(head.slice(0, narration + 1)) > narration) return true;
-    return widthOf(head) >= 40 && !/[:：]\s*$/.test(head) && (sign !== undefined || closesTurn || !hasReport);
-  };
-  const candidates = messages.filter((message) => !isDeadEnd(message) && isRemark(message));
-  const novelty = scoreNovelty(candidates.map(({ text }) => text.head.slice(0, 400)));
+    session.ending === "finished" && (scene.digest.messages.at(-1)?.text.head.length ?? 0) > briefRemark;
+  const contexts = turns
+    .slice(-50)
+    .map(({ context }) => context)
+    .join("\n");
+  const candidates = messages.flatMap((message) => {
+    const { at, sign, closesTurn } = message;
+    const isLive = at > requestAt && !hasReport;
+    const isLong = widthOf(message.text.head.slice(0, briefRemark + 1)) > briefRemark;
+    // What the agent says between tool calls is out of date once it has reported on the turn.
+    if (isDeadEnd(message) || !(isLive || closesTurn || sign || isLong)) return [];
+    const whole = textOfMessage(message, scene);
+    const text = flatten(closesTurn ? whole : withoutAnnouncements(whole));
+    if (widthOf(text) < slight || contexts.includes(text)) return [];
+    return { at, text, isLive, isReport: closesTurn === true, followsFailure: sign !== undefined };
+  });
+  const novelty = scoreNovelty(candidates.map(({ text }) => text.slice(0, 400)));
   const chosen = candidates
-    .map((message, index) => ({
-      message,
-      worth: (novelty[index]?.score ?? 0) + (message.sign ? 0.5 : 0) + 0.5 ** (candidates.length - index),
-    }))
+    .map((candidate, index) => {
+      const { text, isLive, isReport, followsFailure } = candidate;
+      const bonus = (isLive ? 0.6 : 0) + (isReport ? 0.4 : 0) + (followsFailure ? 0.3 : 0);
+      const substance = Math.min(1, widthOf(text) / briefRemark) / 2;
+      return {
+        ...candidate,
+        worth: (novelty[index]?.score ?? 0) + bonus + substance + 0.7 ** (candidates.length - index),
+      };
+    })
     .sort((a, b) => b.worth - a.worth)
     .slice(0, maxRemarks)
-    .map(({ message }, place) => ({
-      at: message.at,
-      text: `${message.sign ? "After a failure: " : ""}${quoted(textOfMessage(message, scene), 300)}`,
-      rank: graded(message.sign && place < 2 ? ranks.state : ranks.spare, place + 2),
-    }));
+    .map(({ at, text, isLive, isReport, followsFailure }, place) => {
+      const number = turns.findLast((turn) => turn.at !== undefined && turn.at < at)?.number;
+      const lead = number !== undefined && turns.length > 1 ? `On turn ${number}: ` : "";
+      const isState = place < 2 && (followsFailure || (isLive && session.ending !== "finished"));
+      // A report on a turn that changed nothing is all that is left of that turn.
+      const nextAt = own.find((turn) => turn.at > at)?.at ?? at;
+      const startAt = own.findLast((turn) => turn.at < at)?.at ?? 0;
+      const isFinding = isReport && !files.some((file) => file.at > startAt && file.at < nextAt);
+      const fuller = {
+        text: lead + quoted(openingOf(text, fullRemark), fullRemark),
+        rank: graded(ranks.spare, place + 8),
+      };
+      return {
+        at,
+        text: lead + quoted(openingOf(text, briefRemark), briefRemark),
+        rank: graded(isState ? ranks.state : ranks.spare, place + 2),
+        fuller: text.length > briefRemark && (isFinding || isLive) ? fuller : undefined,
+      };
+    });
   return listPart(
     "other",
     "Earlier, the agent said (oldest first; may be out of date)",
@@ -81,33 +123,28 @@ function remarksPart(messages: readonly AgentMessage[], scene: Scene): Part {
   );
 }
 
-export function agentParts(scene: Scene): Part[] {
-  const { messages, summary, turns, files } = scene.digest;
-  const last = messages.at(-1);
-  const lastText = last ? textOfMessage(last, scene) : "";
-  const isCurrent = last !== undefined && last.at > (turns.at(-1)?.at ?? 0);
-  const isLong = lastText.length > briefMessage;
-  const parts = [
-    isLong &&
-      passagePart({
-        role: "other",
-        heading: `The agent's last message${isCurrent ? "" : ", before the latest request"}`,
-        text: lastText,
-        noun: "the agent's last message",
-        rank: ranks.state,
-        // Where nothing was edited, the message is the work.
-        length: files.length === 0 ? 2500 : 1000,
-      }),
-    remarksPart(isLong || isCurrent ? messages.slice(0, -1) : messages, scene),
-    summary &&
-      passagePart({
-        role: "other",
-        heading: "The agent's summary at the last compaction (may be out of date)",
-        text: shortenPaths(scene.scrub.seen(summary.text), scene),
-        noun: "the compaction summary",
-        rank: summary.replacesTurns ? ranks.words : ranks.spare,
-        length: summary.replacesTurns ? 2500 : 1500,
-      }),
-  ];
-  return parts.flatMap((part) => part || []);
+export function agentParts(scene: Scene, turns: readonly Turn[]): Part[] {
+  const { messages, session, turns: own, files } = scene.digest;
+  const requestAt = own.at(-1)?.at ?? 0;
+  const last = messages.findLast(({ at }) => at > requestAt);
+  // "Fix all of them" can be carried on only with the message that listed them.
+  const answered =
+    session.ending === "finished"
+      ? undefined
+      : messages.findLast(
+          ({ at, closesTurn }) => closesTurn && at < (own.findLast(({ via }) => !via)?.at ?? 0),
+        );
+  const passages = [
+    { message: last, noun: "the agent's last message", length: files.length === 0 ? 2500 : 1400 },
+    { message: answered, noun: "the agent's message before the latest request", length: 1200 },
+  ].flatMap(({ message, noun, length }) => {
+    const text = message ? textOfMessage(message, scene) : "";
+    if (text.length <= briefMessage) return [];
+    const heading = `T${noun.slice(1)}`;
+    return { message, part: passagePart({ role: "other", heading, text, noun, rank: ranks.state, length }) };
+  });
+  const rest = messages.filter(
+    (message) => message !== last && !passages.some((each) => each.message === message),
+  );
+  return [...passages.map(({ part }) => part), remarksPart(rest, scene, turns)];
 }

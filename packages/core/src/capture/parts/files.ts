@@ -67,6 +67,11 @@ export function sessionFiles(digest: SessionDigest, tree: WorkingTree | undefine
 function groupOf(file: TouchedFile, change: Change | undefined, { digest, tree, commits }: Scene): string {
   if (file.deleted) return file.created ? "Created, then deleted" : "Deleted";
   const later = digest.runs.filter(({ at, outcome }) => at > file.at && outcome === "passed");
+  const isRemoved = later.some(({ removes }) =>
+    removes.some((path) => locate(path, digest.session.cwd, tree).path === file.path),
+  );
+  if (isRemoved && (!change || change.state === "deleted"))
+    return file.created ? "Created, then deleted" : "Deleted";
   const name = file.path.slice(file.path.lastIndexOf("/") + 1);
   const reverted = file.undone || later.some(({ kind, key }) => kind === "revert" && key.includes(name));
   const how = `${file.created ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}`;
@@ -98,6 +103,14 @@ export function filesPart(scene: Scene): Part {
   const inherited = scene.parents.map(({ handoff }) => textOfRole(handoff, "files")).join("\n");
   const others = [...changes.keys()].filter((path) => tree?.git && !own.has(path) && !later.has(path));
 
+  const isRemoved = (path: string): boolean => {
+    const names = (paths: readonly string[]): boolean =>
+      paths.some((each) => locate(each, digest.session.cwd, tree).path === path);
+    return names(
+      digest.runs.findLast(({ targets, outcome }) => outcome === "passed" && names(targets))?.removes ?? [],
+    );
+  };
+
   const rankOf = (place: number): number =>
     graded(place < essentialFiles ? ranks.essential : ranks.state, place);
   const listed = (group: string, paths: readonly string[], firstPlace: number, isSaid = isKnown): Item[] => {
@@ -114,16 +127,21 @@ export function filesPart(scene: Scene): Part {
   };
   return listPart("files", "Files changed", "file", [
     ...touched.flatMap((file, index) => {
-      if (isKnown(file.path)) return [];
+      if (isKnown(file.path) || digest.plans.some(({ path }) => path === file.path)) return [];
       // The first files of a session are often its subject, and the last ones its state.
       const place = Math.min(touched.length - 1 - index, 2 * index + 3);
       return {
         group: groupOf(file, changes.get(file.path), scene),
         text: showLocated(file, scene),
-        rank: rankOf(place),
+        rank: rankOf(file.local ? place + essentialFiles : place),
       };
     }),
-    ...listed("Written or removed by a command", named, touched.length),
+    ...listed(
+      "Written by a command",
+      named.filter((path) => !isRemoved(path)),
+      touched.length,
+    ),
+    ...listed("Removed by a command", named.filter(isRemoved), touched.length),
     ...listed("Changed during the session, by a command or by hand", timed, touched.length + named.length),
     ...listed(bystanders.later, [...later], essentialFiles / 2, () => false),
     ...listed(bystanders.others, others, essentialFiles, (path) => isKnown(path) || inherited.includes(path)),

@@ -3,12 +3,13 @@ import { oneLine } from "../../text/index.js";
 import { bareBlock, blocksOf } from "../blocks.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import { describeCommand } from "../digest/shell.js";
+import { isCheck, verdictOf } from "../digest/verdict.js";
 import { showLocated } from "../paths.js";
 import { clipMiddle, codeSpans, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { sinceLead, unprovenHeading } from "./commands.js";
+import { covers } from "./failures.js";
 import { bystanders, sessionFiles } from "./files.js";
-import { covers, isCheck, verdictOf } from "./runs.js";
 
 const suffix = " (from earlier sessions)";
 
@@ -64,7 +65,7 @@ function isSettled(role: Role, text: string, { digest }: Scene): boolean {
   return digest.runs.some((run) => {
     const verdict = verdictOf(run);
     if (verdict === "failed") return run.key === key;
-    return verdict === "passed" && (run.key === key || (isCheck(run) && covers(run.bareKey, bareKey)));
+    return verdict === "passed" && (run.key === key || (isCheck(run) && covers([run.bareKey], bareKey)));
   });
 }
 

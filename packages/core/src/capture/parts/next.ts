@@ -1,16 +1,20 @@
 import type { SessionEnding } from "../../adapter/sessions.js";
-import { oneLine } from "../../text/index.js";
+import { clip } from "../../text/index.js";
 import { fixedPart, listPart, type Part, ranks } from "../budget.js";
 import type { Run, Step } from "../digest/types.js";
+import { isCheck } from "../digest/verdict.js";
 import { showPath } from "../paths.js";
-import { clipStart, quoted } from "../quote.js";
+import { closingQuestion, closingSentences, flatten } from "../prose.js";
+import { clipMiddle, clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
-import { segmentsOf } from "../words/segments.js";
-import { widthOf } from "../words/terms.js";
 import type { Turn } from "../words/turn.js";
 import { briefMessage, textOfMessage } from "./agent.js";
-import { openTasks } from "./plans.js";
-import { isCheck, showCommand, showOutcome, standingFailures } from "./runs.js";
+import { sortFailures } from "./failures.js";
+import { sessionFiles, touchedFiles } from "./files.js";
+import { openTasks, tasksAreStale } from "./plans.js";
+import { showCommand, showOutcome } from "./runs.js";
+
+const maxQuestion = 600;
 
 /** What the host did, after its name. */
 const endings: Readonly<Record<SessionEnding, string>> = {
@@ -41,65 +45,92 @@ function closingWords(scene: Scene): string {
   return last && last.at > (turns.at(-1)?.at ?? 0) ? textOfMessage(last, scene) : "";
 }
 
-/** The question that a finished turn ends on. Options may follow it. */
+/** The question that the session ends on, unless the agent went on without an answer. */
 export function pendingQuestion(scene: Scene): string | undefined {
-  if (scene.digest.session.ending !== "finished") return undefined;
-  const lines = closingWords(scene)
-    .split("\n")
-    .filter((line) => line.trim() !== "");
-  const start = lines.findLastIndex((line) => !/^\s*(?:[-*]|\w[.)]) /.test(line));
-  const end = oneLine(lines.slice(Math.max(0, start)).join("\n"));
-  return /[?？؟](?:[\s*_”")]|$)|[か까][。.]$/.test(end) || /[？]/.test(end) ? clipStart(end, 400) : undefined;
+  const { session, messages, steps } = scene.digest;
+  const words = closingWords(scene);
+  // A question tool that waits for its answer leaves the turn unfinished.
+  const isWaiting =
+    session.ending === "mid-turn" &&
+    /[?？؟]$/.test(words) &&
+    (messages.at(-1)?.at ?? 0) > (steps.at(-1)?.at ?? 0);
+  const question = session.ending === "finished" || isWaiting ? closingQuestion(words) : undefined;
+  return question && clipMiddle(question, maxQuestion);
 }
 
-/** The failure that the work stands at. */
-function liveFailure(scene: Scene): string | undefined {
-  const failures = standingFailures(scene.digest).filter(({ subagent }) => !subagent);
-  const isLastStep = (run: Run): boolean =>
-    run === scene.digest.steps.at(-1) && scene.digest.session.ending !== "finished";
-  const failure = failures.find((run) => isCheck(run) || isLastStep(run));
-  return failure && showCommand(failure, scene, 100);
+/** The failure that the work stands at, and whether files have changed since. */
+function liveFailure(scene: Scene): { command: string; outdated: boolean } | undefined {
+  const { digest, tree } = scene;
+  const isFinished = digest.session.ending === "finished";
+  // A review that changed nothing is not held up by what it ran.
+  if (isFinished && scene.parents.length === 0 && sessionFiles(digest, tree).length === 0) return undefined;
+  // An agent that went on to commit has put the failure aside.
+  const isRecent = (run: Run): boolean =>
+    (run.at > (digest.turns.at(-2)?.at ?? 0) || digest.steps.includes(run)) &&
+    (isFinished || !digest.commits.some(({ at }) => at > run.at));
+  const failure = sortFailures(digest).standing.find((run) =>
+    isCheck(run) ? isRecent(run) && !run.subagent : run === digest.steps.at(-1) && !isFinished,
+  );
+  const outdated = touchedFiles(digest, tree).some(({ at, local }) => !local && at > (failure?.at ?? 0));
+  return failure && { command: showCommand(failure, scene, 100), outdated };
 }
 
 function advise(scene: Scene, turns: readonly Turn[]): string {
-  const { session, plans, files } = scene.digest;
-  const task = openTasks(scene)[0];
+  const { session, plans } = scene.digest;
+  const task = tasksAreStale(scene) ? undefined : openTasks(scene)[0];
   const taskName = task && quoted(scene.scrub.seen(task.title), 120);
-  const failing = liveFailure(scene);
+  const failure = liveFailure(scene);
   const latest = turns.at(-1);
-  const ownRequest = turns.length > 1 ? `the latest request (turn ${latest?.number})` : "the request";
+  const asked = turns.length > 1 ? `the latest request (turn ${latest?.number})` : "the request";
+  const ownRequest =
+    scene.digest.turns.at(-1)?.via === "plan-approval" && plans.length > 0 ? "the approved plan" : asked;
   const request = latest && !latest.inherited ? ownRequest : "the work that was handed over";
   const plan = plans.at(-1);
-  const unapproved = plan && !plan.approved && !files.some(({ at }) => at > plan.at);
+  const unapproved =
+    plan &&
+    !plan.approved &&
+    !touchedFiles(scene.digest, scene.tree).some(({ at, local }) => !local && at > plan.at);
   const caution = unapproved
     ? " The agent's plan is not approved: do not implement it before the user agrees."
     : "";
 
-  if (session.ending === "interrupted") {
-    return `The user interrupted the agent during ${request}. Ask them how to go on before repeating its last step.`;
-  }
+  if (pendingQuestion(scene))
+    return `The agent ended on a question, quoted below. Put it to the user, and wait for the answer.${caution}`;
+  if (session.ending === "interrupted")
+    return `The user interrupted the agent during ${request}. Ask them how to go on before repeating its last step.${caution}`;
   if (session.ending !== "finished") {
     const rest = request === ownRequest && turns.length > 1 ? " and anything unfinished before it" : "";
-    const start = failing ? `the failing ${failing}` : taskName && `the task ${taskName}`;
     const lead = isHandingOff(scene)
       ? "The session stopped to make this handoff, so do not make another. Carry on with whatever the user asked for that is unfinished"
       : `The turn was cut off: carry on with ${request}${rest}`;
+    if (failure?.outdated)
+      return `${lead}. First run ${failure.command} again: it failed before the last edits.${caution}`;
+    const start = failure ? `the failing ${failure.command}` : taskName && `the task ${taskName}`;
     return `${lead}${start ? `, starting from ${start}` : ""}.${caution}`;
   }
-  if (pendingQuestion(scene))
-    return `The agent ended on a question, quoted below. Put it to the user, and wait for the answer.${caution}`;
-  const state = `The agent finished its turn on ${request}${failing ? `, with ${failing} failing at its last run` : ""}.`;
+  const failing = failure
+    ? `, with ${failure.command} ${failure.outdated ? "not run again since it failed" : "still failing"}`
+    : "";
+  const state = `The agent finished its turn on ${request}${failing}.`;
   if (taskName && !unapproved) {
     return `${state} Finish anything that its last words leave open. Then, unless the user said otherwise, continue with the open task ${taskName}.`;
   }
   return `${state} Do not redo what is done: tell the user where things stand, and wait for their next request.${caution}`;
 }
 
-/** The last sentence that says something. */
-function endOf(words: string): string {
-  const sentences = segmentsOf(words).map(({ text }) => text);
-  const start = sentences.findLastIndex((sentence) => widthOf(sentence.trim()) >= 40);
-  return clipStart(oneLine(sentences.slice(Math.max(0, start)).join("")), 240);
+/** A long message has its own section, so here it gives only its conclusion, at whichever end that is. */
+function quoteClosing(words: string, question: string | undefined): string | undefined {
+  if (words.length <= briefMessage) {
+    const statement = flatten(words)
+      .replace(question ?? "", "")
+      .trim();
+    return statement ? `The agent's last words: ${quoted(statement, briefMessage)}` : undefined;
+  }
+  if (question) return undefined;
+  const end = closingSentences(words);
+  return end
+    ? `The agent's last message ends: ${quoted(clipStart(end, 240), 240)}`
+    : `The agent's last message begins: ${quoted(clip(flatten(words.split("\n\n", 1)[0] ?? ""), 240), 240)}`;
 }
 
 function showStep(step: Step, scene: Scene): string {
@@ -111,28 +142,17 @@ function showStep(step: Step, scene: Scene): string {
 export function nextParts(scene: Scene, turns: readonly Turn[]): Part[] {
   const { session, steps, turns: ownTurns } = scene.digest;
   const question = pendingQuestion(scene);
-  const words = closingWords(scene);
-  const statement = oneLine(words)
-    .replace(question ?? "", "")
-    .trim();
-  const lines = [advise(scene, turns)];
-  if (words.length > briefMessage) {
-    if (!question) lines.push(`The agent's last message ends: ${quoted(endOf(words), 240)}`);
-  } else if (statement !== "") lines.push(`The agent's last words: ${quoted(statement, briefMessage)}`);
+  const lines = [advise(scene, turns), quoteClosing(closingWords(scene), question)].filter(Boolean);
 
   const requestAt = ownTurns.at(-1)?.at ?? 0;
-  const shownSteps =
-    session.ending !== "finished" ||
-    standingFailures(scene.digest).some((run) => isCheck(run) && steps.includes(run))
-      ? steps
-      : [];
+  const shownSteps = session.ending !== "finished" || liveFailure(scene) ? steps : [];
   return [
     fixedPart({ role: "next", heading: "Next action", text: lines.join("\n") }),
     listPart(
       "questions",
       "Questions for the user",
       "question",
-      question ? [{ text: `The agent asked: ${quoted(question, 400)}`, rank: ranks.essential }] : [],
+      question ? [{ text: `The agent asked: ${quoted(question, maxQuestion)}`, rank: ranks.essential }] : [],
     ),
     listPart(
       "other",

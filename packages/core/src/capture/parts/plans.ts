@@ -1,11 +1,15 @@
 import type { Task } from "../../adapter/sessions.js";
+import { countOf } from "../../text/index.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import { showPath } from "../paths.js";
 import { code, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
+import { touchedFiles } from "./files.js";
 import { passagePart } from "./passage.js";
 
 const essentialTasks = 3;
+/** In requests by the user. */
+const staleAfter = 3;
 
 /** The one in progress first. */
 export function openTasks({ digest }: Scene): Task[] {
@@ -14,6 +18,11 @@ export function openTasks({ digest }: Scene): Task[] {
     ...list.filter(({ status }) => status === "active"),
     ...list.filter(({ status }) => status === "open"),
   ];
+}
+
+/** Whether the user has moved on so far since the agent last touched its list that it may be abandoned. */
+export function tasksAreStale({ digest: { tasks, turns } }: Scene): boolean {
+  return turns.filter(({ at, via }) => !via && at > (tasks?.at ?? at)).length >= staleAfter;
 }
 
 export function taskParts(scene: Scene): Part[] {
@@ -37,7 +46,12 @@ export function taskParts(scene: Scene): Part[] {
     ({ status, title }) => status === "done" && !scene.isKnown(title),
   );
   return [
-    listPart("remaining", "Open tasks", "open task", open),
+    listPart(
+      "remaining",
+      `Open tasks${tasksAreStale(scene) ? " (not updated for several turns)" : ""}`,
+      "open task",
+      open,
+    ),
     listPart(
       "done",
       "Tasks that the agent marked done",
@@ -51,35 +65,47 @@ export function taskParts(scene: Scene): Part[] {
 }
 
 export function planParts(scene: Scene): Part[] {
-  return scene.digest.plans.map(({ text, approved, path }) =>
-    passagePart({
+  const { plans, session, turns } = scene.digest;
+  return plans.map(({ at, text, approved, path }) => {
+    const edited = touchedFiles(scene.digest, scene.tree).filter(
+      (file) => !file.local && file.at > at,
+    ).length;
+    const hasMovedOn = session.ending === "finished" || turns.some((turn) => !turn.via && turn.at > at);
+    // A plan that has been worked through is background. One that is under way is the work.
+    const isBackground = edited > 0 && hasMovedOn && openTasks(scene).length === 0;
+    const lead = [
+      edited > 0 && `Work on it has begun or is done: ${countOf(edited, "file")} changed after it.`,
+      path && `In full: ${showPath(path, scene)}`,
+    ];
+    return passagePart({
       role: approved ? "decisions" : "other",
       heading: approved
-        ? "The plan that the user approved"
+        ? "Decision: the plan that the user approved"
         : "The agent's plan (not approved, as far as the transcript shows)",
-      lead: path ? `In full: ${showPath(path, scene)}` : undefined,
+      lead: lead.filter(Boolean).join(" "),
       text: scene.scrub.seen(text),
-      noun: "the plan",
+      noun: approved ? "the approved plan" : "the proposed plan",
       rank: ranks.state,
-      length: 1500,
-    }),
-  );
+      length: isBackground ? 800 : 2000,
+      outline: true,
+    });
+  });
 }
 
 export function commitsPart(scene: Scene): Part {
   const commits = scene.commits?.length && !scene.since ? scene.commits : scene.digest.commits.toReversed();
-  return listPart(
-    "done",
-    "Commits since the session began",
-    "commit",
-    commits
+  return listPart("done", "Commits", "commit", [
+    ...scene.digest.pullRequests
+      .filter(({ url }) => !scene.isKnown(url))
+      .map(({ url }) => ({ group: "Pull request", text: code(scene.scrub.seen(url)), rank: ranks.state })),
+    ...commits
       .filter(({ hash }) => !hash || !scene.isKnown(hash.slice(0, 7)))
       .slice(0, 100)
       .map(({ hash, subject }, index) => ({
         text: `${hash ? `${code(hash.slice(0, 7))} ` : ""}${quoted(scene.scrub.seen(subject), 120)}`,
         rank: graded(ranks.state, index),
       })),
-  );
+  ]);
 }
 
 export function referenceParts(scene: Scene): Part[] {

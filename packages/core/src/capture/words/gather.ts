@@ -1,23 +1,44 @@
 import { textOfRole } from "../../model/index.js";
-import { oneLine } from "../../text/index.js";
+import { clip, oneLine } from "../../text/index.js";
 import type { UserTurn } from "../digest/types.js";
+import { shortenPaths } from "../paths.js";
+import { closingQuestion, flatten } from "../prose.js";
 import { clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { gap } from "../scrub.js";
 import { widthOf } from "./terms.js";
-import { parseTurns, questionMark, replyLead, type Turn } from "./turn.js";
+import { parseTurns, replyLead, type Turn } from "./turn.js";
 
 /** A reply up to this long leans on the message before it, question or not. */
 const bareReply = 20;
 
-function contextOf({ via, about }: UserTurn, text: string, { scrub }: Scene): string | undefined {
-  const subject = about ? oneLine(scrub.seen(about)) : "";
+const contextLength = 160;
+
+/** The line of a list that a reply such as "2" or "option B, please" picks. */
+function pickedOption(message: string, reply: string): string | undefined {
+  const label = /^(?:\p{L}+ ){0,3}?#?(\d{1,2}|[A-D])(?![\p{L}\p{N}]|\.\d| ?[,&] ?\d)/u.exec(reply)?.[1];
+  if (!label) return undefined;
+  const item = new RegExp(`^[\\s#*|(-]*(?:\\p{L}+ )?${label}(?:[.):*]+ | [|—–-] )`, "u");
+  const line = message.split("\n").findLast((each) => item.test(each));
+  return line && clip(flatten(line), contextLength);
+}
+
+/** The end of a message, from the start of a sentence where there is one. */
+function endOf(message: string): string {
+  const end = clipStart(flatten(message), contextLength);
+  return end.replace(/^….*?(?:[.!?] |[。！？])(?=.{40})/, "…");
+}
+
+function contextOf({ via, about }: UserTurn, text: string, scene: Scene): string | undefined {
+  const message = about ? shortenPaths(scene.scrub.seen(about), scene).trim() : "";
+  const subject = oneLine(message);
   if (via === "plan-approval") return "Approving the plan";
   if (via === "rejection") return `Declining ${subject ? quoted(subject, 120) : "a tool call"}`;
-  if (via === "answer") return `Answering ${subject ? quoted(subject, 200) : "a question"}`;
-  const end = clipStart(subject, 160);
-  const isReply = questionMark.test(end) || (end !== "" && widthOf(text) <= bareReply);
-  return isReply ? `${replyLead} ${quoted(end, 160)}` : undefined;
+  if (via === "answer") return `Answering ${subject ? quoted(subject, 240) : "a question"}`;
+  if (subject === "" || /^[/$]\w/.test(text)) return undefined;
+  const isReply = widthOf(text) <= bareReply || closingQuestion(message) !== undefined;
+  const end = isReply ? (pickedOption(message, text) ?? endOf(message)) : undefined;
+  return end && `${replyLead} ${quoted(end, contextLength)}`;
 }
 
 /** Whether `copy` is the turn, or what a cut left of it. */
@@ -54,7 +75,12 @@ export function gatherTurns(scene: Scene): Turn[] {
     }
     const text = scene.scrub.typed(entry.text).trim();
     if (text !== "")
-      turns.push({ number: last + entry.number - ownNumber, text, context: contextOf(entry, text, scene) });
+      turns.push({
+        number: last + entry.number - ownNumber,
+        text,
+        at: entry.at,
+        context: contextOf(entry, text, scene),
+      });
     ownNumber = entry.number;
   }
   return turns;

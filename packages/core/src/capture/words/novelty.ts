@@ -8,7 +8,13 @@ export interface Novelty {
 }
 
 /** Terms that short texts are taken to lack, so that two rare words do not outrank a sentence of them. */
-const padding = 5;
+const padding = 4;
+/** In terms. A longer text must say more for the room that it takes. */
+const usualLength = 10;
+/** A question was usually answered when it was asked. */
+const questionShare = 0.6;
+/** What a figure adds, though all figures count as one common term. */
+const figureWeight = 0.7;
 /** Fewer texts than this that differ only in their numbers are separate facts. */
 const series = 5;
 /** A term in at most this many texts can name a subject. */
@@ -35,6 +41,12 @@ function sum(terms: readonly string[], amount: (term: string) => number): number
   return terms.reduce((total, term) => total + amount(term), 0);
 }
 
+function worthOf(template: string, weight: number, length: number): number {
+  const density = (weight + (template.includes("0") ? figureWeight : 0)) / (length + padding);
+  const thrift = Math.min(1, (usualLength / length) ** 0.35);
+  return density * thrift * (/[?？؟]$/.test(template) ? questionShare : 1);
+}
+
 /**
  * Scores texts against each other, in any language: nudges and routine requests are made of words that
  * recur, and a rule brings its own. A text scores at least as high as any earlier one on its subject,
@@ -54,7 +66,7 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
   return templates.map((template, index): Novelty => {
     const terms = termsByTemplate.get(template) ?? [];
     const weight = sum(terms, weightOf);
-    const score = weight / (sum(terms, lengthOf) + padding) + (bonuses[index] ?? 0);
+    const score = worthOf(template, weight, sum(terms, lengthOf)) + (bonuses[index] ?? 0);
     const inSeries = (uses.get(template) ?? 0) >= series && lastOfTemplate.get(template) !== index;
     if (inSeries || lastOfText.get(texts[index] ?? "") !== index) return { score, kind: "repeat" };
 

@@ -30,10 +30,9 @@ function rankOf({ score, kind }: Novelty, lateness: number, modest: boolean): nu
 }
 
 /** A pasted log gives way before anything the user typed. In a recent turn, its telling lines stay longer. */
-function rankPasted(text: string, age: number): Stretch[] {
+function rankPasted(text: string, age: number, telling: Set<string>): Stretch[] {
   const bulk: Piece = { rank: lastRank, size: text.length };
-  if (age > 5) return [{ text, piece: bulk }];
-  const telling = new Set(tellingLines(text, 2));
+  if (telling.size === 0) return [{ text, piece: bulk }];
   return text.split(/(?<=\n)/).map((line) => ({
     text: line,
     piece: telling.delete(line.trim())
@@ -106,8 +105,10 @@ export function rankTurns(turns: readonly Turn[], budget: number): RankedTurn[] 
     }
     // The start and the end of a turn follow its best sentence in, at half its score.
     const edgeRank = isEnd ? best : (best + Math.floor(best) + 1) / 2;
+    const logs = age > 5 ? [] : segments.flatMap(({ text, pasted }) => (pasted ? text : []));
+    const telling = new Set(tellingLines(logs.join(""), 2));
     const stretches = segments.flatMap((segment): Stretch[] => {
-      if (segment.pasted) return rankPasted(segment.text, age);
+      if (segment.pasted) return rankPasted(segment.text, age, telling);
       const isEdge = segment === prose[0] || segment === prose.at(-1);
       const rank = Math.min(rankBy(segment), isEdge ? edgeRank : lastRank);
       return [{ text: segment.text, piece: { rank, size: segment.text.length } }];

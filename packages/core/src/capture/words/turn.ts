@@ -8,7 +8,8 @@ export interface Turn {
   text: string;
   /** What it responds to, as a phrase of ours on one line. */
   context?: string;
-
+  /** Its position among this session's events. */
+  at?: number;
   /** From an earlier session. */
   inherited?: boolean;
 }
