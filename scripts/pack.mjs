@@ -30,11 +30,14 @@ function pluginFiles(host) {
     const args = [join(root, "apps/cli/dist/baton.mjs"), "install", host, "--out", plugin];
     const env = { HOME: home, USERPROFILE: home, BATON_SYSTEM_TMP: home, TMPDIR: home };
     node(args, { cwd: home, env });
-    return readdirSync(plugin, { recursive: true, withFileTypes: true })
-      .filter((entry) => entry.isFile())
-      .map((entry) => join(entry.parentPath, entry.name))
-      .sort()
-      .map((path) => [relative(plugin, path).replaceAll(sep, "/"), readFileSync(path)]);
+    return (
+      readdirSync(plugin, { recursive: true, withFileTypes: true })
+        // The compile cache is optional, opaque to a reviewer, and differs from build to build.
+        .filter((entry) => entry.isFile() && !entry.name.endsWith(".cache"))
+        .map((entry) => join(entry.parentPath, entry.name))
+        .sort()
+        .map((path) => [relative(plugin, path).replaceAll(sep, "/"), readFileSync(path)])
+    );
   } finally {
     rmSync(home, { recursive: true, force: true });
   }

@@ -74,6 +74,15 @@ mot de passe : «{human}»
 mi clave es «{human}»
 şifre: «{human}»
 APIキーは «{a32}» です
+Invalid API key provided: «{a32}»
+log in with demo@example.com and «{human}»
+sqlplus scott/«{a16}»@orcl
+net use Z: //files/share /user:ops «{human}»
+DriverManager.getConnection(url, "root", "«{human}»")
+await page.fill('#password', '«{human}»')
+cy.get('input[type=password]').type('«{human}»')
+driver.find_element(By.ID, "password").send_keys("«{human}»")
+ops:«$2b$12$a{a52}»
 `;
 
 /** What people and agents say while they work on authentication. */
@@ -148,4 +157,7 @@ unzip -P is not supported
 git commit -m "fix: password reset for user2"
 密码是6位数字
 密码为空时返回400
+log in with GitHub and OAuth2
+await page.fill('#password', process.env.TEST_PASSWORD)
+page.getByLabel('Password').fill(password2)
 `;

@@ -135,11 +135,4 @@ export const assignmentRules: Rule[] = [
       /\b(?:create|alter|grant)\s[^;]*\b(?:user|role|on)\b/i.test(before) &&
       (quoted ? isSecretLiteral("password", value) : looksLikePassword(value)),
   },
-  {
-    // auth=("user", "password"), smtp.login("user", "password")
-    kind: "password",
-    hint: /(?:auth|login|credentials?)=?\(/i,
-    pattern: re`(?:auth|login|credentials?)=?\(${quote}[^\s"']{1,100}${quote},${gap}${quotedValue}`,
-    accept: ({ value }) => looksLikePassword(value),
-  },
 ];

@@ -2,6 +2,7 @@ import type { Rule } from "../rule.js";
 import { assignmentRules } from "./assignments.js";
 import { commandRules } from "./commands.js";
 import { headerRules } from "./headers.js";
+import { loginRules } from "./logins.js";
 import { privateKeyRules } from "./private-keys.js";
 import { proseRules } from "./prose.js";
 import { tokenRules } from "./tokens.js";
@@ -15,5 +16,6 @@ export const rules: readonly Rule[] = [
   ...headerRules,
   ...assignmentRules,
   ...commandRules,
+  ...loginRules,
   ...proseRules,
 ];

@@ -37,7 +37,8 @@ const changesPassword =
 const notSecret =
   /(?:public|cache|idempotency|page|primary|host|publishable|site)[ _-]?(?:key|token)(?:(?!key|token|secret|passw)[^\n]){0,100}$/i;
 const namesAnId =
-  /(?:sha|md5|hash|sum|digest|commit|etag|trace|fingerprint|address|mint|nonce|\bid\b|[_-]id|[a-z]Id\b|version)[^\n]{0,40}$/i;
+  /(?:sha|md5|hash|sum|digest|commit|etag|trace|fingerprint|address|mint|nonce|\bid\b|[_-]id|version)[^\n]{0,40}$/i;
+const namesACamelCaseId = /[a-z]I[dD]\b[^\n]{0,40}$/;
 
 function isStatedPassword({ value, quoted, groups, before }: Candidate): boolean {
   // "to" tells little without a verb of change, and "password reset 1a2b3c4" names a commit.
@@ -62,7 +63,7 @@ function isStatedToken({ value, groups, before }: Candidate): boolean {
 }
 
 function isKeyNearby({ value, groups, before }: Candidate): boolean {
-  if (notSecret.test(before) || namesAnId.test(before)) return false;
+  if (notSecret.test(before) || namesAnId.test(before) || namesACamelCaseId.test(before)) return false;
   const isIntroduced =
     /(?:[:=]|\bis|\bnow)\s+.?$/.test(before) && !/^(?:key|login)$/i.test(groups.word ?? "");
   return looksLikeKey(value, 24) || (isIntroduced && /^(?:[\da-f]{16}){2,4}$/.test(value));
