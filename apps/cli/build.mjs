@@ -4,11 +4,13 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { bundledNotices } from "./notices.mjs";
 
 const dist = join(import.meta.dirname, "dist");
 const common = {
   absWorkingDir: import.meta.dirname,
   bundle: true,
+  metafile: true,
   // `node build.mjs --readable` keeps the names, for a profiler.
   minify: !process.argv.includes("--readable"),
   platform: "node",
@@ -79,7 +81,7 @@ function warmUp() {
 
 rmSync(dist, { recursive: true, force: true });
 
-await Promise.all([
+const bundles = await Promise.all([
   // One script. A module behind `import()` is evaluated only when it is asked for.
   build({
     ...common,
@@ -103,7 +105,8 @@ await Promise.all([
     plugins: [apart("hook-work")],
   }),
 ]);
-await Promise.all([...libraryFiles].map(buildLibrary));
+const libraries = await Promise.all([...libraryFiles].map(buildLibrary));
+writeFileSync(join(dist, "THIRD-PARTY-NOTICES.txt"), bundledNotices([...bundles, ...libraries]));
 
 // ASCII loads several times faster than UTF-8. With templates lowered to strings, esbuild leaves other
 // characters only in regular expressions, where an escape means the same.

@@ -51,6 +51,7 @@ test("each plugin's ZIP has its checksum, the release's version and a Baton that
       target,
       readdirSync(target, { recursive: true }).find((path) => path.endsWith("/baton.mjs")),
     );
+    expect(user.read(join(runtime, "../THIRD-PARTY-NOTICES.txt"))).toMatch(/^zod [\d.]+ \(MIT\)$/m);
     expect((await user.run("node", [runtime, "--version"])).stdout.trim()).toBe(version);
   }
   const claude = await setUpClaude(user);
