@@ -33,6 +33,10 @@ describe("parseYaml", () => {
     expect(() => parseYaml("a: 1\na: 2")).toThrow(failure("invalid-yaml", "line 2: a key appears twice"));
   });
 
+  test("refuses a mapping as a key", () => {
+    expect(() => parseYaml("a: 1\n? b:")).toThrow(failure("invalid-yaml", "line 2"));
+  });
+
   test("refuses deep nesting", () => {
     expect(() => parseYaml("[".repeat(20_000))).toThrow(failure("invalid-yaml"));
   });
@@ -65,6 +69,63 @@ describe("readFrontmatter", () => {
       a: "Fix #42 now",
       b: "main",
     });
+  });
+
+  test.each([
+    ...["Fix #42", "#42 is back", "Tag it #urgent", "Issue # 42", "Port to C # and F #", "Fix: the cart"],
+    ...[
+      "[WIP] Fix the cart",
+      '"Cart" is wrong',
+      "'It's broken'",
+      "!important rule",
+      "&copy sign",
+      "**Bold** move",
+    ],
+    ...["> quoted", "- dash", "`npm test` fails", "@team asked", "100% done", "{{name}}"],
+  ])("keeps all of the hand-typed value %s, wherever it stands", (value) => {
+    const text = `---\ntitle: ${value}\nnext step: ${value}\nmore:\n  目標: ${value}\n---\n`;
+    expect(readFrontmatter(text)?.data).toEqual({ title: value, "next step": value, more: { 目標: value } });
+  });
+
+  test("keeps a # in list items, wrapped values and block text", () => {
+    const source = `title: Sharp # handling
+summary: Close the
+  bug #42 today
+tasks: # in order
+  - Fix #42
+  - id: Review #43
+    by: me
+notes: |
+  a: b #44
+  - c #45
+tags: [a, b] # two`;
+    expect(readFrontmatter(`---\n${source}\n---\n`)?.data).toEqual({
+      title: "Sharp # handling",
+      summary: "Close the bug #42 today",
+      tasks: ["Fix #42", { id: "Review #43", by: "me" }],
+      notes: "a: b #44\n- c #45\n",
+      tags: ["a", "b"],
+    });
+  });
+
+  test("keeps every word of any typed title, or refuses it", () => {
+    const sign = fc.constantFrom(..."#:&*!|>-?[]{}'\"`@%, ", " #", " # ", ": ", " ", "W", "W", "W", "\n  W");
+    fc.assert(
+      fc.property(fc.array(sign, { maxLength: 8 }), (signs) => {
+        const words: string[] = [];
+        const title = signs.join("").replace(/W/g, () => `w${words.push(`w${words.length + 1}x`)}x`);
+        let kept: string;
+        try {
+          kept = JSON.stringify(readFrontmatter(`---\ntitle: ${title}\n---\n`));
+        } catch (error) {
+          return void expect(error).toBeInstanceOf(BatonError);
+        }
+        // After a closing quote, a bracket, the sign of block text or a nested key, a comment is plainly one.
+        fc.pre(!/["'\]}|>-]\s+#|\n.*:\s.*#|\n\s*#/s.test(title));
+        expect(words.filter((word) => !kept.includes(word))).toEqual([]);
+      }),
+      propertyRuns(1000),
+    );
   });
 
   test("takes an opening rule for no frontmatter", () => {

@@ -2,6 +2,7 @@ import matter from "gray-matter";
 import { BatonError } from "../system/index.js";
 import { normalizeDocument } from "../text/index.js";
 import { isJsonObject, type Json, type JsonObject, readJsonLines, tryJson } from "./json.js";
+import { quoteTypedValues } from "./typed-yaml.js";
 import { invalidYaml, parseYaml } from "./yaml.js";
 
 export interface Frontmatter {
@@ -54,21 +55,9 @@ export function refuseExecutable(text: string): void {
   );
 }
 
-/** People leave values such as `Fix: the cart` and `See #42` unquoted, and mean all of the line. */
-function quoteLooseValues(source: string): string {
-  const lines = source.split("\n");
-  const quote = (line: string, index: number): string => {
-    const [, key, value] = /^([\w./-]+): +([^\s"'[{|>&*].*)$/.exec(line) ?? [];
-    const isLoose =
-      value !== undefined && /: |:$|^[`@%]|(?:^| )#\d/.test(value) && !/^\s+\S/.test(lines[index + 1] ?? "");
-    return isLoose ? `${key}: ${JSON.stringify(value.trimEnd())}` : line;
-  };
-  return lines.map(quote).join("\n");
-}
-
 function readData(source: string, firstLine: number): Json {
   const object = source.trimStart().startsWith("{") ? tryJson(source) : undefined;
-  return object ?? readJsonLines(source) ?? parseYaml(quoteLooseValues(source), firstLine);
+  return object ?? readJsonLines(source) ?? parseYaml(quoteTypedValues(source), firstLine);
 }
 
 const opensWithKey = /^(?:[ \t]*(?:#.*)?\n){0,20}[ \t]*(?:\{|["']?[\p{L}\p{N}_][^\s:]{0,80}:(?:\s|$))/u;

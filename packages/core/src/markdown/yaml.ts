@@ -1,4 +1,12 @@
-import { isNode, LineCounter, parseDocument, type ScalarTag, visit, type YAMLError } from "yaml";
+import {
+  isCollection,
+  isNode,
+  LineCounter,
+  parseDocument,
+  type ScalarTag,
+  visit,
+  type YAMLError,
+} from "yaml";
 import { BatonError } from "../system/index.js";
 import type { Json } from "./json.js";
 
@@ -53,6 +61,8 @@ export function parseYaml(text: string, firstLine = 1): Json {
     Map: (_, map) => {
       const seen = new Set<string>();
       for (const { key } of map.items) {
+        if (isCollection(key))
+          refuse(key.range?.[0], "a key is a list or a mapping; put it in double quotes");
         if (seen.has(String(key))) refuse(isNode(key) ? key.range?.[0] : 0, causes.DUPLICATE_KEY);
         seen.add(String(key));
       }
