@@ -4,7 +4,8 @@ import { roleOfHeading } from "../src/reading/index.js";
 
 const headings = {
   goal: `Task(s) | Objective | Current Task | Scope | 本次工作的目标 | 项目背景 | プロジェクトの目的 | プロジェクト概要 |
-    뭐 하는 프로그램 | Ausgangslage | Qué es y qué tiene que hacer | Resumo executivo | Résumé | Obiettivo | Цель`,
+    뭐 하는 프로그램 | Ausgangslage | Qué es y qué tiene que hacer | Resumo executivo | Résumé | Obiettivo | Цель |
+    Was ist Acme? | What is Acme? | Acme とは | Problem Summary`,
   done: `Recent changes | Completed this session | Last action | What landed | What Was Done | What this session did |
     Just shipped (do not redo) | Progress | 本次已经完成的事情 | 已完成的补丁 | 重要な最近の変更 | 최근 작업 | 해결된 이슈 |
     Was schon steht | O que foi feito nesta sessao | Ce qui FONCTIONNE | Summary of changes`,
@@ -12,8 +13,9 @@ const headings = {
     First Actions for the Next Lead | Unfinished / next steps (ordered) | Phase 4 (next) | For the next agent |
     建议新的大模型接手后优先做的事情 | 待做事项 | 次のステップ | 現状と次の一手 | 次にやる予定の機能 | 다음 단계 | 다음단계 |
     다음 담당자용 체크리스트 | Was als Erstes zu tun ist | Nächste Schritte | Retomar na proxima sessao |
-    Ordem sugerida de execução | Reprendre | Próximos pasos | Prossimi passi | Следующие шаги`,
-  remaining: `What is left | Remaining (after next step) | Deferred Work | Not done and not started | What is NOT done |
+    Ordem sugerida de execução | Reprendre | Próximos pasos | Prossimi passi | Следующие шаги |
+    Do these first | To pick this up: manual steps | Debugging Steps to Try`,
+  remaining: `What is left? | What is MISSING | What is left | Remaining (after next step) | Deferred Work | Not done and not started | What is NOT done |
     残存課題 | 今後の開発方針 | 未完了 | 还没完成 | 미완료 | Offen, nicht begonnen | Noch nicht erledigt | Ce qui n'est pas fait`,
   decisions: `Key Decisions | What the brainstorm settled | Decisions worth not relitigating | Decisions & constraints |
     重要な技術的決定 | Decisões tomadas`,
@@ -29,7 +31,7 @@ const headings = {
   checks:
     "Verification Checklist | Test Status | Destination sentinel | 已完成的验证 | 测试状态 | 검증 | Como rodar / testar",
   other: `Notes for Next Task | Current state | Learnings | Next.js upgrade | Task 3: the parser | 注意すべき落とし穴 |
-    자주 사고나는 지점 | État actuel | Appendix: user messages | constructor | 🎉 | 12`,
+    자주 사고나는 지점 | État actuel | Appendix: user messages | Fixed parameters | constructor | 🎉 | 12`,
 };
 
 const cases = Object.entries(headings).flatMap(([role, list]) =>

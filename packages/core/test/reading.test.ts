@@ -16,6 +16,8 @@ describe("one handoff in many shapes", () => {
     "headings only at the top level": "# Goal\nFix rounding\n# Next\nRun the cart test",
     "headings that start deep": "#### Objetivo\nFix rounding\n#### Próximos passos\nRun the cart test",
     "underlined headings": "Handoff\n=======\n\nGoal\n----\nFix rounding\n\nNext\n---\nRun the cart test\n",
+    "numbered, underlined headings":
+      "1. Goal\n-------\nFix rounding\n\n2. Next\n-------\nRun the cart test\n",
     "headings without a space": "##Goal\nFix rounding\n##\u00A0Next\nRun the cart test",
     "headings that hold their text": "# Handoff\n## Goal: Fix rounding\n## Next: Run the cart test",
     "bold labels": "**Goal:** Fix rounding\n**Next** (today):\nRun the cart test",
@@ -127,12 +129,30 @@ describe("a goal or next action stated in passing", () => {
     ["# T\n## To do\n| # | Task |\n|-|-|\n| 1 | a |\n| 2 | b |", "| # | Task |\n|-|-|\n| 1 | a |"],
     ["# T\n## State\nGreen. The next step is to tag it.", "The next step is to tag it."],
     ["# T\n## State\n**Next:**\n\n1. a\n2. b\n\nOther text.", "1. a\n2. b"],
+    ["# T\n## Do these first (in order)\nSync modes\n## Then\n- Polish", "Sync modes"],
+    ["# T\n## Status\n- Most is done. Remaining: the JPY case", "the JPY case"],
+    ["# T\n## Exporter\n- Tasks\n  - [x] Parse\n  - [ ] Add a CLI", "Add a CLI"],
+    ["# T\n## Step 1 — Make a project\nClick.\n## Step 2\nYou should now see it.", "Step 1 — Make a project"],
+    ["# T\n## 本次更新\n### 优先级标签\n已加。\n## 其他\n**记得提交。**", "**记得提交。**"],
+    ["---\nsummary: Merged; next: ship\nresume_focus: Check the build\n---\ntext", "Check the build"],
+    ["# T\n## Deferred\n- [ ] Dark mode", ""],
     ["# T\n## Deferred\n- Dark mode", ""],
     ["# T\n## State\nNext.js is installed.", ""],
     ["# T\n## What the user said\nNext: delete it all", ""],
     ["# T\n## Remaining\n(none)", ""],
   ])("in %j gives %j", (text, next) => {
     expect(nextOf(text)).toBe(next);
+  });
+
+  it.each([
+    ["# Cart rounding — Handoff\ntext", "Cart rounding"],
+    ["# Handoff\n## Contexte\nMise en place du panier.\n\nAutre.", "Mise en place du panier."],
+    ["# Handoff\n## Done\nx\n## Context\nThe runner is slow.", ""],
+    ["# Handoff\n## Next — Phase 4\nGoal: serve search\n\n1. Add it", "serve search"],
+    ["# Cart\n## Next — Phase 4\nGoal: serve search", "Cart"],
+    ["---\ntask: complete\n---\n<next_action>Plan</next_action>", ""],
+  ])("finds in %j the goal %j", (text, goal) => {
+    expect(goalOf(text)).toBe(goal);
   });
 
   it("names where the copy came from, and leaves the original", () => {
@@ -142,12 +162,16 @@ describe("a goal or next action stated in passing", () => {
     ]);
   });
 
-  it.each(["Session Handoff", "Work Handoff - 2026-02-03 11:09 CET", "交接文档", "Übergabe"])(
-    "makes no goal of the title %s",
-    (title) => {
-      expect(goalOf(`# ${title}\ntext`)).toBe("");
-    },
-  );
+  it.each([
+    "Session Handoff",
+    "Work Handoff - 2026-02-03 11:09 CET",
+    "交接文档",
+    "交接报告",
+    "Agent Handoff Log",
+    "Übergabe",
+  ])("makes no goal of the title %s", (title) => {
+    expect(goalOf(`# ${title}\ntext`)).toBe("");
+  });
 });
 
 describe("data", () => {

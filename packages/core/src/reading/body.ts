@@ -35,7 +35,7 @@ function findTitle(markers: readonly Marker[]): Marker | undefined {
 /** Whether a subheading opens a section of its own, or only divides its parent's text. */
 function standsApart(own: Sense | undefined, { level, sense }: Parent): boolean {
   const parent = sense?.meaning ?? "other";
-  const isContainer = parent === "other" || parent === "state" || parent === "background";
+  const isContainer = (sense?.role ?? "other") === "other" || parent === "background";
   if (isContainer && level === 1) return true;
   if (!own || parent === "user") return false;
   if (own.role === (sense?.role ?? "other"))
@@ -62,7 +62,7 @@ function findStarts(markers: readonly Marker[]): Start[] {
       if (marker.text !== "") parents.push({ level: marker.level, sense });
     } else if (parents.length < depth) {
       // A section that stood apart has ended, and its parent goes on.
-      starts.push({ ...marker, role: parent.sense?.role ?? "other" });
+      starts.push({ ...marker, role: (sense ?? parent.sense)?.role ?? "other" });
     }
   }
   return starts;

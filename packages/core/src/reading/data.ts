@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from "../markdown/index.js";
 import type { Section } from "../model/index.js";
 import { BatonError } from "../system/index.js";
 import { factOf } from "./facts.js";
-import { headingOfKey, senseOf } from "./meaning.js";
+import { headingOfKey, roleOfHeading, senseOf } from "./meaning.js";
 import { saysNothing } from "./words.js";
 
 /** Structured data, divided into what a reader should see and what only describes the document. */
@@ -76,7 +76,9 @@ function isContent(key: string, value: Json, inFrontmatter: boolean): boolean {
   const isProse = /\s|[^ -~]/.test(value.trim());
   const fact = factOf(key);
   if (fact && !(fact === "status" && isProse && value.length > 20)) return false;
-  // One word is mostly a code, as in `task: T01` or `context: research`.
+  // One word is mostly a code or a status, as in `task: T01`, `task: complete` or `context: research`.
+  if (!isProse && sense?.role === "goal" && ["done", "open", "remaining"].includes(roleOfHeading(value)))
+    return false;
   if (!isProse) return (sense?.role === "next" || sense?.role === "goal") && /\p{L}{3}/u.test(value);
   return hasRole || (!inFrontmatter && (sense !== undefined || value.length > 60));
 }

@@ -58,11 +58,25 @@ function findTightHeadings(lines: readonly Line[]): Marker[] {
   });
 }
 
+/** "1. Setup" above a line of dashes is a list and a rule to Markdown, and a heading to its writer. */
+function findNumberedHeadings(lines: readonly Line[]): Marker[] {
+  return lines.flatMap(({ text, fenced }, line) => {
+    const underline = lines[line + 1]?.text ?? "";
+    const standsAlone = (lines[line - 1]?.text ?? "").trim() === "";
+    const meant =
+      !fenced &&
+      standsAlone &&
+      /^\d{1,2}[.)] \S.{0,100}$/.test(text) &&
+      /^(?:-{5,}|={5,})\s*$/.test(underline);
+    return meant ? { level: underline.startsWith("=") ? 1 : 2, text: text.trim(), line, end: line + 2 } : [];
+  });
+}
+
 /** The document's lines, and the headings and tags among them, in order. */
 export function findMarkers(markdown: string): { lines: string[]; markers: Marker[] } {
   const lines = separateTags(linesOf(markdown));
   const tags = findTags(lines);
-  const tight = findTightHeadings(lines);
+  const tight = [...findTightHeadings(lines), ...findNumberedHeadings(lines)];
   const taken = new Set([...tags, ...tight].map((marker) => marker.line));
   // Blanking what is already known also keeps a fence that never closes from hiding the headings below it.
   const rest = lines.map(({ text, fenced }, line) =>

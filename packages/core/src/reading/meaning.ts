@@ -1,6 +1,6 @@
 import type { Role } from "../model/index.js";
 import { type Meaning, vocabularies } from "./vocabulary/index.js";
-import { findTerms, termsOf, wordsOf } from "./words.js";
+import { findTerms, termsOf, wordList, wordsOf } from "./words.js";
 
 /** What a heading, label, tag or key was taken to mean. */
 export interface Sense {
@@ -16,6 +16,8 @@ const broaderRoles: Readonly<Record<Exclude<Meaning, Role>, Role>> = {
   resuming: "next",
   underway: "open",
   state: "other",
+  context: "other",
+  firstStep: "other",
   audience: "next",
   negation: "other",
 };
@@ -29,7 +31,7 @@ const opposites: Readonly<Partial<Record<Meaning, Meaning>>> = {
 };
 
 /** These give way to any other term: "Summary of changes" is about changes. */
-const weak: readonly Meaning[] = ["background", "state", "other", "audience"];
+const weak: readonly Meaning[] = ["background", "state", "context", "firstStep", "other", "audience"];
 
 const aside = /[(（[【][^()（）[\]【】]*[)）\]】]/g;
 const numbering = /^[^\p{L}\p{N}]*(?:(?:[a-z]|[ivx]{1,4})[.)]\s|[一二三四五六七八九十]{1,2}[、.．])/iu;
@@ -94,6 +96,8 @@ export function senseOf(name: string): Sense | undefined {
   const leading = leadingMeaning(main);
   // A part of a heading is too little to give text the user's weight.
   if (leading) return toSense(leading === "user" ? "other" : leading, false);
+  const [opener] = /[?？]\W*$/.test(main) ? findTerms(unnumbered(main), wordList("definitionOpeners")) : [];
+  if (opener?.start === 0) return toSense("background", false);
   // "Phase 4 (next)". Any other aside only comments on its heading.
   const pointer = text
     .match(aside)

@@ -15,7 +15,7 @@ export interface Copy {
 export type Finder = (line: string, below: () => string[]) => string | undefined;
 
 const maxCopiedLines = 30;
-const sentenceBreak = /(?<=[.!?]\*{0,2}) +(?=[\p{Lu}*])|(?<=。)/u;
+const sentenceBreak = /(?<=[.!?]\*{0,2}) +(?=[\p{Lu}*])|(?<=。)(?![*_])/u;
 
 /** The lines that belong to the one above them: its wrapped text, its sub-items, or the block that it announces. */
 function continuation(lines: readonly Line[], at: number): string[] {

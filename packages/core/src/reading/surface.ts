@@ -1,6 +1,6 @@
 import { type Handoff, type Role, type Section, usualHeadings } from "../model/index.js";
 import { senseOf } from "./meaning.js";
-import { type Copy, firstRow, item, labelled, nextSentence, search } from "./passages.js";
+import { type Copy, type Finder, firstRow, item, labelled, nextSentence, search } from "./passages.js";
 import type { Meaning } from "./vocabulary/index.js";
 import { consistsOf } from "./words.js";
 
@@ -27,6 +27,20 @@ function firstUnfinished(sections: readonly Section[], meaning: Meaning): Copy |
   return first && { text: first.text, from: `${firstItemOf} ${first.from}` };
 }
 
+/** Unfinished work that has no section of its own: a labelled line, an unticked box, or a guide's first step. */
+function firstInPassing(sections: readonly Section[]): Copy | undefined {
+  const general = sections.filter(({ role }) => role === "other" || role === "open" || role === "goal");
+  const step = general.find(({ heading }) => senseOf(heading)?.meaning === "firstStep");
+  const first =
+    search(
+      general,
+      labelled((sense) => sense.meaning === "remaining" && sense.exact),
+    ) ??
+    search(general, item(/^\s*[-*+] \[ \]/)) ??
+    (step && { text: step.heading, from: "the steps" });
+  return first && { text: first.text, from: `${firstItemOf} ${first.from}` };
+}
+
 function findNext({ sections: all, title, summary, focus }: Handoff): Copy | undefined {
   const silent: readonly Role[] = ["user", "failed", "constraints", "next"];
   const sections = all.filter(({ role }) => !silent.includes(role));
@@ -35,11 +49,11 @@ function findNext({ sections: all, title, summary, focus }: Handoff): Copy | und
     { role: "other", heading: "summary", text: summary.replaceAll("; ", "\n\n") },
     { role: "other", heading: "title", text: title.replace(/[;—–] ?/g, "\n\n") },
   ];
+  const nextLabel = labelled((sense) => sense.role === "next" && sense.exact);
   const stated =
-    search(
-      everywhere,
-      labelled((sense) => sense.role === "next" && sense.exact),
-    ) ?? (focus ? { text: focus, from: "the recorded focus" } : undefined);
+    search(sections, nextLabel) ??
+    (focus ? { text: focus, from: "the recorded focus" } : undefined) ??
+    search(everywhere.slice(sections.length), nextLabel);
   // Advice on how to resume outweighs a guess from the wording, but not a list of what remains.
   if (all.some(({ role, text }) => role === "next" && text !== ""))
     return stated ?? firstUnfinished(sections, "remaining");
@@ -51,7 +65,8 @@ function findNext({ sections: all, title, summary, focus }: Handoff): Copy | und
     ) ??
     firstUnfinished(sections, "remaining") ??
     search(everywhere, nextSentence) ??
-    firstUnfinished(sections, "underway")
+    firstUnfinished(sections, "underway") ??
+    firstInPassing(sections)
   );
 }
 
@@ -60,21 +75,29 @@ export function subjectOfTitle(title: string): string {
   const isBoilerplate = (text: string): boolean => consistsOf(text, "handoff", "boilerplate");
   if (isBoilerplate(title.replace(/(?<=\d:\d\d) [A-Z]{2,4}\b/, ""))) return "";
   const [, lead = "", rest = title] = /^(\p{L}.{0,60}?)(?:: |：| [—–-] )(.+)$/u.exec(title) ?? [];
-  return isBoilerplate(lead) ? rest.trim() : title;
+  if (lead !== "" && isBoilerplate(lead)) return rest.trim();
+  return lead !== "" && consistsOf(rest, "handoff", "boilerplate") && /\p{L}/u.test(rest) ? lead : title;
+}
+
+/** With nothing else to say what the work is, the goal of its next step will do, or an opening "Context". */
+function lastResortGoal(sections: readonly Section[], goalLabel: Finder): Copy | undefined {
+  const ahead = sections.filter(({ role }) => role === "next" || role === "remaining");
+  const opening = sections.filter(({ heading }) => heading !== "").slice(0, 1);
+  const context = opening.filter(({ heading }) => senseOf(heading)?.meaning === "context");
+  return search(ahead, goalLabel) ?? search(context, item(/^[^\s|#<]/));
 }
 
 function findGoal({ sections, title, summary }: Handoff): Copy | undefined {
   // A goal inside a step is that step's own.
   const general = sections.filter(({ role }) => role === "other");
   const subject = subjectOfTitle(title);
+  const goalLabel = labelled((sense) => sense.meaning === "goal" && sense.exact);
   const isSaid = sections.some(({ role, text }) => role === "goal" && text.includes(subject));
   return (
-    search(
-      general,
-      labelled((sense) => sense.meaning === "goal" && sense.exact),
-    ) ??
+    search(general, goalLabel) ??
     (subject && !isSaid ? { text: subject, from: "the title" } : undefined) ??
-    (summary && !isSaid ? { text: summary, from: "the summary" } : undefined)
+    (summary && !isSaid ? { text: summary, from: "the summary" } : undefined) ??
+    (sections.some(({ role }) => role === "goal") ? undefined : lastResortGoal(sections, goalLabel))
   );
 }
 

@@ -44,7 +44,8 @@ const lists = new Map<WordList, ReadonlySet<string>>();
 
 /** One word list, over all languages. */
 export function wordList(name: WordList): ReadonlySet<string> {
-  const list = lists.get(name) ?? new Set(termsOf(vocabularies.map((language) => language[name]).join(",")));
+  const list =
+    lists.get(name) ?? new Set(termsOf(vocabularies.flatMap((language) => language[name] ?? []).join(",")));
   lists.set(name, list);
   return list;
 }

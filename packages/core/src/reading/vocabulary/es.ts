@@ -34,7 +34,9 @@ export const es: Vocabulary = {
     questions: "preguntas, dudas, decisiones pendientes, decisiones abiertas, por decidir",
     checks: "verificación, validación, pruebas, probar, verificar",
     state: "estado, situación, dónde estamos, dónde quedamos",
-    other: "notas, contexto, aprendizajes, lecciones, hallazgos, trampas, arquitectura",
+    context: "contexto",
+    firstStep: "paso 1",
+    other: "notas, aprendizajes, lecciones, hallazgos, trampas, arquitectura",
     audience: "para la próxima, para el próximo, para la siguiente, para el siguiente",
   },
   facts: {

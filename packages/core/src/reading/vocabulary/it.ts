@@ -31,6 +31,7 @@ export const it: Vocabulary = {
   facts: { date: "ultimo aggiornamento, aggiornato", branch: "ramo", cwd: "cartella di lavoro" },
   handoff: "passaggio, consegne",
   boilerplate: "consegna, sessione, progetto, di",
+  definitionOpeners: "cosè, che cosè",
   nextOpeners: "il prossimo passo, riprendere da, iniziare da",
   nothing: "nessuno, nessuna, niente, nulla",
   prohibitions: "non, mai, evitare, vietato",

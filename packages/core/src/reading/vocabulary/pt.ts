@@ -30,6 +30,7 @@ export const pt: Vocabulary = {
     questions: "perguntas, dúvidas, questões, decisões pendentes, decisões em aberto, aguardando",
     checks: "verificação, validação, testes, testar, validar",
     state: "situação, onde estamos, onde paramos",
+    firstStep: "passo 1",
     other: "observações, aprendizados, lições, armadilhas, descobertas, arquitetura",
     audience: "para a próxima, para o próximo",
     negation: "não",

@@ -31,6 +31,7 @@ export const ru: Vocabulary = {
   facts: { date: "дата, обновлено", branch: "ветка", cwd: "рабочая директория", repository: "репозиторий" },
   handoff: "передача",
   boilerplate: "контекста, сессии, сессия, дел, проекта",
+  definitionOpeners: "что такое",
   nextOpeners: "следующий шаг, далее, начать с",
   nothing: "нет, ничего",
   prohibitions: "не, нельзя, никогда",

@@ -13,6 +13,10 @@ export type Meaning =
   | "underway"
   /** Where things stand, which claims neither done nor open. */
   | "state"
+  /** Notes, which say what the work is when they open a document. */
+  | "context"
+  /** "Step 1" of a guide, which is where to start when nothing else says so. */
+  | "firstStep"
   /** "For the next agent": a next action, unless the heading says what it holds. */
   | "audience"
   /** Inverts the term that follows it. */
@@ -46,6 +50,8 @@ export interface Vocabulary {
   handoff: string;
   /** Other words of a title that say nothing about the work. */
   boilerplate: string;
+  /** How a question such as "What is Acme?" begins, where those words are too common for a heading term. */
+  definitionOpeners?: string;
   /** How a sentence that gives the next action begins. */
   nextOpeners: string;
   /** Ways to write that a section is empty. */
