@@ -28,7 +28,10 @@ export function scriptedSession({ home, cwd }: User, host: Host, bytes: number, 
 
 function recordedLines(host: Host): string {
   const folder = join(checkout, "fixtures/sessions", host, "usage-limit");
-  return readFileSync(join(folder, readdirSync(folder)[0] ?? ""), "utf8");
+  return readFileSync(
+    join(folder, readdirSync(folder).find((name) => name.endsWith(".jsonl")) ?? ""),
+    "utf8",
+  );
 }
 
 /** A session that the real host wrote, over and over under new ids: many more, and smaller, records. */

@@ -12,6 +12,7 @@ import {
 } from "@baton-handoff/core/internal/transcript";
 import { endingAfter, isSynthetic } from "./facts.js";
 import { commandIn, contentOf, isSummary, planOf, promptOf, summaryOf } from "./prompts.js";
+import { PromptQueue } from "./queue.js";
 import type { Subagents } from "./subagents.js";
 import { Tools } from "./tools.js";
 
@@ -25,6 +26,7 @@ export class Conversation {
   private readonly subagents: Subagents;
   private readonly tools: Tools;
   private readonly inlineTools: Tools;
+  private readonly queue = new PromptQueue();
   /** A boundary was seen, and its summary has not come yet. */
   private compacting = false;
   private slashCommand = "";
@@ -45,7 +47,9 @@ export class Conversation {
     const prompt = promptOf(record);
     if (prompt || record.type === "assistant") this.endCompaction();
     if (prompt && record.type === "user") this.tools.abandon();
-    if (prompt) this.emitter.prompt(prompt);
+    const typed =
+      prompt && this.queue.isNew(prompt, record.type === "user") ? prompt : this.queue.take(record);
+    if (typed) this.emitter.prompt(typed);
 
     if (record.type === "user") this.takeUser(record, prompt !== "");
     else if (record.type === "assistant") this.takeAssistant(record);
@@ -59,6 +63,10 @@ export class Conversation {
     this.endCompaction();
     this.inlineTools.abandon();
     this.tools.abandon();
+    for (const prompt of this.queue.undelivered()) {
+      this.emitter.prompt(prompt);
+      if (this.ending === "finished") this.ending = "mid-turn";
+    }
   }
 
   private takeUser(record: Json, isPrompt: boolean): void {

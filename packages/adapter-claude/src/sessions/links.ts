@@ -8,7 +8,7 @@ export interface Link {
   parent: string | null;
 }
 
-const bookkeeping = /^\{"type":"(?:api-request|file-history-|call-started|queue-operation)/;
+const bookkeeping = /^\{"type":"(?:api-request|file-history-|call-started)/;
 const usualOpening = /"parentUuid":"([^"]+)","isSidechain":false,/;
 const uuidKey = '"uuid":"';
 

@@ -22,6 +22,9 @@ import { promptOf } from "./prompts.js";
 const noPrompt =
   /"role":"assistant"|"tool_use_id"|"type":"(?:tool_result|assistant|progress)"|"message":\{"(?:id|model)"/;
 
+/** A resumed session can open with a snapshot or a summary for each earlier turn. */
+const maxOpeningRecords = 5000;
+
 function* transcriptPaths({ cwd, env, id = "" }: SessionQuery): Generator<string> {
   const projects = resolve(cwd, configDirectory(env), "projects");
   for (const project of entriesOf(projects)) {
@@ -38,7 +41,7 @@ function glance(
   isWithin: (cwd?: string) => boolean,
   keepIdle: boolean,
 ): SessionInfo | undefined {
-  const first = findOpeningRecord(file, (record) => typeof record.cwd === "string");
+  const first = findOpeningRecord(file, (record) => typeof record.cwd === "string", maxOpeningRecords);
   if (!first || first.isSidechain) return undefined;
   let last: Json | undefined;
   let ending: SessionEnding | undefined;

@@ -91,6 +91,12 @@ export function promptOf(record: Json): string {
   return isSummary(record) || planOf(record) ? "" : typedText(wordsOf(contentOf(record)));
 }
 
+/** The user's words in a record of the prompt queue, which also holds notices in JSON. */
+export function queuedPrompt(record: Json): string {
+  const words = wordsOf(record.content);
+  return words.startsWith('{"task_id"') ? "" : typedText(words);
+}
+
 /** The plan that opens a session when it was accepted with a clear. */
 export function planOf(record: Json): string {
   return asText(record.planContent);

@@ -23,11 +23,14 @@ import { Subagents } from "./subagents.js";
 /** The share of the time that finding the live branch takes. */
 const firstPass = 0.25;
 
+const openingTypes = ["file-history-snapshot", "permission-mode", "queue-operation"];
+
 function isClaudeRecord(record: Json): boolean {
   if (record.type === "user" || record.type === "assistant") {
     return isObject(record.message) && ("uuid" in record || "sessionId" in record);
   }
-  return "leafUuid" in record || record.type === "file-history-snapshot" || record.type === "permission-mode";
+  const isLinked = "parentUuid" in record && "sessionId" in record;
+  return isLinked || "leafUuid" in record || openingTypes.includes(asText(record.type));
 }
 
 export async function isClaudeTranscript(path: string): Promise<boolean> {

@@ -15,7 +15,7 @@ import { Conversation } from "./conversation.js";
 import { ownEntryTest, readHistory } from "./history.js";
 import { promptOf } from "./prompts.js";
 import { type Entry, type Header, readHeader } from "./records.js";
-import { type Rollout, rolloutAt, rolloutsAround } from "./rollouts.js";
+import { type Rollout, rolloutAt, rolloutsAround, successorOf } from "./rollouts.js";
 import { Subagents } from "./subagents.js";
 
 export async function isRollout(path: string): Promise<boolean> {
@@ -39,6 +39,9 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
   let last: Json | undefined;
   conversation.tools.cwd = header.cwd;
   if (header.isSubagent) log.warn("This is a subagent's rollout: its task came from another agent.");
+  const successor = successorOf(file.path);
+  if (successor)
+    log.warn(`Some of these turns were later taken back. The thread goes on in ${successor.path}.`);
 
   const onEntry = (entry: Entry, isPrompt: boolean, source: Header): Promise<void> | void => {
     first ??= entry.record;

@@ -44,6 +44,13 @@ export function rolloutsAround(path: string, place: Place): Rollout[] {
   return [...rolloutsIn(dirname(path), 0), ...[...homes].flatMap(rolloutsOfHome)];
 }
 
+/** The file beside this one that a later revert of its thread started. */
+export function successorOf(path: string): Rollout | undefined {
+  const rollout = rolloutAt(path);
+  const current = rollout && currentRollouts([...rolloutsIn(dirname(path), 0)]).get(rollout.threadId);
+  return current?.rolloutId === rollout?.rolloutId ? undefined : current;
+}
+
 /** Each thread's current file. Rollout ids grow with time; the times in names are local, and may not. */
 export function currentRollouts(rollouts: Rollout[]): Map<string, Rollout> {
   const age = ({ threadId, rolloutId }: Rollout): string => (rolloutId === threadId ? "" : rolloutId);

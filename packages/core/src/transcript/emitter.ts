@@ -3,6 +3,7 @@ import { splitMarks } from "../marks/index.js";
 
 /** `/baton:handoff`, `$baton:handoff`, or the latter as a Markdown link. */
 const batonInvocation = /^\[?[/$]baton(?::[\w-]+)?(?=[\s\]]|$)/;
+const skillLink = /^\[(\$baton:[\w-]+)\]\([^)\n]*\)/;
 const resumeCommand = /\bbaton\S{0,20} resume\b/;
 
 /** What stands for a picture in the user's words. */
@@ -43,10 +44,10 @@ export class Emitter {
   /** Text that was submitted as the user's. */
   prompt(text: string): void {
     this.context(text);
-    const request = requestIn(text);
-    if (!request) return;
-    this.lastRequest = request;
-    this.onEvent({ type: "user", text: request });
+    this.lastRequest = requestIn(text) || this.lastRequest;
+    // A call of Baton's skill is no request, but the user may state a rule in the same breath.
+    const words = splitMarks(text).rest.trim().replace(skillLink, "$1");
+    if (words) this.onEvent({ type: "user", text: words });
   }
 
   /** Text that reached the model some other way. Only a handoff in it counts. */

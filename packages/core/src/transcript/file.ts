@@ -4,7 +4,8 @@ import { splitLines, splitLinesBackwards } from "./lines.js";
 
 const firstChunkBytes = 4 * 1024;
 const maxChunkBytes = 256 * 1024;
-const tailBytes = 2 ** 20;
+const tailBytes = 16 * 2 ** 20;
+const maxCompressedBytesForTail = 2 ** 20;
 
 type Decompress = (chunks: Iterable<Buffer>, path: string) => Iterable<Buffer>;
 
@@ -37,12 +38,15 @@ export class Transcript {
     return splitLines(this.decompress?.(chunks, this.path) ?? chunks);
   }
 
-  /** The lines of the last MiB, last first. A compressed file has to be small to have any. */
+  /** The lines of the last 16 MiB, last first. A compressed file has to be small to have any. */
   lastLines(end: number = Infinity): Generator<Buffer> {
     if (!this.decompress) return splitLinesBackwards(this.chunksBackwards(Math.min(end, this.size)));
     const tail: Buffer[] = [];
     let position = 0;
-    for (const block of this.decompress(this.chunks(this.size > tailBytes ? 0 : this.size), this.path)) {
+    for (const block of this.decompress(
+      this.chunks(this.size > maxCompressedBytesForTail ? 0 : this.size),
+      this.path,
+    )) {
       tail.unshift(Buffer.from(block.subarray(0, end - position)));
       tail.splice(8);
       position += block.length;
@@ -66,7 +70,7 @@ export class Transcript {
   private *chunksBackwards(end: number): Generator<Buffer> {
     const floor = Math.max(0, end - tailBytes);
     for (let position = end, wanted = firstChunkBytes; position > floor; wanted *= 4) {
-      const length = Math.min(wanted, position - floor);
+      const length = Math.min(wanted, tailBytes / 4, position - floor);
       position -= length;
       yield this.fill(Buffer.allocUnsafe(length), position);
     }

@@ -4,17 +4,22 @@ import { countOf } from "../text/index.js";
 import type { Transcript } from "./file.js";
 import { asText, type Json, parseObject } from "./json.js";
 
-const openingLines = 200;
+const maxDamagedOpeningLines = 200;
 const openingBytes = 128 * 2 ** 20;
 const closingBrace = 0x7d;
 
 /** The first of the file's opening records that passes the test. */
-export function findOpeningRecord(file: Transcript, test: (record: Json) => boolean): Json | undefined {
-  let count = 0;
+export function findOpeningRecord(
+  file: Transcript,
+  test: (record: Json) => boolean,
+  maxRecords = 40,
+): Json | undefined {
+  let records = 0;
+  let damaged = 0;
   for (const line of file.lines(openingBytes)) {
     const record = parseObject(line);
     if (record && test(record)) return record;
-    if (++count === openingLines) break;
+    if (record ? ++records === maxRecords : ++damaged === maxDamagedOpeningLines) break;
   }
   return undefined;
 }

@@ -73,8 +73,7 @@ function near(sessions: HostSession[], windowMs: number): HostSession[] {
 }
 
 function likeliest(context: Context, sessions: HostSession[]): HostSession[] {
-  const withRequest = prefer(sessions, ({ lastRequest }) => lastRequest !== undefined);
-  const attended = prefer(withRequest, ({ headless }) => !headless);
+  const attended = prefer(sessions, ({ headless }) => !headless);
   const isWaiting = ({ id, updatedAt }: HostSession): boolean => {
     const passed = readPickup(context.env, "passed", id);
     return !passed || passed.at < updatedAt;
