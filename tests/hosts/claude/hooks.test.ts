@@ -110,6 +110,10 @@ test("with clear-on-accept, low context hands over through plan mode", async () 
   const fresh = () => model.requests.find(({ text }) => text.includes("Implement the following plan"));
   await terminal.pressUntil("Enter", fresh);
   expect(["Multiply by quantity.", rule].map((part) => countIn(fresh()?.text ?? "", part))).toEqual([1, 1]);
+  // The old transcript records the accepted plan as refused.
+  expect(/<baton-handoff .*<\/baton-handoff>/s.exec(fresh()?.text ?? "")?.[0]).not.toMatch(
+    /interrupted|not approved/,
+  );
 });
 
 test("after a 429 a handoff exists, and pass reports a file that changed since", async () => {

@@ -142,6 +142,18 @@ test("the skill needs no safety check in auto mode, the interface's default", as
   expect([session.denials(), (await stored()).length]).toEqual([[], 1]);
 });
 
+test("what the user adds between the handoff and /clear is restored with it", async () => {
+  const { claude, model } = await userWithPlugin();
+  const session = claude.session();
+  await session.send("/baton:handoff", saveDraft("Cart total", next));
+  await session.send("One more thing: leave the price table alone.");
+  await session.send("/clear");
+  await session.send("Go on.");
+  expect(
+    [next, "> One more thing", "## Next action"].map((part) => countIn(model.last().text, part)),
+  ).toEqual([1, 1, 1]);
+});
+
 test("a rule outlasts a /clear, a compaction and another /clear", async () => {
   const { claude, model } = await userWithPlugin();
   const rule = "Never touch the price table, however wrong it looks.";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import * as claudeSteps from "../claude/rig/index.js";
 import * as codexSteps from "../codex/rig/index.js";
-import { openTerminal } from "../rig/index.js";
+import { listProcessesOf, openTerminal } from "../rig/index.js";
 import { correction, twoHosts } from "./two-hosts.js";
 
 describe("from Claude Code to Codex", () => {
@@ -56,4 +56,40 @@ describe("from Codex to Claude Code", () => {
       expect(await terminal.exitStatus()).toBe(0);
     },
   );
+});
+
+describe("in a terminal", () => {
+  test("the user picks between sessions and confirms drift, and the host still gets every key", async () => {
+    const { user, claude, codex } = await twoHosts();
+    await codex.exec("Fix the cart total.");
+    await codex.exec("Write the README.");
+    user.git("switch", "-qc", "elsewhere");
+    claude.model.script(claudeSteps.say("Picking it up."));
+    const terminal = openTerminal(user, ["baton", "pass", "claude", "--", "--permission-mode", "manual"]);
+    await terminal.waitFor("Fix the cart total.");
+    await terminal.pressUntil("Down", () => terminal.shows(/●.*Fix the cart total/));
+    await terminal.pressUntil("Enter", () => terminal.shows("all the same?"));
+    terminal.press("y");
+    await terminal.waitFor("Picking it up.");
+    const [first] = claude.model.requests;
+    expect(first.text).toMatch(/Branch: was main, now elsewhere.*Fix the cart total/s);
+    expect(first.raw).not.toContain("Write the README");
+    await terminal.submit("Every key of this line arrives", () => claude.model.requests.length > 1);
+    expect(claude.model.last().news).toContain("Every key of this line arrives");
+  });
+
+  test("ending Baton ends the host, and gives the terminal back", async () => {
+    const { user, claude, dieInCodex } = await twoHosts();
+    await dieInCodex();
+    claude.model.script(claudeSteps.say("Picking it up."));
+    const terminal = openTerminal(user, ["baton", "pass", "claude", "--", "--permission-mode", "manual"]);
+    await terminal.waitFor("Picking it up.");
+    const running = (pattern: RegExp) =>
+      listProcessesOf(user.home).filter(({ command }) => pattern.test(command));
+    const [baton] = running(/^node \S+ pass claude/);
+    process.kill(baton.pid, "SIGTERM");
+    expect(await terminal.exitStatus()).toBe(143);
+    expect(running(/^\S*claude\S* --permission-mode/)).toEqual([]);
+    expect(terminal.tmux("display", "-p", "#{alternate_on} #{cursor_flag}").trim()).toBe("0 1");
+  });
 });

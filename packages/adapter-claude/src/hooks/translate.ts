@@ -15,7 +15,12 @@ function isFromCodex(payload: Payload, env: Env): boolean {
 }
 
 function callOf(payload: Payload): ToolCall {
-  return { id: textAt(payload, "tool_use_id") ?? "", command: textAt(payload, "tool_input", "command") };
+  return {
+    id: textAt(payload, "tool_use_id") ?? "",
+    command: textAt(payload, "tool_input", "command"),
+    prepares:
+      payload.permission_mode === "plan" || /^(ToolSearch|EnterPlanMode)$/.test(String(payload.tool_name)),
+  };
 }
 
 function backgroundCalls({ background_tasks: tasks }: Payload): ToolCall[] {

@@ -7,6 +7,8 @@ export interface ToolCall {
   command?: string;
   /** Whether the tool edits files. */
   edits?: boolean;
+  /** Whether the call only prepares work, as planning does, and so outdates no handoff. */
+  prepares?: boolean;
 }
 
 /** A call that a `tool-start` reported, and no `tool-end` has. */

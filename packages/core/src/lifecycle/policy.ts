@@ -68,7 +68,7 @@ async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
     case "prompt":
       return onPrompt(moment, event.text);
     case "tool-end":
-      if (!runsBaton(event.call)) facts.activeAt = Date.now();
+      if (!runsBaton(event.call) && !event.call.prepares) facts.activeAt = Date.now();
       return watchContext(moment);
     case "turn-end":
       facts.reminded = false;
@@ -83,8 +83,7 @@ async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
     case "failure":
       return saveAfterFailure(moment);
     case "end":
-      if (event.cleared) noteCleared(moment);
-      return saveAtEnd(moment);
+      return event.cleared ? noteCleared(moment) : saveAtEnd(moment);
     case "tool-start":
       return undefined;
   }

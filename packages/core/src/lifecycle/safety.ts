@@ -34,10 +34,20 @@ export async function saveNearLimit(moment: Moment): Promise<undefined> {
     await moment.saveDetached(job, 0);
 }
 
-export async function saveAtEnd(moment: Moment): Promise<undefined> {
+function lastJobFor(moment: Moment): SafetyJob | undefined {
   const job = jobFor(moment);
   const { activeAt } = moment.facts;
   // A session that ends before its first prompt has no transcript, and that is no fault.
-  if (!job || (activeAt === undefined && !existsSync(job.transcript))) return;
-  await moment.saveDetached({ ...job, ended: { activeAt } }, lastHookWaitMs);
+  if (!job || (activeAt === undefined && !existsSync(job.transcript))) return undefined;
+  return { ...job, ended: { activeAt } };
+}
+
+export async function saveAtEnd(moment: Moment): Promise<undefined> {
+  const job = lastJobFor(moment);
+  if (job) await moment.saveDetached(job, lastHookWaitMs);
+}
+
+export async function saveCleared(moment: Moment): Promise<void> {
+  const job = lastJobFor(moment);
+  if (job) await moment.work.save(job).catch(moment.report);
 }

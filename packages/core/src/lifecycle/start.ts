@@ -3,7 +3,7 @@ import { describeAge } from "../text/index.js";
 import { type Moment, memoryRoot, openMemory, type RestoreQuery } from "./context.js";
 import { warnOfCompactions } from "./health.js";
 import { forgetOldSessions } from "./memory.js";
-import { saveAfterCompaction } from "./safety.js";
+import { saveAfterCompaction, saveAtEnd, saveCleared } from "./safety.js";
 
 /** A clear still follows a handoff after this many further prompts. Later, the handoff is only offered. */
 export const promptsAfterHandoff = 3;
@@ -42,20 +42,24 @@ export async function restoreAfterCompaction(moment: Moment): Promise<HookReply>
   return (await inject(moment, { sessionId: moment.event.sessionId }, instructions)) ?? health;
 }
 
-/** Leaves the next session of this process a note of which one came before it. */
-export function noteCleared(moment: Moment): void {
-  const { process, sessionId } = moment.event;
-  if (process) openMemory(moment, `process-${process}`).note("cleared", sessionId);
+/**
+ * Leaves the next session of this process a note of which one came before it. That one's first hook makes
+ * the last save too: the host waits for it, so nothing said after the handoff is missing from what it restores.
+ */
+export async function noteCleared(moment: Moment): Promise<undefined> {
+  const { process, sessionId, transcript = "" } = moment.event;
+  if (!process) return saveAtEnd(moment);
+  openMemory(moment, `process-${process}`).note("cleared", `${sessionId}\n${transcript}`);
 }
 
 export async function restoreAfterClear(moment: Moment): Promise<HookReply | undefined> {
   const { process } = moment.event;
-  const sessionId = process && openMemory(moment, `process-${process}`).take("cleared");
-  if (!sessionId) return undefined;
-  const deliberateSince =
-    openMemory(moment, sessionId)
-      .readFacts()
-      .prompts?.at(-1 - promptsAfterHandoff) ?? 0;
+  const note = process && openMemory(moment, `process-${process}`).take("cleared");
+  if (!note) return undefined;
+  const [sessionId = "", transcript] = note.split("\n");
+  const facts = openMemory(moment, sessionId).readFacts();
+  await saveCleared({ ...moment, facts, event: { ...moment.event, sessionId, transcript } });
+  const deliberateSince = facts.prompts?.at(-1 - promptsAfterHandoff) ?? 0;
   const guide =
     "The handoff above was saved just before the user cleared the context. The user's words in it still apply; the rest is its writer's account, to check before you rely on it. If the user says to go on, start from its next action. If they ask for something else, leave it aside.";
   return inject(moment, { sessionId, deliberateSince }, guide);

@@ -11,3 +11,8 @@ export async function projectHandoffs(context: Context): Promise<Candidate[]> {
     .filter(({ metadata }) => project.git || metadata?.workspace?.cwd === project.root)
     .sort((a, b) => b.time - a.time);
 }
+
+/** One session's, newest first. */
+export async function sessionHandoffs(context: Context, sessionId: string): Promise<Candidate[]> {
+  return (await projectHandoffs(context)).filter(({ metadata }) => metadata?.source?.sessionId === sessionId);
+}

@@ -1,30 +1,20 @@
-import type { Handoff, Role, Section } from "@baton-handoff/core";
-import type { Candidate } from "@baton-handoff/core/internal/discovery";
+import type { RedactedHandoff, Section } from "@baton-handoff/core";
 import { type LifecycleWork, measureText, type RestoreQuery } from "@baton-handoff/core/internal/lifecycle";
-import { redactHandoff } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import { projectHandoffs } from "../discovery/stored.js";
+import { sessionHandoffs } from "../discovery/stored.js";
 import { quoteWithin } from "../pass/quote.js";
+import { isFromCheckpoint } from "../saving/checkpoint.js";
 import { hookBudget } from "../saving/save.js";
 import { loadSource } from "../sources/load.js";
 
-/** What a transcript shows better than an earlier draft does. */
-const factRoles: readonly Role[] = ["user", "files"];
-
-/** Newest first. */
-export async function sessionHandoffs(context: Context, sessionId: string): Promise<Candidate[]> {
-  return (await projectHandoffs(context)).filter(({ metadata }) => metadata?.source?.sessionId === sessionId);
-}
-
-/** A capture has the latest facts but no judgement, so it takes that from the session's earlier draft. */
-function withJudgement(capture: Handoff, draft: Handoff): Handoff {
-  const isNew = ({ role, text }: Section): boolean =>
-    !factRoles.includes(role) && !capture.sections.some((section) => section.text === text);
-  const earlier = draft.sections.filter(isNew).map((section) => ({
-    ...section,
-    heading: `${section.heading || "Notes"} (from the earlier checkpoint)`,
-  }));
-  return { ...capture, focus: capture.focus ?? draft.focus, sections: [...capture.sections, ...earlier] };
+/** A capture advises by how the last turn ended. Someone who saved a handoff and cleared means to go on from that. */
+function withWritersNextAction(handoff: RedactedHandoff): RedactedHandoff {
+  const isNext = ({ role }: Section): boolean => role === "next";
+  if (!handoff.sections.some((section) => isNext(section) && isFromCheckpoint(section))) return handoff;
+  return {
+    ...handoff,
+    sections: handoff.sections.filter((section) => !isNext(section) || isFromCheckpoint(section)),
+  };
 }
 
 export async function restoreSession(
@@ -37,19 +27,15 @@ export async function restoreSession(
   if (!latest || (deliberateSince !== undefined && (deliberate?.time ?? -1) < deliberateSince))
     return undefined;
 
-  const read = async ({ path }: Candidate): Promise<Handoff> => (await loadSource(context, path)).handoff;
-  const draft = own.find(({ metadata }) => metadata?.source?.kind === "draft");
-  const earlier = draft === latest ? undefined : draft;
-  const handoff = earlier ? withJudgement(await read(latest), await read(earlier)) : await read(latest);
-
+  const { handoff: stored } = await loadSource(context, latest.path);
+  const handoff = deliberateSince === undefined ? stored : withWritersNextAction(stored);
   const { id } = latest;
   // The user's budget counts characters, and the host's cap may count bytes: the text must be within both.
   const scale = limit.size / hookBudget(context);
-  const text = quoteWithin(redactHandoff(handoff).handoff, {
+  const text = quoteWithin(handoff, {
     id,
     budget: limit.size,
     size: (quoted) => Math.max(measureText(quoted, limit.unit), Math.ceil(quoted.length * scale)),
-    whole: earlier ? `${id} and ${earlier.id}` : id,
   });
   return { id, text };
 }

@@ -3,10 +3,10 @@ import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
 import { readPickup, recordPickup } from "@baton-handoff/core/internal/store";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
-import { projectHandoffs } from "../discovery/stored.js";
+import { projectHandoffs, sessionHandoffs } from "../discovery/stored.js";
 import { saveSafetyCapture } from "../saving/safety.js";
 import { studySession } from "../sessions/study.js";
-import { restoreSession, sessionHandoffs } from "./restore.js";
+import { restoreSession } from "./restore.js";
 
 const recentMs = 7 * 24 * 3_600_000;
 
@@ -14,10 +14,8 @@ async function saveSession(
   context: Context,
   { host, sessionId, transcript, ended }: SafetyJob,
 ): Promise<void> {
-  if (ended?.activeAt !== undefined) {
-    const [latest] = await sessionHandoffs(context, sessionId);
-    if (latest && latest.time >= ended.activeAt) return;
-  }
+  const [latest] = ended ? await sessionHandoffs(context, sessionId) : [];
+  if (latest && latest.time >= (ended?.activeAt ?? Infinity)) return;
   const study = await studySession(context, {
     adapter: adapterNamed(context, host, "sessions"),
     path: transcript,
@@ -28,7 +26,7 @@ async function saveSession(
   if (!study) return;
   const { trivial, session } = study.facts.digest;
   // A headless run can exit before its hook for the usage limit has run.
-  if (ended && trivial && session.ending !== "usage-limit") return;
+  if (ended && trivial && !latest && session.ending !== "usage-limit") return;
   await saveSafetyCapture(context, study);
 }
 

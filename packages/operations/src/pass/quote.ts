@@ -28,7 +28,9 @@ export function describeVerification(
 
 /** A handoff as a model receives it: marked with its id, and introduced as quoted. */
 export function quoteHandoff(handoff: Handoff, { id, preface = [] }: Quoting): string {
-  const body = renderBody(handoff as RedactedHandoff);
+  // A capture's summary is for search, and only repeats its body.
+  const isCapture = handoff.source?.kind === "capture" || handoff.source?.kind === "safety";
+  const body = renderBody(isCapture ? { ...handoff, summary: "" } : handoff);
   return markHandoff(id, plainText(`${[trust, ...preface].join("\n")}\n\n${body}`));
 }
 

@@ -1,11 +1,12 @@
 import { BatonError, type Handoff, type RedactedHandoff } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { captureHandoff } from "@baton-handoff/core/internal/capture";
+import type { CaptureInput } from "@baton-handoff/core/internal/capture";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
 import { hasDrifted } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { verifyLoaded } from "../documents/verify.js";
+import { captureSession, findCheckpoint } from "../saving/checkpoint.js";
 import { withIndex } from "../saving/draft.js";
 import { type Composed, measureAs } from "../saving/save.js";
 import { chooseTranscript, detectTranscript } from "../sessions/choose.js";
@@ -47,18 +48,20 @@ async function sessionSubject(context: Context, options: PassOptions, session?: 
   const running = `That ${summary.hostLabel} session seems to be still running. Stop it, or two agents will edit the same files.`;
   const asStored = measureAs(ceFormat);
   const { parents } = facts.digest;
+  const checkpoint = await findCheckpoint(context, summary.id);
   return {
     ...(await checkSessionDrift(context, study)),
     session: summary,
     parent: parents.findLast((id) => facts.parents.get(id)?.source?.sessionId !== summary.id),
     compose({ budget, measure, since }) {
-      const composed = captureHandoff({
+      const input: CaptureInput = {
         ...facts,
         focus: options.focus,
         since: since && parents.includes(since) ? since : undefined,
         budget,
         measure: (handoff) => Math.max(asStored(handoff), measure(handoff)),
-      });
+      };
+      const composed = captureSession(input, checkpoint);
       return { ...composed, warnings: [...composed.warnings, ...(isRunning ? [running] : [])] };
     },
   };

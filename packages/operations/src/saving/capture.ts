@@ -1,8 +1,9 @@
-import { captureHandoff, sessionFiles } from "@baton-handoff/core/internal/capture";
+import { sessionFiles } from "@baton-handoff/core/internal/capture";
 import type { Context } from "../context.js";
 import { type ChooseSession, chooseTranscript } from "../sessions/choose.js";
 import type { SessionSummary } from "../sessions/list.js";
 import { studySession } from "../sessions/study.js";
+import { captureSession, findCheckpoint } from "./checkpoint.js";
 import { makePatch } from "./patch.js";
 import { budgetOf, measureAs, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 
@@ -26,7 +27,8 @@ export async function capture(context: Context, options: CaptureOptions = {}): P
   const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
   const transcript = await chooseTranscript(context, { ...options, words: ["capture"] });
   const { summary, tree, facts } = await studySession(context, transcript);
-  const composed = captureHandoff({ ...facts, focus: options.focus, budget, measure });
+  const checkpoint = await findCheckpoint(context, summary.id);
+  const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
   const patch = options.patch
     ? await makePatch(context, facts.tree, sessionFiles(facts.digest, tree))
     : undefined;
