@@ -126,3 +126,10 @@ test("a slight opening does not name a large job alone", async () => {
   const { handoff } = await capture([user("can you look at review.md"), user("Fix each claim."), tasks(17)]);
   expect(handoff.title).toBe("look at review.md, then a list of 17 tasks");
 });
+
+test("a request that was only acknowledged is still to do", async () => {
+  const events = [ask, edit("a.js"), user("Fix the 409 case next."), agent("Looking at it now.")];
+  expect((await capture(events, finished)).role("next")).toContain("do any work that it asks for");
+  const done = events.toSpliced(3, 0, edit("b.js"));
+  expect((await capture(done, finished)).role("next")).toContain("Do not redo what is done");
+});

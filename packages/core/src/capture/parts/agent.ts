@@ -58,7 +58,7 @@ export function deadEndsPart(scene: Scene): Part {
 function openingOf(text: string, max: number): string {
   if (text.length <= max) return text;
   const start = clip(text, max - 4);
-  const end = /^.{100,}(?:[.!?](?= )|[。！？])/.exec(start)?.[0];
+  const end = /^.{100,}(?:(?<!\d)[.!?](?= )|[。！？])/.exec(start)?.[0];
   return end ? `${end} […]` : start.replace(/ \S{0,20}…$/, "…");
 }
 
@@ -80,7 +80,7 @@ function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: rea
     if (isDeadEnd(message) || !(isLive || closesTurn || sign || isLong)) return [];
     const whole = textOfMessage(message, scene);
     const text = flatten(closesTurn ? whole : withoutAnnouncements(whole));
-    if (widthOf(text) < slight || contexts.includes(text)) return [];
+    if (widthOf(text) < (isLive || closesTurn ? slight : 3 * slight) || contexts.includes(text)) return [];
     return { at, text, isLive, isReport: closesTurn === true, followsFailure: sign !== undefined };
   });
   const novelty = scoreNovelty(candidates.map(({ text }) => text.slice(0, 400)));

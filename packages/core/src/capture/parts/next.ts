@@ -7,6 +7,7 @@ import { showPath } from "../paths.js";
 import { closingQuestion, closingSentences, flatten } from "../prose.js";
 import { clipMiddle, clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
+import { widthOf } from "../words/terms.js";
 import type { Turn } from "../words/turn.js";
 import { briefMessage, textOfMessage } from "./agent.js";
 import { sortFailures } from "./failures.js";
@@ -15,6 +16,8 @@ import { openTasks, tasksAreStale } from "./plans.js";
 import { showCommand, showOutcome } from "./runs.js";
 
 const maxQuestion = 600;
+/** A reply narrower than this reports nothing. */
+const acknowledgement = 40;
 
 /** What the host did, after its name. */
 const endings: Readonly<Record<SessionEnding, string>> = {
@@ -75,6 +78,14 @@ function liveFailure(scene: Scene): { command: string; outdated: boolean } | und
   return failure && { command: showCommand(failure, scene, 100), outdated };
 }
 
+/** Whether the last request got no more than a "Looking at it now." */
+function isOnlyAcknowledged(scene: Scene): boolean {
+  const { turns, steps, reads, runs } = scene.digest;
+  const requestAt = turns.at(-1)?.at;
+  if (requestAt === undefined || [...steps, ...reads, ...runs].some(({ at }) => at > requestAt)) return false;
+  return widthOf(closingWords(scene)) < acknowledgement;
+}
+
 function advise(scene: Scene, turns: readonly Turn[]): string {
   const { session, plans } = scene.digest;
   const task = tasksAreStale(scene) ? undefined : openTasks(scene)[0];
@@ -112,6 +123,12 @@ function advise(scene: Scene, turns: readonly Turn[]): string {
     ? `, with ${failure.command} ${failure.outdated ? "not run again since it failed" : "still failing"}`
     : "";
   const state = `The agent finished its turn on ${request}${failing}.`;
+  if (isOnlyAcknowledged(scene) && !unapproved) {
+    const then = taskName
+      ? `continue with the open task ${taskName}`
+      : "tell the user where things stand, and wait";
+    return `${state} No edit or test is recorded for that request, so do any work that it asks for. Then, unless the user said otherwise, ${then}.`;
+  }
   if (taskName && !unapproved) {
     return `${state} Finish anything that its last words leave open. Then, unless the user said otherwise, continue with the open task ${taskName}.`;
   }
@@ -130,7 +147,7 @@ function quoteClosing(words: string, question: string | undefined): string | und
   const end = closingSentences(words);
   return end
     ? `The agent's last message ends: ${quoted(clipStart(end, 240), 240)}`
-    : `The agent's last message begins: ${quoted(clip(flatten(words.split("\n\n", 1)[0] ?? ""), 240), 240)}`;
+    : `The agent's last message begins: ${quoted(clip(flatten(words.split(/(?<![:：]\**)\n\n/, 1)[0] ?? ""), 240), 240)}`;
 }
 
 function showStep(step: Step, scene: Scene): string {
