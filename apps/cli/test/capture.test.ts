@@ -1,5 +1,6 @@
-import { readFileSync } from "node:fs";
-import { type Scratch, scratch } from "@baton-handoff/test-support";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fixtures, type Scratch, scratch } from "@baton-handoff/test-support";
 import { plantedFacts, plantedNoise, plantSession } from "@baton-handoff/test-support/planted-session";
 import {
   ClaudeTranscript,
@@ -143,4 +144,24 @@ test("Codex's refused patch and undone patch are what they were", () => {
   const { text } = capture(user, session.save());
   expect(text).toContain("- Edited: `cart.js`\n- Edited, then reverted: `money.js`\n");
   expect(text).toContain("write to `NOTES.md` was declined");
+});
+
+test.each([
+  ["claude/usage-limit", /starting from the failing `npm test`.*codes ignore case/s, /Verified/],
+  [
+    "claude/fix-and-correction",
+    /open task “Add free shipping.*then reverted: `src\/legacy\/tax.js`/s,
+    /Failing/,
+  ],
+  ["claude/secret", /`git push origin main` was declined.*command: `src\/cart.js`/s, /Failing|README/],
+  ["claude/rewind", /`src\/count.js` changed; no test has run since/, /as a class|Cart\.class/],
+  ["codex/correction", /then reverted: `src\/legacy-money.js`/, /Failing/],
+  ["codex/compaction", /Respóndeme siempre en español.*open task “Documentar/s, /still fails/],
+  ["codex/secret-direct-tools", /All tests pass.*no test has run since/s, /Verified/],
+])("the real session %s gets its state right", (name, shown, absent) => {
+  const folder = join(fixtures, "sessions", name);
+  const [file] = readdirSync(folder).filter((each) => each.endsWith(".jsonl"));
+  const { text } = capture(scratch({ git: false }), join(folder, file));
+  expect(text).toMatch(shown);
+  expect(text).not.toMatch(absent);
 });

@@ -22,7 +22,7 @@ export function withoutDecoration(text: string): string {
 /** The same on one line, where headings and emphasis would only be in the way. */
 export function flatten(text: string): string {
   const bare = withoutDecoration(text)
-    .replace(/^\s*(?:```|~~~).*$/gm, "")
+    .replace(/^[ \t]*(?:```|~~~).*$/gm, "")
     .replace(/(?<![\w/*])\*\*(?=[^\s/])(.{1,300}?)(?<=[^\s/])\*\*/g, "$1")
     .replace(/^#{1,6} (.+?):?$/gm, "$1:");
   return oneLine(bare);

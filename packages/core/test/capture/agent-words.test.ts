@@ -129,7 +129,7 @@ test("a slight opening does not name a large job alone", async () => {
 
 test("a request that was only acknowledged is still to do", async () => {
   const events = [ask, edit("a.js"), user("Fix the 409 case next."), agent("Looking at it now.")];
-  expect((await capture(events, finished)).role("next")).toContain("do any work that it asks for");
+  expect((await capture(events, finished)).role("next")).toContain("work that is still to do");
   const done = events.toSpliced(3, 0, edit("b.js"));
   expect((await capture(done, finished)).role("next")).toContain("Do not redo what is done");
 });

@@ -127,7 +127,7 @@ function advise(scene: Scene, turns: readonly Turn[]): string {
     const then = taskName
       ? `continue with the open task ${taskName}`
       : "tell the user where things stand, and wait";
-    return `${state} No edit or test is recorded for that request, so do any work that it asks for. Then, unless the user said otherwise, ${then}.`;
+    return `${state} No edit or test is recorded for that request: check whether it asks for work that is still to do, and do that. Then, unless the user said otherwise, ${then}.`;
   }
   if (taskName && !unapproved) {
     return `${state} Finish anything that its last words leave open. Then, unless the user said otherwise, continue with the open task ${taskName}.`;
