@@ -16,6 +16,7 @@ describe("a failure", () => {
     [[run("npm test -- cart", 1), fix, run("npm test | tail", 0, "9 passing")]],
     [[run("npx jest cart", 1), fix, run("npm test")]],
     [[run("pytest", 127, "sh: pytest: command not found"), run("uv run tox")]],
+    [[run("npm test", 127, "sh: npm: command not found"), run("docker exec app npm test")]],
     [[run("npm test | grep FAIL", 1)]],
     [[run("docker ps | grep redis", 1)]],
     [[run("npm run dev", 143)]],

@@ -57,7 +57,11 @@ function findRetry(run: Run, later: readonly Run[]): Run | undefined {
     );
   const clean = later.filter((other) => isCheck(other) && /passed|masked/.test(verdictOf(other)));
   const alike = clean.filter(({ kind }) => kind === run.kind);
-  if (neverRan.test(outputOf(run).slice(0, 500))) return alike.at(-1);
+  if (neverRan.test(outputOf(run).slice(0, 500))) {
+    const isWrapped = (other: Run): boolean =>
+      verdictOf(other) === "passed" && other.key.includes(run.bareKey);
+    return alike.at(-1) ?? later.findLast(isWrapped);
+  }
   const afterEdit = clean.filter(({ changedAt }) => changedAt > run.at);
   if (isAnsweredBy(run, afterEdit))
     return afterEdit.findLast(({ kind }) => kind === run.kind) ?? afterEdit.at(-1);
