@@ -43,6 +43,7 @@ test("a turn that was cut off keeps the message that its request answers", async
     agent(report),
     user("fix all of them"),
     agent("Starting."),
+    user("also keep the old route"),
     edit("a.js"),
   ]);
   expect(findings.filter((finding) => !text.includes(finding))).toEqual([]);

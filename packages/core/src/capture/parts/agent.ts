@@ -127,16 +127,15 @@ export function agentParts(scene: Scene, turns: readonly Turn[]): Part[] {
   const { messages, session, turns: own, files } = scene.digest;
   const requestAt = own.at(-1)?.at ?? 0;
   const last = messages.findLast(({ at }) => at > requestAt);
-  // "Fix all of them" can be carried on only with the message that listed them.
-  const answered =
-    session.ending === "finished"
-      ? undefined
-      : messages.findLast(
-          ({ at, closesTurn }) => closesTurn && at < (own.findLast(({ via }) => !via)?.at ?? 0),
-        );
+  const promptAt = own.findLast(({ via }) => !via)?.at ?? 0;
+  // "Fix all of them" can be carried on only with the message that listed them. An aside may have come since.
+  const answered = messages
+    .filter(({ at, closesTurn }) => session.ending !== "finished" && closesTurn && at < promptAt)
+    .slice(-2)
+    .findLast(({ text }) => text.head.length > briefMessage);
   const passages = [
     { message: last, noun: "the agent's last message", length: files.length === 0 ? 2500 : 1400 },
-    { message: answered, noun: "the agent's message before the latest request", length: 1200 },
+    { message: answered, noun: "the agent's last report before the latest request", length: 1200 },
   ].flatMap(({ message, noun, length }) => {
     const text = message ? textOfMessage(message, scene) : "";
     if (text.length <= briefMessage) return [];
