@@ -66,10 +66,15 @@ test("with the checkout deleted and no baton on PATH, the plugin works and can r
 
 test.each([
   ["no settings file", undefined],
-  ["settings of the user's own", { theme: "dark", enabledPlugins: {}, model: "opus", env: { A: "1" } }],
+  ["settings of the user's own", '{"theme":"dark","enabledPlugins":{},"model":"opus","env":{"A":"1"}}'],
+  [
+    "settings laid out by hand",
+    '{\r\n\t"permissions": { "deny": ["Bash(rm *)"], "allow": ["Edit", "Bash(ls)"] },\r\n\r\n\t"model": "opus"\r\n}\r\n',
+  ],
 ])("installing twice and uninstalling leaves %s as before, and keeps handoffs", async (_, settings) => {
   const user = hostUser();
-  const claude = await setUpClaude(user, { settings });
+  const claude = await setUpClaude(user);
+  if (settings) user.write(claude.settingsFile, settings);
   const readSettings = () => existsSync(claude.settingsFile) && readFileSync(claude.settingsFile, "utf8");
   const before = readSettings();
 
@@ -86,6 +91,22 @@ test.each([
   for (const _time of [1, 2]) expect(await user.baton(["uninstall", "claude"])).toMatchObject({ status: 0 });
   expect([readSettings(), await listedPlugin(claude)]).toEqual([before, undefined]);
   expect([installPath, readFromFolder, path].map(existsSync)).toEqual([false, false, true]);
+});
+
+test("uninstalling keeps what the user changed since, in their own configuration directory", async () => {
+  const user = hostUser();
+  const claude = await setUpClaude(user);
+  user.env.CLAUDE_CONFIG_DIR = join(user.base, "work config");
+  const layOut = (settings: object) => `${JSON.stringify(settings, null, 4)}\n`;
+  const file = user.write(join(user.env.CLAUDE_CONFIG_DIR, "settings.json"), layOut({ model: "opus" }));
+  await user.baton(["install", "claude"]);
+  expect(await listedPlugin(claude)).toMatchObject({ enabled: true });
+  user.write(file, JSON.stringify({ theme: "light", ...JSON.parse(user.read(file)) }));
+  await user.baton(["uninstall", "claude"]);
+  expect([user.read(file), existsSync(claude.settingsFile)]).toEqual([
+    layOut({ model: "opus", theme: "light" }),
+    false,
+  ]);
 });
 
 test("installing over an older version upgrades it", async () => {

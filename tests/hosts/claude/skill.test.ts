@@ -196,3 +196,10 @@ test("another session's sandboxed command is no drift while it runs", async () =
   await until(() => existsSync(join(user.cwd, ".bashrc")), "the sandbox's mount points");
   expect((await user.baton(["verify", id])).stdout).toMatch(/^HANDOFF VERIFIED .*clean/);
 });
+
+test("the user's own deny rule wins over the skill", async () => {
+  const { claude, stored } = await userWithPlugin({ permissions: { deny: ["Bash(node *)"] } });
+  const session = claude.session();
+  await session.send("/baton:handoff", saveDraft("Cart", next));
+  expect([session.denials().length, await stored()]).toEqual([1, []]);
+});

@@ -4,12 +4,13 @@ import type { BundledFile, InstallRequest, InstallStep } from "@baton-handoff/co
 import * as z from "zod/mini";
 import { configDirectory, readSettingsFiles } from "../settings/index.js";
 import { jsonText, marketplace, pluginId } from "./bundle.js";
+import { layoutSchema, readLayout, writeInLayout } from "./json-layout.js";
 
-// Claude Code's plugin commands create the settings file, reorder its keys, and on removal leave two empty
-// tables behind. Install records the file's outline, never its values, so that uninstall can undo that.
+// Claude Code's plugin commands create the settings file, reformat it, and on removal leave two empty
+// tables behind. Install records the file's layout, never its values, so that uninstall can undo that.
 
 const recordName = ".settings-before.json";
-const outlineSchema = z.object({ existed: z.boolean(), keys: z.array(z.string()) });
+const outlineSchema = z.extend(layoutSchema, { existed: z.boolean() });
 const ownEntries: Readonly<Record<string, string>> = {
   enabledPlugins: pluginId,
   extraKnownMarketplaces: marketplace,
@@ -33,10 +34,10 @@ function settingsPath({ env }: InstallRequest): string {
 
 /** A repeated install keeps the first one's record. */
 export function recordSettings(request: InstallRequest): BundledFile {
-  const now = {
-    existed: existsSync(settingsPath(request)),
-    keys: Object.keys(readUserSettings(request) ?? {}),
-  };
+  const path = settingsPath(request);
+  const settings = readUserSettings(request);
+  const text = settings ? new TextDecoder().decode(readFileSync(path)) : "";
+  const now = { existed: existsSync(path), ...readLayout(text, settings) };
   return { path: recordName, content: jsonText(readOutline(request) ?? now) };
 }
 
@@ -44,19 +45,16 @@ export function recordSettings(request: InstallRequest): BundledFile {
 export function planSettingsRestore(request: InstallRequest): InstallStep[] {
   const settings = readUserSettings(request);
   if (!settings) return [];
-  const { existed, keys } = readOutline(request) ?? { existed: true, keys: [] as string[] };
-  const rank = (key: string): number => (keys.includes(key) ? keys.indexOf(key) : keys.length);
-  const kept = Object.entries(settings)
-    .flatMap(([key, value]): [string, unknown][] => {
-      if (!Object.hasOwn(ownEntries, key)) return [[key, value]];
-      const others = Object.entries(value ?? {}).filter(([name]) => name !== ownEntries[key]);
-      return others.length > 0 || keys.includes(key) ? [[key, Object.fromEntries(others)]] : [];
-    })
-    .sort(([first], [second]) => rank(first) - rank(second));
+  const outline = readOutline(request) ?? { existed: true, ...readLayout("", undefined) };
+  const kept = Object.entries(settings).flatMap(([key, value]): [string, unknown][] => {
+    if (!Object.hasOwn(ownEntries, key)) return [[key, value]];
+    const others = Object.entries(value ?? {}).filter(([name]) => name !== ownEntries[key]);
+    return others.length > 0 || outline.keys.includes(`/${key}`) ? [[key, Object.fromEntries(others)]] : [];
+  });
   const path = settingsPath(request);
   return [
-    kept.length > 0 || existed
-      ? { kind: "write", path, content: jsonText(Object.fromEntries(kept)) }
+    kept.length > 0 || outline.existed
+      ? { kind: "write", path, content: writeInLayout(Object.fromEntries(kept), outline) }
       : { kind: "remove", path },
   ];
 }
