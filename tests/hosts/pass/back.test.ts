@@ -2,8 +2,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { countIn } from "../claude/plugin.js";
 import * as claudeSteps from "../claude/rig/index.js";
+import { trustHooks } from "../codex/plugin.js";
 import * as codexSteps from "../codex/rig/index.js";
-import { openTerminal } from "../rig/index.js";
+import { openTerminal, until } from "../rig/index.js";
 import { request, twoHosts } from "./two-hosts.js";
 
 const laterRule = "Coupon codes must ignore case.";
@@ -93,4 +94,43 @@ test("pass codex --back resumes the original thread in a terminal, told only wha
   expect(latestHandoff(first.text)).toContain(`${laterRule} Leave $deploy alone.`);
   expect(latestHandoff(first.text)).not.toContain("keep prices in whole cents");
   expect(countIn(first.raw, "SKILL-BODY")).toBe(countIn(codex.model.requests[before - 1].raw, "SKILL-BODY"));
+});
+
+test("a Codex thread that was passed on is told so once, and not when the work comes back", async () => {
+  const { user, claude, codex, dieInCodex } = await twoHosts();
+  await user.baton(["install", "codex"]);
+  await trustHooks(user, codex);
+  const threadId = await dieInCodex();
+  await user.baton(["pass", "claude", "--headless"]);
+  expect(await user.baton(["pass", "codex", "--back", "--headless"])).toMatchObject({ status: 0 });
+  expect(codex.model.requests.at(-1).text).not.toContain(passedOn);
+
+  await user.baton(["pass", "claude", "--back", "--headless"]);
+  expect(claude.model.last().news).toContain("Another agent worked on this after you");
+  for (const prompt of ["Are you there?", "Good."]) await codex.exec(prompt, { resume: threadId });
+  expect(countIn(codex.model.requests.at(-1).text, `${passedOn} to Claude Code`)).toBe(1);
+});
+
+test("coming back works while the original session is still open in another terminal", async () => {
+  const { user, claude, codex } = await twoHosts();
+  claude.model.script(claudeSteps.say("Begun."), claudeSteps.usageLimit(), claudeSteps.say("Back again."));
+  const original = claude.tui([request]);
+  await original.waitFor("Begun.");
+  await original.submit("Go on", () => claude.model.requests.length > 1);
+  await original.waitFor("usage limit");
+  await until(async () => (await user.baton(["sessions"])).stdout.includes("usage limit"), "the transcript");
+  await user.baton(["pass", "codex", "--headless"]);
+  await codex.exec(laterRule, { resume: codex.model.requests[0].threadId });
+  const terminal = openTerminal(user, [
+    "baton",
+    "pass",
+    "claude",
+    "--back",
+    "--",
+    "--permission-mode",
+    "manual",
+  ]);
+  await terminal.waitFor("Back again.");
+  const { text } = claude.model.last();
+  expect([text.includes("Begun."), latestHandoff(text).includes(laterRule)]).toEqual([true, true]);
 });

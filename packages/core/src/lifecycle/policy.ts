@@ -31,14 +31,14 @@ async function watchContext(moment: Moment): Promise<HookReply> {
   return joinReplies(warnOfFill(moment, use), warnOfQuota(moment, use));
 }
 
-function tellPassedOn({ event, env, memory }: Moment, prompt: string): HookReply {
+function tellPassedOn({ event, env, host, memory }: Moment, prompt: string): HookReply {
   const pass = readPickup(env, "passed", event.sessionId);
   // A marked prompt is the work coming back.
   if (!pass || !memory.claim(`passed-${pass.at}`) || splitMarks(prompt).ids.length > 0) return {};
   const notice = `Baton: this session was passed on to ${pass.to ?? "another agent"} ${describeAge(pass.at)}, as ${pass.id}.`;
   return {
     context: `${notice} The work may have moved on since: tell the user, and check the files before you change any.`,
-    notice,
+    notice: `${notice} To bring back what happened since, quit and run: baton pass ${host} --back`,
   };
 }
 
