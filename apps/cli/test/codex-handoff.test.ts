@@ -79,6 +79,13 @@ test.each(["thread/archive", "thread/goal/set"])("%s is believed only once it is
   expect(sourceNow()?.archived).toBeUndefined();
 });
 
+test("an archival that fails where nobody sees it is shown by doctor", () => {
+  const { user, handoff } = setUp({ faults: { "thread/archive": "ignore" } });
+  handoff();
+  expect(user.baton(["codex", "archive", sourceId, "--wait"]).status).toBe(1);
+  expect(user.baton(["doctor"]).stdout).toContain(`archival of ${sourceId}: Not archived: the list`);
+});
+
 test("the model's objection does not decide the verdict, but it keeps the source", () => {
   const { handoff, source, sourceNow } = setUp({ reply: "HANDOFF REGRESSION: the report is gone" });
   const { verdict, warnings } = handoff(["--archive"]).json();

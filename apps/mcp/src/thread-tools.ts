@@ -14,6 +14,7 @@ export const threadTools: readonly Tool[] = [
         "True only if the user asked to archive the source thread; false if they asked to keep it",
       ),
       another: optional(z.boolean(), "True only if the user wants a further thread for work that has one"),
+      now: optional(z.boolean(), "True only if the user said not to wait for running work"),
     },
     // The new thread calls the user's model, and may archive the source.
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },

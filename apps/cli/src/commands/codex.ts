@@ -41,7 +41,7 @@ function showFreshThread(result: FreshThread): void {
   if (packet) print(`\n${packet}\n`);
   if (problem) tell(`baton: ${problem}`, "red");
   if (verdict !== "HANDOFF VERIFIED" && !source) {
-    const advice = packet ? " You can paste the packet above into a new thread in its own directory." : "";
+    const advice = packet ? " You can paste the printed packet into a new thread in its own directory." : "";
     tell(`The source is untouched, and the handoff is at ${result.path}.${advice}`);
   }
 }
@@ -64,6 +64,7 @@ function addHandoffCommand(codex: Command): void {
     .option("--no-archive", "keep the source thread, despite standing authorization")
     .option("--no-carry-on", "leave the new thread waiting once it is verified")
     .option("--another", "make a thread even if this work has one already")
+    .option("--now", "do not wait for an edit, test or build in the source")
     .action(
       act<FreshThreadOptions>(async ({ baton, args: [argument], options }) => {
         const source = argument === undefined ? undefined : await toSource(argument);

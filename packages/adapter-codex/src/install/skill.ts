@@ -7,16 +7,16 @@ export const scriptsFolder = `${skillFolder}/scripts`;
 
 const command = 'node "SKILL_DIR/scripts/baton.mjs"';
 const commandNote =
-  "Replace SKILL_DIR with the absolute path of this file's folder, and run it in the project's directory. It works inside the sandbox, so ask for no more access.";
+  "Replace SKILL_DIR with the absolute path of this file's folder, and run it in the project's directory. It works inside the sandbox, so ask for no more access; if a read-only one keeps it from saving, give the draft to the tool `mcp__baton__create`.";
 
 const hostSteps = `
 ## Fresh thread
 
 Only when the user asks to continue in a fresh or new thread, or a Baton notice says that they have allowed it:
 
-1. Let every edit, test, build and upload finish. Then **Create**, with two more sections: \`## Communication preferences\`, holding \`- Reply language: …\` (a locale or time zone only if the user gave one), and \`## Destination sentinel\`, naming the files that must be there.
-2. Call the \`fresh_thread\` tool of the \`baton\` MCP server with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`${command} codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
-3. Give the user the verdict, the warnings and the printed commands, unchanged. Never make up an id.
+1. Let every edit, test, build and upload finish. Then **Create**, with two additions. Open the draft with the frontmatter \`language: NAME\` between \`---\` lines, for the language that you reply in; add \`locale:\` only if the user gave a locale or time zone. End it with \`## Destination sentinel\`, naming the files that must be there.
+2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`${command} codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
+3. Give the user the verdict, the warnings and the printed commands, unchanged. Never make up an id. If it says that the handoff is deferred, let that work end and begin again.
 
 | Verdict | Then |
 | --- | --- |
@@ -25,7 +25,7 @@ Only when the user asks to continue in a fresh or new thread, or a Baton notice 
 | \`HANDOFF REGRESSION\` | Name each difference, and stop. |
 | Any other | Give the cause, and the packet in a code block to paste into a new thread in its own directory. Do not retry with more access. |
 
-Archiving can be undone, so never call it deleting. Never mark a Goal complete or blocked to stop it. If the user asks later to archive this thread, call \`archive_source\`.
+Archiving can be undone, so never call it deleting. Never mark a Goal complete or blocked to stop it. If the user asks later to archive this thread, call \`mcp__baton__archive_source\`.
 `;
 
 const metadata = `interface:

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
 import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
@@ -21,7 +22,9 @@ async function saveSession(
     path: transcript,
   }).catch((error) => {
     // A session in which the user has said nothing has nothing to lose.
-    if (!(error instanceof BatonError && error.code === "no-turns")) throw error;
+    if (error instanceof BatonError && error.code === "no-turns") return;
+    // Archiving ends a session and moves its transcript.
+    if (!ended || existsSync(transcript)) throw error;
   });
   if (!study) return;
   const { trivial, session } = study.facts.digest;

@@ -1,4 +1,5 @@
 import { BatonError } from "@baton-handoff/core";
+import { logHookFailure } from "@baton-handoff/core/internal/lifecycle";
 import type { Context } from "../context.js";
 import { quoteArgument } from "../sources/read.js";
 import { findAuthority } from "./host.js";
@@ -6,8 +7,7 @@ import { closeSource, prepareSource, turnWaits } from "./source.js";
 import { readTransfers, withLedger } from "./transfers.js";
 import type { ArchiveOptions, SourceOutcome } from "./types.js";
 
-/** Archives a thread whose work has gone to a verified fresh thread. No other thread is ever archived. */
-export async function archiveSource(context: Context, options: ArchiveOptions): Promise<SourceOutcome> {
+async function archiveTransferred(context: Context, options: ArchiveOptions): Promise<SourceOutcome> {
   const { host, standing, caller, requested } = findAuthority(context, options.requested);
   const threadId = options.threadId ?? caller;
   if (!threadId) throw new BatonError("usage", "Give the id of the source thread. Baton does not guess it.");
@@ -33,5 +33,22 @@ export async function archiveSource(context: Context, options: ArchiveOptions): 
     return await closeSource(closing, state, options.wait ? turnWaits.longMs : briefMs);
   } finally {
     await service.close();
+  }
+}
+
+/** Archives a thread whose work has gone to a verified fresh thread. No other thread is ever archived. */
+export async function archiveSource(context: Context, options: ArchiveOptions): Promise<SourceOutcome> {
+  if (!options.wait) return archiveTransferred(context, options);
+  // This usually runs in the background, where only `doctor` can show a failure.
+  const log = (cause: unknown): void =>
+    logHookFailure(context.env, `archival of ${options.threadId ?? "the source"}`, cause);
+  try {
+    const outcome = await archiveTransferred(context, options);
+    if (outcome.blockers.length > 0)
+      log([`Not archived: ${outcome.blockers.join("; ")}.`, ...outcome.warnings].join(" "));
+    return outcome;
+  } catch (error) {
+    log(error);
+    throw error;
   }
 }

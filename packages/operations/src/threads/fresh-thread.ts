@@ -15,6 +15,7 @@ import { type Authority, findAuthority, problemOf } from "./host.js";
 import { type Packet, preparePacket } from "./packet.js";
 import { carryOnPrompt } from "./prompts.js";
 import { report } from "./report.js";
+import { listRunning, memoryOf } from "./running.js";
 import { checkSentinel } from "./sentinel.js";
 import { closeSource, prepareSource, turnWaits } from "./source.js";
 import { readTransfers, type Transfer, withLedger } from "./transfers.js";
@@ -29,6 +30,16 @@ function sourceThreadOf(
   const { host: writer, sessionId } = loaded.handoff.source ?? {};
   const isForeign = context.adapters.some(({ name }) => name === writer && name !== host.name);
   return (isForeign ? undefined : sessionId) ?? caller;
+}
+
+/** Work that is under way would go on changing the files that the new thread has just checked. */
+function deferWhileRunning(context: Context, { host }: Authority, threadId: string | undefined): void {
+  const running = listRunning(context, host, threadId);
+  if (running.length === 0) return;
+  throw new BatonError(
+    "declined",
+    `No thread was started: the handoff is deferred while this runs in the source: ${running.join(", ")}. Let it finish or stop it, then try again. If the user says not to wait, use "now" (--now).`,
+  );
 }
 
 /** Pauses the source's Goal, sets the destination working and, last of all, archives the source. */
@@ -74,6 +85,8 @@ async function transferWork(
   connection: Connection,
 ): Promise<SourceOutcome | undefined> {
   let transfer = await reachDestination(attempt, connection);
+  // The thread has its work, so its first hook is not to offer it other handoffs.
+  memoryOf(attempt.context, authority.host, transfer.threadId).claim("offer");
   if (!transfer.verified) transfer = await verifyDestination(attempt, connection, transfer);
   if (!transfer.verified) return undefined;
   if (transfer.title === undefined) transfer = await showDestination(attempt, connection, transfer);
@@ -92,7 +105,10 @@ export async function startFreshThread(context: Context, options: FreshThreadOpt
     );
   }
 
+  if (!options.now) deferWhileRunning(context, authority, authority.caller);
   const packet = await preparePacket(context, authority, options);
+  const sourceThread = sourceThreadOf(context, authority, packet);
+  if (!options.now) deferWhileRunning(context, authority, sourceThread);
   const verification = await checkSentinel(context, packet);
   const attempt: Attempt = {
     context,
@@ -105,7 +121,7 @@ export async function startFreshThread(context: Context, options: FreshThreadOpt
   if (packet.errors.length > 0) {
     return report(attempt, host, { problem: `The packet is not valid. ${packet.errors.join(" ")}` });
   }
-  const source = sourceThreadOf(context, authority, packet) ?? packet.digest;
+  const source = sourceThread ?? packet.digest;
   if (verification.verdict !== "HANDOFF VERIFIED") {
     const earlier = readTransfers(context.env, source).findLast(
       (one) => one.verified && one.digest === packet.digest,

@@ -9,6 +9,7 @@ import { shellLine } from "@baton-handoff/core/internal/text";
 import type { Context } from "../context.js";
 import { judgeArchive, planArchive } from "./archive-rules.js";
 import { problemOf, type ThreadHost } from "./host.js";
+import { listRunning } from "./running.js";
 import type { Transfer } from "./transfers.js";
 import { hostId, type SourceOutcome } from "./types.js";
 
@@ -46,7 +47,7 @@ async function inspectSource({ context, service, threadId, transfer }: Closing):
 
 /** Reads the source and, when nothing blocks its archival, pauses its Goal, which a restore would set going. */
 export async function prepareSource(closing: Closing): Promise<SourceState> {
-  const { service, threadId, transfer } = closing;
+  const { context, host, service, threadId, transfer, unsafe = [] } = closing;
   const state = await inspectSource(closing).catch(
     (error): SourceState => ({ goal: "unknown", blockers: [problemOf(error)] }),
   );
@@ -62,7 +63,7 @@ export async function prepareSource(closing: Closing): Promise<SourceState> {
     apiAvailable: true,
     confirmationAvailable: true,
     alreadyArchived: state.thread?.archived,
-    unsafe: closing.unsafe,
+    unsafe: [...unsafe, ...listRunning(context, host, threadId).map((work) => `${work} is under way`)],
   });
   const blockers = [...state.blockers, ...plan.blockers];
   if (!threadId || blockers.length > 0 || !plan.archive || state.goal !== "active")

@@ -63,7 +63,11 @@ async function acquire(env: Env, path: string): Promise<() => Promise<void>> {
     if (systemCode(cause) === "ELOCKED") {
       throw new BatonError("exists", "A transfer of this work is already under way. Wait for it to finish.");
     }
-    const { message } = fileError("write", batonHome(env), cause);
+    // Node reports a folder that cannot be made on a read-only file system as missing.
+    const message =
+      systemCode(cause) === "ENOENT"
+        ? `Cannot write ${batonHome(env)}.`
+        : fileError("write", batonHome(env), cause).message;
     throw new BatonError(
       "unwritable",
       `${message} In a sandbox, use Baton's MCP tool or run this outside it.`,

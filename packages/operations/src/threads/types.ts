@@ -16,6 +16,8 @@ export interface FreshThreadOptions {
   carryOn?: boolean;
   /** Make a thread even if this work has one already. */
   another?: boolean;
+  /** Do not wait for an edit, test or build that is running in the source, which is then not archived. */
+  now?: boolean;
   choose?: ChooseSession;
 }
 
