@@ -35,8 +35,8 @@ export function runBaton(args: string, step: Step = {}): (request: ModelRequest)
   };
 }
 
-export function saveDraft(title: string, nextAction: string, more = "") {
-  const draft = `# ${title}\nHalf done.\n## Goal\nA correct shop.\n## Next action\n${nextAction}\n${more}`;
+export function saveDraft(title: string, nextAction: string) {
+  const draft = `# ${title}\nHalf done.\n## Goal\nA correct shop.\n## Next action\n${nextAction}`;
   return runBaton(`create - <<'BATON_DRAFT'\n${draft}\nBATON_DRAFT`);
 }
 

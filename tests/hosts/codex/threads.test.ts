@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hostUser, openTerminal, shopFix, until } from "../rig/index.js";
-import { say, setUpCodex, shell, tool } from "./rig/index.js";
+import { hostUser, listProcessesOf, openTerminal, shopFix, until } from "../rig/index.js";
+import { userWithPlugin } from "./plugin.js";
+import { say, shell } from "./rig/index.js";
 
 const request = "Corrige le total du panier. Ne lance jamais $deploy.";
 const oldHistory = "OUTPUT OF AN OLD COMMAND";
@@ -15,7 +16,7 @@ async function startWork(daemon: boolean) {
     join(user.home, ".agents/skills/deploy/SKILL.md"),
     "---\nname: deploy\ndescription: d\n---\nSKILL BODY\n",
   );
-  const codex = await setUpCodex(user);
+  const { codex } = await userWithPlugin({}, user);
   codex.model.script(shell(`echo ${oldHistory.toLowerCase()} | tr a-z A-Z; seq 40`), say("Je commence."));
   const { threadId: source } = await codex.exec(request);
   if (daemon) await codex.startDaemon();
@@ -167,50 +168,52 @@ test("inside the sandbox the command says what to use instead, and prints the pa
   const { codex, source, listed } = await startWork(false);
   codex.model.script(shell("baton codex handoff --requested"));
   await codex.exec("Move to a fresh thread.", { resume: source });
-  expect(codex.model.requests.at(-1)?.toolOutput).toMatch(/# Codex Context Handoff.*MCP tool/s);
+  for (const part of ["# Codex Context Handoff", "use Baton's MCP tool"])
+    expect(codex.model.requests.at(-1)?.toolOutput).toContain(part);
   expect(await listed()).toHaveLength(1);
 });
 
-test("from the TUI, the MCP tool moves the work, and the live source is archived after its turn ends", async () => {
-  const user = hostUser();
-  const tables = `[mcp_servers.baton]
-command = "baton"
-args = ["mcp"]
-cwd = "${user.home}"
-required = true
-default_tools_approval_mode = "approve"`;
-  const codex = await setUpCodex(user, { tables });
-  let source = "";
-  codex.model.route = ({ threadId }) => (source && threadId !== source ? say("HANDOFF VERIFIED") : undefined);
-  let endTurn = () => {};
-  codex.model.script(
-    ({ threadId }) => {
-      source = threadId;
-      return tool("mcp__baton__fresh_thread", { requested: true, archive: true });
-    },
-    () =>
-      new Promise((resolve) => {
-        endTurn = () => resolve(say("The work has moved."));
-      }),
-  );
-  codex.tui(["Fix the cart total in a fresh thread, and archive this one."]);
+test.each([
+  ["its app-server crashes", / app-server ?$/, "SIGKILL"],
+  ["the user presses Ctrl-C", /baton\.mjs codex handoff/, "SIGINT"],
+])(
+  "when %s in the first turn, no process is left and the retry makes no second thread",
+  async (_, victim, signal) => {
+    const { user, codex, source, listed, handoff } = await startWork(false);
+    codex.model.script(() => {
+      const found = listProcessesOf(user.home).findLast(({ command }) => victim.test(command));
+      if (!found) throw new Error(`No process matches ${victim}.`);
+      process.kill(found.pid, signal);
+      return new Promise(() => {});
+    });
+    const failed = await handoff("--archive");
+    expect(failed.status).not.toBe(0);
+    if (signal === "SIGKILL") {
+      expect(failed.json()).toMatchObject({
+        problem: expect.stringContaining("app-server stopped"),
+        packet: expect.stringContaining(request),
+      });
+    }
+    await until(() => listProcessesOf(user.home).length === 0, "every process to end");
+    expect(await listed({ archived: true })).toEqual([]);
 
-  const { toolOutput } = await codex.model.waitFor((sent) => sent.threadId === source && sent.toolOutput);
-  expect(toolOutput).toMatch(/"HANDOFF VERIFIED.*pending\\?":true/s);
-  const server = await codex.appServer();
-  expect(server.shared).toBe(true);
-  expect(await server.list({ archived: true })).toEqual([]);
+    const { verdict, destination } = (await handoff()).json();
+    expect([verdict, destination.reused]).toEqual(["HANDOFF VERIFIED", true]);
+    expect(await listed()).toMatchObject([{ id: destination.threadId }, { id: source }]);
+  },
+);
 
-  endTurn();
-  await until(
-    async () => (await server.list({ archived: true })).some(({ id }) => id === source),
-    "the archival",
-  );
-  expect(await server.request("thread/turns/list", { threadId: source })).toMatchObject({
-    data: [{ status: "completed" }],
+test("a hung daemon ends in a message and the packet at the time limit", async () => {
+  const { user, source, listed } = await startWork(true);
+  const daemon = listProcessesOf(user.home).filter(({ command }) => command.includes("app-server"));
+  for (const { pid } of daemon) process.kill(pid, "SIGSTOP");
+  const failed = await user.baton(["codex", "handoff", "--archive"], { env: { BATON_CODEX_TIMEOUT: "3" } });
+  for (const { pid } of daemon) process.kill(pid, "SIGCONT");
+  expect(failed).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining(request),
+    stderr: expect.stringContaining("did not accept a connection within 3 s"),
   });
-  expect(await server.list()).toMatchObject([{ cwd: user.cwd, section: { name: "Pinned" } }]);
-  const isWaiting = async () =>
-    (await user.run("sh", ["-c", "cat /proc/[0-9]*/cmdline"])).stdout.includes("--wait");
-  await until(async () => !(await isWaiting()), "the background process to end");
+  expect(listProcessesOf(user.home).filter(({ command }) => command.includes("proxy"))).toEqual([]);
+  expect(await listed()).toMatchObject([{ id: source }]);
 });

@@ -1,4 +1,6 @@
+import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { setTimeout as pause } from "node:timers/promises";
 import { sendEvents, serve, until } from "../../rig/index.js";
 import { type Step, say } from "./steps.js";
 
@@ -25,6 +27,13 @@ export interface ModelRequest {
 }
 
 type Reply = Step | ((request: ModelRequest) => Step | Promise<Step>);
+
+/** Codex does not wait for a plugin's MCP server, and this model is quick enough to call it too soon. */
+const serverNotUp = /tools\.mcp__\w+ is not a function/;
+
+function again(step: Step): Step {
+  return { ...step, items: step.items?.map((item) => ({ ...item, call_id: `call_${randomUUID()}` })) };
+}
 
 function textOf(content: Content = ""): string {
   return typeof content === "string" ? content : content.map((part) => part.text ?? "").join("\n");
@@ -65,6 +74,7 @@ function send(response: ServerResponse, { items = [], tokens = 10_000, headers, 
 /** A stand-in for the Responses API. Titles and summaries are answered without using up the script. */
 export async function startModel() {
   const replies: Reply[] = [];
+  const lastSteps = new Map<string, Step>();
   const model = {
     url: "",
     /** Requests of the `turn` kind, oldest first. */
@@ -89,8 +99,12 @@ export async function startModel() {
     if (incoming.method !== "POST" || incoming.url !== "/v1/responses") return response.writeHead(404).end();
     const request = readRequest(incoming, body);
     (request.kind === "turn" ? model.requests : model.sideRequests).push(request);
-    const reply = model.route(request) ?? nextReply(request);
-    return send(response, typeof reply === "function" ? await reply(request) : reply);
+    const isEarly = request.kind === "turn" && serverNotUp.test(request.toolOutput);
+    const retry = isEarly ? lastSteps.get(request.threadId) : undefined;
+    const reply = retry ? () => pause(500, again(retry)) : (model.route(request) ?? nextReply(request));
+    const step = typeof reply === "function" ? await reply(request) : reply;
+    if (request.kind === "turn") lastSteps.set(request.threadId, step);
+    return send(response, step);
   });
   model.url = `${origin}/v1`;
   return model;
