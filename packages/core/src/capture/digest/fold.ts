@@ -34,6 +34,7 @@ export class Fold {
 
   add(event: SessionEvent): void {
     const at = ++this.at;
+    if (event.type === "command" || event.type === "file") this.turns.noteWork();
     switch (event.type) {
       case "user":
         this.addTurn(event);

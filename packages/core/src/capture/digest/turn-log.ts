@@ -32,6 +32,11 @@ export class TurnLog {
     if (this.turns.length > maxTurns || this.size > maxCharacters) this.thin();
   }
 
+  noteWork(): void {
+    const turn = this.turns.at(-1);
+    if (turn) turn.worked = true;
+  }
+
   private dropRepeats(): void {
     const keys = this.turns.map(({ text }) => (text.head.length > 2000 ? text.head : templateOf(text.head)));
     const latest = new Map(keys.map((key, index) => [key, index]));

@@ -16,6 +16,8 @@ export interface UserTurn extends Timed {
   via?: EventOf<"user">["via"];
   /** What it answers: a question, a call, or the agent's last message when the turn is short. */
   about?: Held;
+  /** Whether the agent ran a command or touched a file before the next turn. */
+  worked?: boolean;
 }
 
 export interface AgentMessage extends Timed {

@@ -7,10 +7,7 @@ import { clipStart, quoted } from "../quote.js";
 import type { Scene } from "../scene.js";
 import { gap } from "../scrub.js";
 import { widthOf } from "./terms.js";
-import { parseTurns, replyLead, type Turn } from "./turn.js";
-
-/** A reply up to this long leans on the message before it, question or not. */
-const bareReply = 20;
+import { bareReply, parseTurns, replyLead, type Turn } from "./turn.js";
 
 const contextLength = 160;
 
@@ -79,6 +76,7 @@ export function gatherTurns(scene: Scene): Turn[] {
         number: last + entry.number - ownNumber,
         text,
         at: entry.at,
+        noted: !entry.worked,
         context: contextOf(entry, text, scene),
       });
     ownNumber = entry.number;

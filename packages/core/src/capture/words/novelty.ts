@@ -1,3 +1,4 @@
+import { soundsLikeOrder } from "./orders.js";
 import { isUnspaced, templateOf, termsOf } from "./terms.js";
 
 export interface Novelty {
@@ -15,6 +16,8 @@ const usualLength = 10;
 const questionShare = 0.6;
 /** What a figure adds, though all figures count as one common term. */
 const figureWeight = 0.7;
+/** What the wording of a standing order adds. */
+const orderBonus = 0.2;
 /** Fewer texts than this that differ only in their numbers are separate facts. */
 const series = 5;
 /** A term in at most this many texts can name a subject. */
@@ -66,12 +69,18 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
   return templates.map((template, index): Novelty => {
     const terms = termsByTemplate.get(template) ?? [];
     const weight = sum(terms, weightOf);
-    const score = worthOf(template, weight, sum(terms, lengthOf)) + (bonuses[index] ?? 0);
+    const isOrder = terms.length > 1 && soundsLikeOrder(template);
+    const score =
+      worthOf(template, weight, sum(terms, lengthOf)) + (bonuses[index] ?? 0) + (isOrder ? orderBonus : 0);
     const inSeries = (uses.get(template) ?? 0) >= series && lastOfTemplate.get(template) !== index;
     if (inSeries || lastOfText.get(texts[index] ?? "") !== index) return { score, kind: "repeat" };
 
     const rareTerms = terms.filter((term) => countOf(term) <= rare);
-    const entry = { score, weight, kind: rareTerms.length > 0 ? "novel" : "routine" } as Novelty & {
+    const entry = {
+      score,
+      weight,
+      kind: rareTerms.length > 0 || isOrder ? "novel" : "routine",
+    } as Novelty & {
       weight: number;
     };
     const shared = new Map<typeof entry, number>();

@@ -4,7 +4,7 @@ import type { Stretch } from "./excerpt.js";
 import { type Novelty, scoreNovelty } from "./novelty.js";
 import { type Segment, segmentsOf } from "./segments.js";
 import { widthOf } from "./terms.js";
-import { questionMark, replyLead, type Turn } from "./turn.js";
+import { bareReply, questionMark, replyLead, type Turn } from "./turn.js";
 
 export interface RankedTurn {
   turn: Turn;
@@ -48,7 +48,8 @@ export function rankTurns(turns: readonly Turn[], budget: number): RankedTurn[] 
     const context: Segment = { text: turn.context ?? "", pasted: false };
     const age = turns.length - 1 - index;
     const isDecision = turn.context !== undefined && !turn.context.startsWith(replyLead);
-    const bonus = index === 0 || isDecision ? 0.2 : 0.15 * 0.7 ** age;
+    const isNoted = turn.noted && widthOf(turn.text) > bareReply && !questionMark.test(turn.text);
+    const bonus = index === 0 || isDecision ? 0.2 : 0.15 * 0.7 ** age + (isNoted ? 0.12 : 0);
     return {
       turn,
       segments,

@@ -10,12 +10,16 @@ export interface Turn {
   context?: string;
   /** Its position among this session's events. */
   at?: number;
+  /** The agent only replied to it, as it does to a rule and not to a chore. */
+  noted?: boolean;
   /** From an earlier session. */
   inherited?: boolean;
 }
 
 /** Starts the context of a short reply. Any other context is of a decision that the host asked for. */
 export const replyLead = "After the agent's";
+/** A reply up to this long leans on the message before it, question or not. */
+export const bareReply = 20;
 export const questionMark = /[?？؟]/;
 export const openingLabel = "Opening request";
 export const latestLabel = "Latest request";
