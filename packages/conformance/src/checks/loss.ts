@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Handoff, roles, type Section, type Workspace } from "@baton-handoff/core";
-import { usualHeadings } from "@baton-handoff/core/internal/model";
+import { onlyNamesRole, usualHeadings } from "@baton-handoff/core/internal/model";
 import { clip, countOf } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 import { Failure, redacted } from "./check.js";
@@ -43,7 +43,7 @@ function metadataLoss(expected: Handoff, actual: Handoff): string | undefined {
 function keepsHeading(wanted: Section, found: Section, documents: readonly string[]): boolean {
   const heading = wanted.heading.toLowerCase();
   const usual = ["", usualHeadings[wanted.role].toLowerCase()];
-  if (usual.includes(heading) || heading === found.heading.toLowerCase()) return true;
+  if (onlyNamesRole(wanted) || heading === found.heading.toLowerCase()) return true;
   return (
     usual.includes(found.heading.toLowerCase()) &&
     documents.some((document) => document.toLowerCase().includes(heading))

@@ -1,10 +1,9 @@
-import { type Handoff, type Section, usualHeadings } from "../model/index.js";
+import { type Handoff, onlyNamesRole, type Section, usualHeadings } from "../model/index.js";
 import { normalizeDocument } from "../text/index.js";
 import { type Block, joinBlocks, splitBlocks } from "./blocks.js";
 import { completeSlots, createDialect, isEmptyText, isFiller } from "./dialect.js";
 import type { Codec, RecordPart } from "./layout.js";
 import { type Metadata, mergeMetadata } from "./metadata.js";
-import { hasUsualHeading } from "./names.js";
 import { finishReading, hasSlot, readBlock, readText, startReading } from "./read.js";
 import { carriedBy, writeSlot, writeText } from "./write.js";
 
@@ -13,7 +12,7 @@ function isMistakenAtTop(part: RecordPart): (text: string) => boolean {
 }
 
 function needsNoLabel(section: Section, part: RecordPart): boolean {
-  return hasUsualHeading(section) || section.heading.toLowerCase() === part.heading.toLowerCase();
+  return onlyNamesRole(section) || section.heading.toLowerCase() === part.heading.toLowerCase();
 }
 
 /**

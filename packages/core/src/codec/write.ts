@@ -1,5 +1,5 @@
 import { opensFence } from "../markdown/fences.js";
-import { type Handoff, type Section, usualHeadings } from "../model/index.js";
+import { type Handoff, onlyNamesRole, type Section, usualHeadings } from "../model/index.js";
 import { detailsHeading, writeDetails } from "./details.js";
 import { type Dialect, emptyText, isEmptyText, isMistakenIn, isRoleSlot, nameOf } from "./dialect.js";
 import { escapeText, escapeValue, guard } from "./escape.js";
@@ -42,7 +42,7 @@ function writeSlotSection(section: Section, slot: RoleSlot, dialect: Dialect): s
   const plain = writeText(section.text, dialect, isMistakenIn(slot));
   const text = slot.markup?.add(plain) ?? plain;
   const repeatsSlot = section.heading.toLowerCase() === nameOf(slot)?.toLowerCase();
-  if (repeatsSlot || (hasUsualHeading(section) && !slot.literal)) return writeInSlot(slot, text);
+  if (repeatsSlot || (onlyNamesRole(section) && !slot.literal)) return writeInSlot(slot, text);
   if (slot.label === undefined) return writeInSlot(slot, `### ${escapeValue(headingOf(section))}\n${text}`);
   return `**${slot.label}:** *${escapeValue(headingOf(section), "*")}:*${afterLabel(text)}`;
 }

@@ -34,7 +34,7 @@ export function readBody(body: string, carried: Metadata, findRole: RoleFinder):
   const sections: Section[] = [];
   for (const [index, { marker, text }] of splitBlocks(body, readHeading).entries()) {
     const isTitle = index <= 2 && marker?.kind === "title";
-    if (!marker || (isTitle && unescapeValue(marker.name) === oneLine(carried.title ?? ""))) {
+    if (!marker || (isTitle && oneLine(unescapeValue(marker.name)) === oneLine(carried.title ?? ""))) {
       if (text !== "") sections.push({ role: "other", heading: "", text: unescapeText(text, headings) });
     } else if (isDetails(marker.name)) {
       const details = readDetails(text, metadata);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { Format } from "../adapter/format.js";
 import { collectFindings } from "../codec/validation.js";
-import { isJsonObject, jsonSource, parseJson, tryJson } from "../markdown/json.js";
+import { isJsonObject, type Json, jsonSource, parseJson, tryJson } from "../markdown/json.js";
 import { type Handoff, handoffSchema } from "../model/index.js";
 import { BatonError } from "../system/index.js";
 import { normalizeDocument } from "../text/index.js";
@@ -26,11 +26,21 @@ function describeIssue(issue: z.core.$ZodIssue): string {
     : `${place} is not valid`;
 }
 
+/** A status or role that was typed by hand may be in any letter case. */
+function withLowerCase(value: Json, key: string): Json {
+  if (!isJsonObject(value) || typeof value[key] !== "string") return value;
+  return { ...value, [key]: value[key].trim().toLowerCase() };
+}
+
 function parse(text: string): Handoff {
   const value = parseJson(jsonSource(text) ?? normalizeDocument(text));
   const object = isJsonObject(value) ? value : {};
   if (typeof object.version === "number" && object.version > 1) throw newerVersion("version", object.version);
-  const result = z.safeParse(handoffSchema, value);
+  const { sections } = object;
+  const typed = Array.isArray(sections)
+    ? { ...object, sections: sections.map((section) => withLowerCase(section, "role")) }
+    : value;
+  const result = z.safeParse(handoffSchema, withLowerCase(typed, "status"));
   if (!result.success) {
     const problems = result.error.issues.slice(0, 3).map(describeIssue).join("; ");
     throw new BatonError("invalid-document", `This JSON is not a Baton handoff: ${problems}.`);

@@ -9,10 +9,6 @@ import { linePrefix } from "./lines.js";
 import { afterOpening, surfaceRoles } from "./surface.js";
 import { readYamlBody } from "./yaml-body.js";
 
-/** Text saved from a terminal carries these around its headings. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what is matched
-const colourCodes = /\u001B\[[\d;]{0,40}m/g;
-
 /** A chat shows a document inside a code fence, and it is copied with the fence, or with a remark around it. */
 function unwrapPasted(text: string): string {
   const lines = text.trimEnd().split("\n");
@@ -92,7 +88,7 @@ export function readLoose(source: string): Handoff {
       "The document is binary or UTF-16, not UTF-8 text. Save it as UTF-8 and try again.",
     );
   }
-  const text = unwrapPasted(normalizeDocument(source.replace(colourCodes, "")));
+  const text = unwrapPasted(normalizeDocument(source));
   const frontmatter = findFrontmatter(text);
   const body = frontmatter?.body ?? text;
   const head = readData(Object.entries(frontmatter?.data ?? {}), { inFrontmatter: true });
@@ -105,7 +101,9 @@ export function readLoose(source: string): Handoff {
   const facts = readFacts(metadata, [...head.sections, ...rest.sections]);
   const title = facts.title || rest.title || "";
   const own =
-    rest.title === undefined || rest.title === title ? rest.sections : keepHeading(rest.title, rest.sections);
+    rest.title === undefined || rest.title === oneLine(title)
+      ? rest.sections
+      : keepHeading(rest.title, rest.sections);
   const sections = afterOpening(own, head.sections);
   const handoff = surfaceRoles({ version: 1, ...facts, title, sections });
   return { ...handoff, title: title || firstWords(handoff) };

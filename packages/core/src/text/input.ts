@@ -39,8 +39,15 @@ export async function readFileText(path: string, maxBytes: number = maxDocumentB
   }
 }
 
-/** Removes the differences that editors make: a BOM, line ends and blank lines on top. */
+/** Text saved from a terminal carries these around its headings. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: the escape character is what is matched
+const colourCodes = /\u001B\[[\d;]{0,40}m/g;
+
+/** Removes the differences that editors and terminals make: a BOM, line ends, colour codes and blank lines on top. */
 export function normalizeDocument(text: string): string {
-  const unix = text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const unix = text
+    .replace(/^\uFEFF/, "")
+    .replace(colourCodes, "")
+    .replace(/\r\n?/g, "\n");
   return unix.slice(unix.lastIndexOf("\n", Math.max(0, unix.search(/\S/))) + 1);
 }
