@@ -22,9 +22,9 @@ const skillOpening = "Base directory for this skill: ";
 /** Turns the records of the live branch into events. */
 export class Conversation {
   ending: SessionEnding = "finished";
+  readonly tools: Tools;
   private readonly emitter: Emitter;
   private readonly subagents: Subagents;
-  private readonly tools: Tools;
   private readonly inlineTools: Tools;
   private readonly queue = new PromptQueue();
   /** A boundary was seen, and its summary has not come yet. */

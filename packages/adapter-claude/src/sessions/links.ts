@@ -35,7 +35,9 @@ export function linkOf(line: Buffer): Link | undefined {
   if (isBookkeeping(start)) return undefined;
   const parent = usualOpening.exec(start)?.[1];
   if (!parent) return parseLink(line);
-  const text = line.toString("latin1");
+  // An id that comes before any nested object is the record's own.
+  const outer = start.slice(0, start.indexOf("{", 1) + 1);
+  const text = outer.includes(uuidKey) ? outer : line.toString("latin1");
   const key = text.indexOf(uuidKey);
   const from = key + uuidKey.length;
   if (key < 0 || text.includes(uuidKey, from)) return parseLink(line);

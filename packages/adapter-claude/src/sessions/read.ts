@@ -3,6 +3,7 @@ import {
   asText,
   Emitter,
   findOpeningRecord,
+  isBulky,
   isObject,
   type Json,
   lineStart,
@@ -48,8 +49,10 @@ async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions):
   let last: Json = {};
 
   const visit = (line: Buffer, index: number): Promise<void> | void => {
-    if (isBookkeeping(lineStart(line))) return log.skip(line);
-    const record = log.parse(line);
+    const start = lineStart(line);
+    if (isBookkeeping(start)) return log.skip(line);
+    // The last records are always parsed, as they date the session.
+    const record = (file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) || log.parse(line);
     if (!record) return;
     if (record.cwd && !record.isSidechain) {
       first ??= record;

@@ -15,6 +15,8 @@ import type { Subagents } from "./subagents.js";
 import { TaskList } from "./tasks.js";
 
 const editTools = new Set(["Edit", "MultiEdit", "NotebookEdit", "Write"]);
+const lookupTools = new Set(["Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch"]);
+const failureMark = Buffer.from('is_error":true');
 const agentTools = new Set(["Agent", "Task"]);
 
 function fileEvent({ name, input, details, text, failed, declined }: Call): SessionEvent | undefined {
@@ -55,6 +57,18 @@ export class Tools {
       this.waiting.set(asText(block.id), { name, input: asObject(block.input) });
       if (agentTools.has(name)) this.subagents.launched(asText(block.id));
     }
+  }
+
+  /**
+   * Stands in for the record of a lookup's result, whose text is never used. Such records hold most of a
+   * transcript's bytes. Undefined for any line that has to be parsed.
+   */
+  skim(line: Buffer, start: string): Json | undefined {
+    const id = /"tool_use_id":"([^"]+)"/.exec(start)?.[1];
+    if (!id || !this.waiting.has(id) || !start.includes('"isSidechain":false')) return undefined;
+    for (const { name } of this.waiting.values()) if (!lookupTools.has(name)) return undefined;
+    if (line.includes(failureMark)) return undefined;
+    return { type: "user", message: { content: [{ type: "tool_result", tool_use_id: id }] } };
   }
 
   notified(notice: string): void {

@@ -30,12 +30,13 @@ export class Commands {
   }
 
   /** Takes a command's result. `directory` is empty when it ran in the session's own. */
-  ran(callId: string, command: string, directory: string, { process, ...result }: ShellResult): void {
+  ran(callId: string, command: string, directory: string, result: ShellResult): void {
+    const { outcome, exitCode, output, process } = result;
     const patched = patchDirectory(command);
     if (patched === undefined) {
-      if (process) this.running.set(process, { callId, command, output: result.output });
-      if (command) this.emit({ type: "command", command, ...result });
-    } else if (result.outcome === "passed" || result.output.includes("Success. Updated the following")) {
+      if (process) this.running.set(process, { callId, command, output });
+      if (command) this.emit({ type: "command", command, outcome, exitCode, output });
+    } else if (outcome === "passed" || output.includes("Success. Updated the following")) {
       for (const event of patchEvents(command, pathFrom(directory, patched) || directory)) this.emit(event);
     }
   }

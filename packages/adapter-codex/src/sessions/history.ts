@@ -1,12 +1,14 @@
 import {
   asText,
+  isBulky,
+  type Json,
   lineStart,
   type ReadingLog,
   type Transcript,
   tryTranscript,
   visitLines,
 } from "@baton-handoff/core/internal/transcript";
-import { type Entry, entryOf, type Header, isNoise, readHeader } from "./records.js";
+import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
 import { findTurns } from "./turns.js";
 
@@ -14,6 +16,8 @@ export interface HistoryOptions {
   log: ReadingLog;
   /** The rollouts that a `history_base` may name. */
   others(): Rollout[];
+  /** Gives a short record in place of a long line that need not be parsed. */
+  skim?(start: string): Json | undefined;
   onEntry(entry: Entry, isPrompt: boolean, header: Header): Promise<void> | void;
   onProgress?(share: number): void;
 }
@@ -68,8 +72,10 @@ export async function readHistory(
   const turns = await findTurns(file, lineCount, (share) => onProgress?.(share * firstPass));
   const visit = (line: Buffer, index: number): Promise<void> | void => {
     if (index >= lineCount) return;
-    if (isNoise(lineStart(line)) || turns.isRolledBack(index)) return log.skip(line);
-    const record = log.parse(line);
+    const start = lineStart(line);
+    if (isNoise(kindAt(start)) || turns.isRolledBack(index)) return log.skip(line);
+    // The last records are always parsed, as they date the session.
+    const record = (file.share < 1 && isBulky(line) && options.skim?.(start)) || log.parse(line);
     if (record) return onEntry(entryOf(record), turns.prompts.has(index), header);
   };
   await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));

@@ -16,7 +16,7 @@ import {
 import { directoryIn } from "./conversation.js";
 import { endingAfter } from "./ending.js";
 import { mayShapeTurns, promptOf } from "./prompts.js";
-import { entryOf, isNoise, readHeader } from "./records.js";
+import { entryOf, isNoise, kindAt, readHeader } from "./records.js";
 import { allRollouts, currentRollouts, type Rollout } from "./rollouts.js";
 
 interface Tail {
@@ -31,7 +31,8 @@ function readTail(file: Transcript, end?: number): Tail {
   let dropped = "";
   for (const line of file.lastLines(end)) {
     const start = lineStart(line);
-    if (isNoise(start) || (tail.ending && !mayShapeTurns(start))) continue;
+    const kind = kindAt(start);
+    if (isNoise(kind) || (tail.ending && !mayShapeTurns(kind, start))) continue;
     const record = parseObject(line);
     if (!record) continue;
     tail.last ??= record;

@@ -51,11 +51,10 @@ export function promptOf(entry: Entry): string {
   return partsOf(entry).map(withoutWrapper).filter(Boolean).join("\n");
 }
 
-/** Whether a line that starts this way could be a prompt or a rollback. */
-export function mayShapeTurns(start: string): boolean {
-  if (/"(?:user_message|UserMessage|thread_rolled_back)"|"role": ?"user"/.test(start)) return true;
-  // An item's type can come too late in the line to be seen here.
-  return !/"type":"(?:function_call|custom_tool_call|agent_message|compacted|turn_context|task_|token_|reasoning|[A-Z]\w+")|"role":"/.test(
-    start,
-  );
+/** Whether a line of this kind that starts this way could be a prompt or a rollback. */
+export function mayShapeTurns(kind: string, start: string): boolean {
+  // The role or the item's type can come too late in the line to be seen here.
+  if (kind === "message") return !/"role":"(?:assistant|developer)"/.test(start);
+  if (kind === "item_completed") return !/"item":\{"type":"(?!UserMessage")\w+"/.test(start);
+  return ["user_message", "thread_rolled_back", "response_item", "event_msg", ""].includes(kind);
 }

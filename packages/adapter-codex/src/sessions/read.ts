@@ -54,7 +54,8 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     subagents.notice(entry);
     if (subagents.anyDue) return subagents.catchUp(asText(entry.record.timestamp));
   };
-  await readHistory(file, header, { log, others, onEntry, onProgress: options.onProgress });
+  const skim = options.skim ? (start: string) => conversation.tools.skim(start) : undefined;
+  await readHistory(file, header, { log, others, skim, onEntry, onProgress: options.onProgress });
   await subagents.finish();
   conversation.tools.abandon();
 

@@ -28,12 +28,21 @@ export interface Header extends Pick<SessionInfo, "id" | "cwd" | "branch" | "com
   base?: { id: string; endOrdinal?: number; endByte?: number };
 }
 
-const noise =
-  /^\{[^{]{0,80}"type":"(?:token_usage_record|world_state|\w+","payload":\{"type":"(?:token_count|reasoning|agent_reasoning|additional_tools|ghost_snapshot))/;
+const usualStart =
+  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)"(?:,"payload":\{"type":"(\w+)")?/;
+const noise = new Set(
+  "token_usage_record world_state token_count reasoning agent_reasoning additional_tools ghost_snapshot".split(" "),
+);
 
-/** Whether a line that starts this way holds nothing that a handoff needs. */
-export function isNoise(start: string): boolean {
-  return noise.test(start);
+/** The type of a line's payload, or else of the line, when its start is laid out as Codex lays it out. */
+export function kindAt(start: string): string {
+  const match = usualStart.exec(start);
+  return match?.[2] ?? match?.[1] ?? "";
+}
+
+/** Whether a line of this kind holds nothing that a handoff needs. */
+export function isNoise(kind: string): boolean {
+  return noise.has(kind);
 }
 
 export function entryOf(record: Json): Entry {

@@ -23,6 +23,9 @@ interface Call {
 }
 
 const shellTools = new Set(["shell", "shell_command", "exec_command", "local_shell", "container.exec"]);
+const outputStart = /"type":"function_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)","output":"(.*?)Output:/;
+const succeeded = /(?:Exit code:|Process exited with code) 0\\n/;
+const printsFile = /^(?:cat|nl|head|tail|sed -n) [^|&;<>`$\n]*$/;
 
 function callOf({ kind, body }: Entry): Call {
   if (kind === "local_shell_call") return { name: "local_shell", args: asObject(body.action), input: "" };
@@ -90,6 +93,18 @@ export class Tools {
           else if (body.success ?? body.status === "completed") this.emitAll(changeEvents(body.changes));
         });
     }
+  }
+
+  /**
+   * Stands in for the record of an output that is not needed: one that an item has already given, or a file
+   * that was printed. Such records hold most of a rollout's bytes. Undefined when the line has to be parsed.
+   */
+  skim(start: string): Json | undefined {
+    const [, id, opening = ""] = outputStart.exec(start) ?? [];
+    if (!id) return undefined;
+    const call = this.waiting.get(id);
+    const isSpare = call ? printsFile.test(commandOf(call)) && succeeded.test(opening) : this.settled.includes(id);
+    return isSpare ? { type: "function_call_output", call_id: id, output: "Exit code: 0" } : undefined;
   }
 
   /** Emits the calls that never got a result. */

@@ -6,7 +6,7 @@ import {
   visitLines,
 } from "@baton-handoff/core/internal/transcript";
 import { mayShapeTurns, promptOf } from "./prompts.js";
-import { entryOf, isNoise } from "./records.js";
+import { entryOf, kindAt } from "./records.js";
 
 interface Turn {
   /** The first line that holds the prompt. */
@@ -41,7 +41,7 @@ export async function findTurns(
 
   const visit = (bytes: Buffer, line: number): void => {
     const start = lineStart(bytes);
-    if (line >= lineCount || isNoise(start) || !mayShapeTurns(start)) return;
+    if (line >= lineCount || !mayShapeTurns(kindAt(start), start)) return;
     const entry = entryOf(parseObject(bytes) ?? {});
     if (entry.kind === "thread_rolled_back") rollBack(asNumber(entry.body.num_turns) ?? 0, line);
     const opening = promptOf(entry).slice(0, 200);

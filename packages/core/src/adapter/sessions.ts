@@ -86,6 +86,8 @@ export interface SessionQuery extends Place {
 
 export interface ReadOptions extends Place {
   onEvent(event: SessionEvent): void;
+  /** The output of a command that only printed a file is not needed, and may be left empty. */
+  skim?: boolean;
   /** Called now and then with the share read, from 0 to 1. */
   onProgress?(share: number): void;
 }

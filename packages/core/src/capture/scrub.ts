@@ -1,3 +1,4 @@
+/// <reference lib="es2024.string" />
 import { redactText, removeEmails } from "../redaction/index.js";
 import { plainText } from "../text/index.js";
 
@@ -15,7 +16,8 @@ const margin = 8192;
 
 /** A slice keeps the whole string that it came from alive. A copy does not. */
 export function detach(text: string): string {
-  return Buffer.from(text).toString();
+  // V8 copies a joined string in order to slice it, and copies the shortest slices outright.
+  return (text.length < 13 ? text : ` ${text}`.slice(1)).toWellFormed();
 }
 
 /** Keeps about `max` characters. Redaction waits until the text is used, as most of it never is. */

@@ -1,7 +1,11 @@
+/** `12,345`. `toLocaleString` would load ICU, which costs as much as starting Node. */
+export function formatCount(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
 /** `1 file`, `3 files`. */
 export function countOf(count: number, noun: string, plural = `${noun}s`): string {
-  // toLocaleString would load ICU, which costs as much as starting Node.
-  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${count === 1 ? noun : plural}`;
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
 export function oneLine(text: string): string {

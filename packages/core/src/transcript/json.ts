@@ -26,14 +26,20 @@ export function asObjects(value: unknown): Json[] {
 
 /** A string, or the strings in a list. */
 export function asTexts(value: unknown): string[] {
-  return [value].flat().filter((item) => typeof item === "string");
+  if (typeof value === "string") return [value];
+  return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
 
 /** The text of a message's content, which is a string, a block or a list of blocks. */
 export function contentText(content: unknown): string {
   if (typeof content === "string") return content;
-  const texts = asObjects([content].flat()).map((block) => asText(block.text));
-  return texts.filter(Boolean).join("\n");
+  if (!Array.isArray(content)) return asText(asObject(content).text);
+  let joined = "";
+  for (const block of content) {
+    const text = asText(asObject(block).text);
+    if (text) joined = joined ? `${joined}\n${text}` : text;
+  }
+  return joined;
 }
 
 /** Undefined for anything but a JSON object. */

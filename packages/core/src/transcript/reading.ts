@@ -42,7 +42,12 @@ export function notATranscript(file: Transcript, hosts: string): BatonError {
 
 /** The start of a line, which is enough to tell most records apart without parsing them. */
 export function lineStart(line: Buffer): string {
-  return line.toString("latin1", 0, 256);
+  return line.toString("latin1", 0, 512);
+}
+
+/** Whether a line is whole, and long enough to be worth judging by its start instead of parsing it. */
+export function isBulky(line: Buffer): boolean {
+  return line.length > 2048 && line[line.length - 1] === closingBrace;
 }
 
 /** The record's time in ISO 8601, or else the file's. */

@@ -65,8 +65,7 @@ export class RunLog {
     const pending = outcome === "declined" || outcome === "running";
     if (kind === "baton" || (kind === "look" && !pending && !earlier)) return undefined;
 
-    const run: Run = {
-      ...shape,
+    const result = {
       at,
       changedAt,
       command: hold(command, commandLength),
@@ -76,12 +75,16 @@ export class RunLog {
       subagent,
       passedAt: earlier?.outcome === "passed" && !earlier.masked ? earlier.at : earlier?.passedAt,
     };
+    // A spread takes ten times as long, and this runs for every command.
+    const run: Run = Object.assign(result, shape);
     // A run without a result must not hide the failure before it.
     const besideFailure = `${key}\n`;
     const slot =
       earlier && verdictOf(earlier) === "failed" && isInconclusive(run, earlier) ? besideFailure : key;
-    for (const list of [this.routine, this.telling])
-      for (const stale of [slot, besideFailure]) list.delete(stale);
+    for (const list of [this.routine, this.telling]) {
+      list.delete(slot);
+      list.delete(besideFailure);
+    }
     (kind === "test" || pending || outcome === "failed" ? this.telling : this.routine).set(slot, run);
     if (shape.verbs.includes("git commit") || /\bgit -\S+ \S+ commit\b/.test(run.command.head))
       this.addCommit(run, output);

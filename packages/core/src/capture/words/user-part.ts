@@ -1,4 +1,4 @@
-import { countOf } from "../../text/index.js";
+import { countOf, formatCount } from "../../text/index.js";
 import type { Part } from "../budget.js";
 import { excerpt } from "./excerpt.js";
 import { rankTurns } from "./rank.js";
@@ -47,7 +47,7 @@ export function userPart(turns: readonly Turn[], options: UserPartOptions): Part
       const whole = cutEarlier + shares.filter((share) => share === 0).length;
       const partly = shares.filter((share) => share > 0 && share < 1).length;
       const cuts = [
-        whole > 0 && `${whole.toLocaleString("en-US")} of the user's ${countOf(total, "turn")}`,
+        whole > 0 && `${formatCount(whole)} of the user's ${countOf(total, "turn")}`,
         partly > 0 && `parts of ${countOf(partly, "turn")}`,
       ];
       return cuts.filter(Boolean).join("; ") || undefined;
