@@ -99,15 +99,17 @@ function hostRows(host: Host, label: string): Row[] {
         capture(scriptedSession(user, host, 100 * megabyte, 1)),
       ],
     },
-    {
-      work: `\`sessions\` among 1,000, ${label}`,
-      ...againstNode,
-      target: 10,
-      prepare(user) {
-        for (let number = 0; number < 1000; number++) scriptedSession(user, host, 100_000, number);
-        return [baton(/fix the 409 case/, "sessions"), emptyNode];
-      },
-    },
+    ...[["sessions"], ["sessions", "--json"]].map(
+      (words): Row => ({
+        work: `\`${words.join(" ")}\` among 1,000, ${label}`,
+        ...againstNode,
+        target: 10,
+        prepare(user) {
+          for (let number = 0; number < 1000; number++) scriptedSession(user, host, 100_000, number);
+          return [baton(/fix the 409 case/, ...words), emptyNode];
+        },
+      }),
+    ),
   ];
 }
 

@@ -52,7 +52,8 @@ async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions):
     const start = lineStart(line);
     if (isBookkeeping(start)) return log.skip(line);
     // The last records are always parsed, as they date the session.
-    const record = (file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) || log.parse(line);
+    const record =
+      (file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) || log.parse(line);
     if (!record) return;
     if (record.cwd && !record.isSidechain) {
       first ??= record;

@@ -28,10 +28,11 @@ export interface Header extends Pick<SessionInfo, "id" | "cwd" | "branch" | "com
   base?: { id: string; endOrdinal?: number; endByte?: number };
 }
 
-const usualStart =
-  /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)"(?:,"payload":\{"type":"(\w+)")?/;
+const usualStart = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"(\w+)"(?:,"payload":\{"type":"(\w+)")?/;
 const noise = new Set(
-  "token_usage_record world_state token_count reasoning agent_reasoning additional_tools ghost_snapshot".split(" "),
+  "token_usage_record world_state token_count reasoning agent_reasoning additional_tools ghost_snapshot".split(
+    " ",
+  ),
 );
 
 /** The type of a line's payload, or else of the line, when its start is laid out as Codex lays it out. */

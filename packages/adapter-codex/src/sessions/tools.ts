@@ -23,7 +23,8 @@ interface Call {
 }
 
 const shellTools = new Set(["shell", "shell_command", "exec_command", "local_shell", "container.exec"]);
-const outputStart = /"type":"function_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)","output":"(.*?)Output:/;
+const outputStart =
+  /"type":"function_call_output",(?:"id":"[^"]*",)?"call_id":"([^"]+)","output":"(.*?)Output:/;
 const succeeded = /(?:Exit code:|Process exited with code) 0\\n/;
 const printsFile = /^(?:cat|nl|head|tail|sed -n) [^|&;<>`$\n]*$/;
 
@@ -103,7 +104,9 @@ export class Tools {
     const [, id, opening = ""] = outputStart.exec(start) ?? [];
     if (!id) return undefined;
     const call = this.waiting.get(id);
-    const isSpare = call ? printsFile.test(commandOf(call)) && succeeded.test(opening) : this.settled.includes(id);
+    const isSpare = call
+      ? printsFile.test(commandOf(call)) && succeeded.test(opening)
+      : this.settled.includes(id);
     return isSpare ? { type: "function_call_output", call_id: id, output: "Exit code: 0" } : undefined;
   }
 

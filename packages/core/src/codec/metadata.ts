@@ -10,7 +10,8 @@ export type Facts = Map<string, string>;
 
 export const unrecorded = "unrecorded";
 
-const isUnrecorded = (text: string): boolean => text.toLowerCase() === unrecorded;
+const isUnrecorded = (text: string): boolean =>
+  text.length === unrecorded.length && text.toLowerCase() === unrecorded;
 
 /** For a value that a format demands. */
 export function writeDemanded(value: string | undefined): string {

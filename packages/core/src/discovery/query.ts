@@ -2,17 +2,21 @@
 export interface Term {
   /** As typed. */
   word: string;
+  /** The part that ASCII text has to contain. */
+  stem: string;
   /** Whether folded text holds it. */
   isIn(folded: string): boolean;
 }
 
 const unspaced = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}ー";
 const smallWords = new Set("a about an and for from handoff in of on the to with".split(" "));
+/** Anything but ASCII, dashes and curly quotes. */
+const foldable = /[^\t-~\u2010-\u2027]/;
 
 /** Text without letter case, accents or width. */
 export function fold(text: string): string {
   const lower = text.toLowerCase();
-  if (!/[^\t-~]/.test(lower)) return lower;
+  if (!foldable.test(lower)) return lower;
   return lower
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -25,14 +29,26 @@ function unspacedTerm(word: string): Term {
   const pairs = characters.slice(1).map((character, index) => `${characters[index]}${character}`);
   const parts = pairs.length > 0 ? pairs : [word];
   const needed = Math.max(1, Math.floor(parts.length / 2));
-  return { word, isIn: (folded) => parts.filter((part) => folded.includes(part)).length >= needed };
+  return {
+    word,
+    stem: word,
+    isIn: (folded) => parts.filter((part) => folded.includes(part)).length >= needed,
+  };
 }
 
 /** A spaced word matches at the start of another, without its commonest English endings. */
 function spacedTerm(word: string): Term {
   const stem = word.replace(/(?<=.{4})(?:ing|ed|es|s)$/, "");
   const atWordStart = new RegExp(`(?<![a-z0-9])${stem}${/\d$/.test(stem) ? "(?!\\d)" : ""}`);
-  return { word, isIn: (folded) => folded.includes(stem) && atWordStart.test(folded) };
+  return { word, stem, isIn: (folded) => folded.includes(stem) && atWordStart.test(folded) };
+}
+
+/** Makes a quick test that unparsed frontmatter passes if it may hold one of the terms. */
+export function mayHoldTest(terms: readonly Term[]): (raw: string) => boolean {
+  // An escape can stand for a letter, or for the space before one.
+  const hint = new RegExp([...terms.map(({ stem }) => stem), '\\\\[^"\\\\]'].join("|"), "i");
+  const holds = (folded: string): boolean => terms.some(({ isIn }) => isIn(folded));
+  return (raw) => terms.length === 0 || hint.test(raw) || (foldable.test(raw) && holds(fold(raw)));
 }
 
 export function parseQuery(keywords: readonly string[]): Term[] {

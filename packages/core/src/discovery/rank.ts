@@ -37,28 +37,30 @@ const nearnessScores: Readonly<Record<Nearness, number>> = {
 };
 const week = 7 * 24 * 3600_000;
 
-/** Searchable text by field, best first. */
-function fieldsOf({ metadata, name }: Candidate): [field: string, weight: number, text: string][] {
-  return [
-    ["title", 5, metadata?.title ?? ""],
-    ["keywords", 4, metadata?.keywords?.join(" ") ?? ""],
-    ["focus", 3, metadata?.focus ?? ""],
-    ["summary", 2, metadata?.summary ?? ""],
-    ["file name", 2, name],
-    ["branch", 1, metadata?.workspace?.branch ?? ""],
-  ];
+/** The searchable fields, best first. */
+const fields: readonly { field: string; weight: number; of(candidate: Candidate): string | undefined }[] = [
+  { field: "title", weight: 5, of: ({ metadata }) => metadata?.title },
+  { field: "keywords", weight: 4, of: ({ metadata }) => metadata?.keywords?.join(" ") },
+  { field: "focus", weight: 3, of: ({ metadata }) => metadata?.focus },
+  { field: "summary", weight: 2, of: ({ metadata }) => metadata?.summary },
+  { field: "file name", weight: 2, of: ({ name }) => name },
+  { field: "branch", weight: 1, of: ({ metadata }) => metadata?.workspace?.branch },
+];
+
+interface Match {
+  word: string;
+  field: string;
+  weight: number;
 }
 
 /** The best field that holds each word of the query. */
-export function matchTerms(
-  candidate: Candidate,
-  terms: readonly Term[],
-): { word: string; field: string; weight: number }[] {
-  const fields = fieldsOf(candidate);
-  return terms.flatMap(({ word, isIn }) => {
-    const found = fields.find(([, , text]) => isIn(fold(text)));
-    return found ? [{ word, field: found[0], weight: found[1] }] : [];
-  });
+export function matchTerms(candidate: Candidate, terms: readonly Term[]): Match[] {
+  const matches: Match[] = [];
+  for (const { word, isIn } of terms) {
+    const found = fields.find(({ of }) => isIn(fold(of(candidate) ?? "")));
+    if (found) matches.push({ word, field: found.field, weight: found.weight });
+  }
+  return matches;
 }
 
 function nearnessOf({ metadata, local }: Candidate, project: Project): Nearness {
@@ -83,7 +85,8 @@ export function rank(candidates: readonly Candidate[], terms: readonly Term[], p
     const recency = 2 / (1 + Math.max(0, now - candidate.time) / week);
     const weight = matches.reduce((sum, match) => sum + match.weight, 0);
     const score = weight + nearnessScores[nearness] + recency;
-    return { ...candidate, score, matches: matches.length, nearness };
+    const { id, path, name, metadata, time, local } = candidate;
+    return { id, path, name, metadata, time, local, score, matches: matches.length, nearness };
   });
   return ranked.sort((a, b) => b.matches - a.matches || b.score - a.score);
 }

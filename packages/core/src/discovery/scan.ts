@@ -10,6 +10,7 @@ const firstReadBytes = 2048;
 const markdownNames = /\.(md|markdown)$/i;
 const opening = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const closing = /\n---[ \t]*\r?(?:\n|$)/;
+const usualClosing = Buffer.from("\n---\n");
 
 const buffer = Buffer.allocUnsafe(maxFrontmatterBytes);
 
@@ -24,6 +25,12 @@ export function scanLocation(location: Location): string[] {
   });
 }
 
+function hasTooManyLines(text: string): boolean {
+  let lines = 1;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
+  return lines > maxFrontmatterLines;
+}
+
 /** A file's frontmatter with its fences, if that closes within the bounds. The body is never returned. */
 export function readHead(path: string): string | undefined {
   let descriptor: number | undefined;
@@ -31,13 +38,15 @@ export function readHead(path: string): string | undefined {
     descriptor = openSync(path, "r");
     for (const size of [firstReadBytes, maxFrontmatterBytes]) {
       const length = readSync(descriptor, buffer, 0, size, 0);
-      const text = buffer.toString("utf8", 0, length);
+      // Decoding the body too would take longer than the read.
+      const fence = buffer.subarray(0, length).indexOf(usualClosing, 8);
+      const text = buffer.toString("utf8", 0, fence < 0 ? length : fence + usualClosing.length);
       const start = opening.exec(text)?.[0].length;
       if (start === undefined) return undefined;
       const end = closing.exec(text.slice(start - 1));
       if (end) {
         const head = text.slice(0, start - 1 + end.index + end[0].length);
-        return head.trim().split("\n").length <= maxFrontmatterLines ? head : undefined;
+        return hasTooManyLines(head.trim()) ? undefined : head;
       }
       if (length < size) return undefined;
     }

@@ -3,17 +3,10 @@ import { type Vocabulary, vocabularies } from "./vocabulary/index.js";
 /** Kana, Han and Hangul, in which a term may start or end at any character. */
 const unspaced = /[\u3040-\u30FF\u3400-\u9FFF\uAC00-\uD7A3]/g;
 
-/** Removes what two spellings of one word differ in. Commas and `=` stay, for lists of terms. */
-function fold(text: string): string {
-  // Most text is ASCII, which needs none of the Unicode steps.
-  if (!/[^\n -~]/.test(text))
-    return text
-      .toLowerCase()
-      .replaceAll("'", "")
-      .replace(/[^a-z0-9,=]+/g, " ");
+/** The steps of `fold` for text beyond ASCII, short of its punctuation. */
+function foldLetters(text: string): string {
   return (
     text
-      .replace(/\p{Extended_Pictographic}/gu, " ")
       .normalize("NFKD")
       .toLowerCase()
       // Only its accents tell this French summary from the English verb.
@@ -22,8 +15,18 @@ function fold(text: string): string {
       .normalize("NFC")
       .replaceAll("ß", "ss")
       .replace(unspaced, " $& ")
-      .replace(/[^\p{L}\p{N},=]+/gu, " ")
   );
+}
+
+/** Removes what two spellings of one word differ in. Commas and `=` stay, for lists of terms. */
+function fold(text: string): string {
+  // Most text is ASCII, which needs none of the Unicode steps.
+  if (!/[^\n -~]/.test(text))
+    return text
+      .toLowerCase()
+      .replaceAll("'", "")
+      .replace(/[^a-z0-9,=]+/g, " ");
+  return foldLetters(text.replace(/\p{Extended_Pictographic}/gu, " ")).replace(/[^\p{L}\p{N},=]+/gu, " ");
 }
 
 /** The words of a text as the vocabulary spells them: no case, accents or punctuation. */
@@ -33,7 +36,9 @@ export function wordsOf(text: string): string[] {
 
 /** The terms of one vocabulary entry, each as words joined by a space. */
 export function termsOf(list: string): string[] {
-  return fold(list)
+  // The vocabulary's punctuation is all ASCII, which spares every command the Unicode classes.
+  return foldLetters(list)
+    .replace(/[^a-z0-9,=\u00C0-\uFFFF]+/g, " ")
     .split(",")
     .map((term) => term.trim().replace("= ", "="));
 }

@@ -22,14 +22,14 @@ const technicalTerms = anyOf(re`
   #\d{1,7}
   (?:min|max)-?\d{1,3}-?${units}?
   0x[\da-f]{1,4}
-  \d{4}-\d\d-\d\d[T\d:.Z]{0,14}
+  \d{4}-\d\d-\d\d[t\d:.z]{0,14}
   \d{1,4}(?:[-/]\d{1,4})?\+?(?:-?${units})?
 `);
-const ordinaryTerm = new RegExp(`^(?:${ordinaryWords}|${technicalTerms})$`, "i");
+const ordinaryTerm = new RegExp(`^(?:${ordinaryWords}|${technicalTerms})$`);
 
 /** A word that settings and sentences use about a secret, such as `required`, `SHA-256` or `12-character`. */
 export function isOrdinaryTerm(value: string): boolean {
-  return ordinaryTerm.test(value);
+  return ordinaryTerm.test(value.toLowerCase());
 }
 
 /** The share of a value's letters and digits that stand in pronounceable words. */

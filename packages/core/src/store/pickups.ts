@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../files/index.js";
 import type { Env } from "../system/index.js";
@@ -21,8 +21,10 @@ function pickupName(key: string): string {
 }
 
 export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | undefined {
+  const path = join(stateDirectory(env), kind, pickupName(key));
   try {
-    return JSON.parse(readFileSync(join(stateDirectory(env), kind, pickupName(key)), "utf8"));
+    // Most have none, and a listing asks for thousands.
+    return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
   } catch {
     return undefined;
   }

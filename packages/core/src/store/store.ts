@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { type Dirent, existsSync, readFileSync, statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename, join, sep } from "node:path";
 import { createFile, numberedNames, replaceFile } from "../files/index.js";
 import { ceFormat } from "../formats/index.js";
 import type { RedactedHandoff } from "../model/index.js";
@@ -26,7 +26,9 @@ function visibleIn(directory: string): Dirent[] {
 }
 
 function filesIn(directory: string): string[] {
-  return visibleIn(directory).flatMap((entry) => (entry.isFile() ? [entry.name] : []));
+  return visibleIn(directory)
+    .filter((entry) => entry.isFile())
+    .map(({ name }) => name);
 }
 
 function foldersIn(root: StoreRoot): string[] {
@@ -36,7 +38,8 @@ function foldersIn(root: StoreRoot): string[] {
 function storedFile(root: StoreRoot, folder: string, name: string): StoredFile {
   return {
     id: `${folder}/${name.slice(0, -3)}`,
-    path: join(root.path, folder, name),
+    // `join` would take a fifth of a search. The root is resolved, and the names are plain.
+    path: root.path + sep + folder + sep + name,
     temporary: root.temporary,
   };
 }

@@ -2,7 +2,8 @@ import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
 import { BatonError, fileError } from "../system/index.js";
 import { splitLines, splitLinesBackwards } from "./lines.js";
 
-const firstChunkBytes = 4 * 1024;
+/** Under 4 KiB, so that it comes from Node's pool. */
+const firstChunkBytes = 4000;
 const maxChunkBytes = 256 * 1024;
 const tailBytes = 16 * 2 ** 20;
 const maxCompressedBytesForTail = 2 ** 20;

@@ -1,15 +1,15 @@
 import { statSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join, sep } from "node:path";
 import { BatonError, type Location } from "@baton-handoff/core";
 import {
   type Candidate,
-  fold,
   type Metadata,
+  mayHoldTest,
   readHead,
   scanLocation,
   type Term,
 } from "@baton-handoff/core/internal/discovery";
-import { readIndex } from "@baton-handoff/core/internal/formats";
+import { readIndex, skimIndex } from "@baton-handoff/core/internal/formats";
 import { folderOf } from "@baton-handoff/core/internal/store";
 import {
   messageOf,
@@ -35,24 +35,37 @@ function readMetadata(context: Context, head: string): Metadata | undefined {
   }
 }
 
-/** Parsing costs more than reading, so a head that holds none of the words is dropped first. */
-export function describeFiles(
-  context: Context,
-  files: readonly Found[],
-  terms: readonly Term[] = [],
-): Candidate[] {
-  return files.flatMap((file) => {
-    const name = basename(file.path).replace(/\.\w+$/, "");
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf(sep) + 1).replace(/\.\w+$/, "");
+}
+
+function describe({ id, path, local }: Found, name: string, metadata: Metadata | undefined): Candidate {
+  const time = Date.parse(metadata?.createdAt ?? "") || statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  return { id, path, local, name, metadata, time: time ?? 0 };
+}
+
+export function describeFiles(context: Context, files: readonly Found[]): Candidate[] {
+  return files.map((file) => {
     const head = readHead(file.path);
-    if (head && terms.length > 0 && !head.includes("\\")) {
-      const folded = fold(`${name} ${head}`);
-      if (!terms.some((term) => term.isIn(folded))) return [];
-    }
-    const metadata = head === undefined ? undefined : readMetadata(context, head);
-    const time =
-      Date.parse(metadata?.createdAt ?? "") || statSync(file.path, { throwIfNoEntry: false })?.mtimeMs;
-    return [{ ...file, name, metadata, time: time ?? 0 }];
+    return describe(file, nameOf(file.path), head === undefined ? undefined : readMetadata(context, head));
   });
+}
+
+/**
+ * The same with only what ranking needs. Parsing costs more than reading, so a head that holds none of the
+ * words is dropped first.
+ */
+export function skimFiles(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
+  const mayHold = mayHoldTest(terms);
+  const candidates: Candidate[] = [];
+  for (const file of files) {
+    const name = nameOf(file.path);
+    const head = readHead(file.path);
+    if (head && !mayHold(head) && !mayHold(name)) continue;
+    const metadata = head === undefined ? undefined : (skimIndex(head) ?? readMetadata(context, head));
+    candidates.push(describe(file, name, metadata));
+  }
+  return candidates;
 }
 
 function filesAt(locations: readonly Location[]): Found[] {

@@ -11,7 +11,7 @@ import { readPickup } from "@baton-handoff/core/internal/store";
 import { clip, describeAge, oneLine } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import { describeFiles, filesIn, knownFiles, knownRecords } from "./candidates.js";
+import { describeFiles, filesIn, knownFiles, knownRecords, skimFiles } from "./candidates.js";
 
 export interface SearchOptions {
   /** Look in this directory instead of the stores. */
@@ -79,7 +79,8 @@ function toHit(context: Context, hit: Ranked, terms: readonly Term[]): Hit {
 }
 
 /** A team copy is the stored handoff over again, and the first one found stands for both. */
-function withoutCopies(candidates: readonly Candidate[]): Candidate[] {
+function withoutCopies(candidates: Candidate[]): Candidate[] {
+  if (candidates.every(({ id, path }) => id !== path)) return candidates;
   const stored = new Set<string>();
   return candidates.filter(({ id, path, metadata }) => {
     if (!metadata?.createdAt) return true;
@@ -101,7 +102,7 @@ export async function shortlist(
   const warnings: string[] = [];
   const files = options.in === undefined ? await knownFiles(context) : filesIn(context, options.in);
   const records = options.in === undefined ? await knownRecords(context, warnings) : [];
-  const candidates = withoutCopies([...describeFiles(context, files, terms), ...records]);
+  const candidates = withoutCopies(skimFiles(context, files, terms).concat(records));
   const ranked = rank(candidates, terms, await context.project());
 
   // In a folder that the user named, a file that cannot be judged is still offered, after those that match.
@@ -111,8 +112,11 @@ export async function shortlist(
   );
   const everywhere = terms.length > 0 || options.all || options.in !== undefined;
   const inScope = everywhere ? matching : matching.filter(({ nearness }) => nearness !== "elsewhere");
+  // A file was only skimmed, and is read in full now that it is to be shown.
+  const recordIds = new Set(records.map(({ id }) => id));
   const hits = inScope
     .slice(0, options.limit ?? (options.all ? undefined : 20))
+    .map((hit) => (recordIds.has(hit.id) ? hit : { ...hit, ...describeFiles(context, [hit])[0] }))
     .map((hit) => toHit(context, hit, terms));
   return { kind: "shortlist", hits, more: matching.length - hits.length, warnings };
 }

@@ -3,7 +3,7 @@
  * the bug. Reverts and failures show the other dead ends, in any language.
  */
 const phrases: readonly string[] = [
-  String.raw`(?:^|[.!:;,—] |\b(?:I|we|so|and)(?:['’](?:ve|ll|m)| have| am| will)? |\blet me )(?:revert(?:ed|ing)?|roll(?:ed|ing)? (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|abandon(?:ed|ing)?|undid|gave up on|ruled out)\b`,
+  String.raw`(?:^|[.!:;,—] |\b(?:i|we|so|and)(?:['’](?:ve|ll|m)| have| am| will)? |\blet me )(?:revert(?:ed|ing)?|roll(?:ed|ing)? (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|abandon(?:ed|ing)?|undid|gave up on|ruled out)\b`,
   String.raw`\bdead.end\b|\b(?:did|wo|will)(?:n['’]t| not) (?:work|help)\b|\b(?:approach|attempt) (?:fail|deadlock|br[eo]|does ?n)`,
   "rückgängig gemacht|zurückgenommen|verworfen|sackgasse|funktionierte nicht|nicht funktioniert",
   "revertí|he revertido|deshice|descarté|no funcionó|no ha funcionado|não funcionou|desfiz|\\breverti\\b",
@@ -17,6 +17,7 @@ let pattern: RegExp | undefined;
 
 /** Where the text speaks of a dead end, or -1. */
 export function findDeadEnd(text: string): number {
-  pattern ??= new RegExp(phrases.join("|"), "im");
-  return text.search(pattern);
+  // The phrases are in lower case: the `i` flag would triple the time to compile them.
+  pattern ??= new RegExp(phrases.join("|"), "m");
+  return text.toLowerCase().search(pattern);
 }

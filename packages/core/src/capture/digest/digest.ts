@@ -10,7 +10,9 @@ export async function digestSession(
   options: Omit<ReadOptions, "onEvent">,
 ): Promise<SessionDigest> {
   const fold = new Fold();
-  const digest = fold.finish(await sessions.read(path, { ...options, skim: true, onEvent: (event) => fold.add(event) }));
+  const digest = fold.finish(
+    await sessions.read(path, { ...options, skim: true, onEvent: (event) => fold.add(event) }),
+  );
   if (digest.turns.length === 0 && digest.parents.length === 0 && !digest.summary && !digest.handingOffAt) {
     throw new BatonError(
       "no-turns",

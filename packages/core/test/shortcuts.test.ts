@@ -1,0 +1,66 @@
+// Each quick path must give what the general one does.
+import { propertyRuns } from "@baton-handoff/test-support";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { fold, mayHoldTest, parseQuery } from "../src/discovery/index.js";
+import { writeFrontmatter } from "../src/formats/ce-frontmatter.js";
+import { readIndex, skimIndex } from "../src/formats/index.js";
+import { vocabularies } from "../src/reading/vocabulary/index.js";
+import { termsOf, wordsOf } from "../src/reading/words.js";
+
+const pieces = ["Cart", "café", "ＣＡＲＴ", "优惠券", "unrecorded", " ", "\n", '"', "\\", "“", "\u2028", "]"];
+const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 4 });
+
+test("a skimmed head has the fields that ranking takes from a parsed one", () => {
+  const workspace = fc.record(
+    { cwd: text, root: text, branch: text, rootCommit: text, head: text },
+    { requiredKeys: [] },
+  );
+  const handoff = fc.record({
+    title: text,
+    summary: text,
+    keywords: fc.array(text),
+    createdAt: text,
+    focus: fc.option(text, { nil: undefined }),
+    workspace,
+  });
+  const property = fc.property(handoff, (fields) => {
+    const head = writeFrontmatter({ version: 1, sections: [], status: "paused", ...fields }).text;
+    const {
+      title,
+      summary,
+      keywords,
+      createdAt,
+      focus,
+      workspace: { cwd, root, branch, rootCommit } = {},
+    } = readIndex(head) ?? {};
+    expect(skimIndex(head)).toEqual({
+      title,
+      summary,
+      keywords,
+      createdAt,
+      focus,
+      workspace: { cwd, root, branch, rootCommit },
+    });
+  });
+  fc.assert(property, propertyRuns());
+});
+
+test("the test before parsing never drops a head that matches", () => {
+  const property = fc.property(text, text, (title, query) => {
+    const terms = parseQuery([query]);
+    if (terms.some(({ isIn }) => isIn(fold(title))))
+      expect(mayHoldTest(terms)(JSON.stringify(title))).toBe(true);
+  });
+  fc.assert(property, propertyRuns(500));
+});
+
+test("the vocabulary is spelled as the headings that it is compared with", () => {
+  const listsIn = (value: object): string[] =>
+    Object.values(value).flatMap((one) => (typeof one === "string" ? one : listsIn(one)));
+  for (const list of listsIn(vocabularies)) {
+    expect(termsOf(list).map((term) => term.replace("=", ""))).toEqual(
+      list.split(",").map((term) => wordsOf(term).join(" ")),
+    );
+  }
+});
