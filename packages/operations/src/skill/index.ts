@@ -75,7 +75,7 @@ Never commit, stash or switch branch for a handoff. If Baton warns of a fault in
 ## Resume
 
 1. Run \`BATON resume 'SOURCE'\` with the id, path or URL as the user gave it, else with their keywords, else with nothing. \`--in 'DIR'\` searches a folder that they named. Pasted text goes in as \`-\` and a quoted heredoc.
-2. A shortlist: show it with its reasons, and stop. Open none, not even a lone match, until the user chooses. Then resume that id.
+2. A shortlist: show it with its reasons, and stop. Open none, not even a lone match, until the user chooses. Then resume its id or path.
 3. A briefing: give the goal, the state and the verdict, with every difference in the workspace (these make it exit 1). Say if the source is too thin. Recommend one way to go on, and number options only when they exclude each other.
 4. Wait. Change nothing and start no other skill until the user says to. Resume again with \`--here\` (accept this checkout) or \`--apply-patch\` only once they agree.
 
