@@ -39,6 +39,33 @@ describe("the command line", () => {
     }
   });
 
+  test("no command repeats a secret in the name of a file or a branch, or in the settings", () => {
+    const user = scratch();
+    const { id } = create(user);
+    const file = user.write(`${fakeToken}.md`, draft());
+    user.git("switch", "-qc", `revoke-${fakeToken}`);
+    for (const args of [
+      ["verify", id],
+      ["resume", file],
+      ["list", "--in", "."],
+      ["create", file, "--patch", "--files", file],
+      ["pass", "codex", file, "--print"],
+      ["config", "set", "args.codex", "--", "--api-key", fakeToken],
+    ]) {
+      const { stdout, stderr } = user.baton(["--json", ...args]);
+      expect(stdout, args[0]).toContain("<REDACTED>");
+      expect(stdout + stderr, args[0]).not.toContain(fakeToken);
+    }
+  });
+
+  test("a transcript given as a handoff is named as one", () => {
+    const user = scratch();
+    expect(user.baton(["resume", user.write("session.jsonl", "{}\n{}\n")])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("baton capture"),
+    });
+  });
+
   test("alone, it shows what there is to hand off or resume", () => {
     const user = scratch();
     expect(user.baton([]).stdout).toContain("no agent session to hand off");

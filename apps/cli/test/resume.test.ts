@@ -155,6 +155,16 @@ describe("a patch", () => {
     expect(apply().stdout).toContain("in place already");
   });
 
+  test("holds the files that the draft lists, and those in a folder that is named", () => {
+    const user = scratch();
+    for (const path of ["a.js", "lib/a.js", "src/b.js", "src2/c.js"]) user.write(path, "new\n");
+    const text = draft("Coupon codes", "\n## Files changed\n- `lib/a.js`: the lookup\n");
+    create(user, text, ["--patch", "--files", "src/", "--out", "../parcel/"]);
+    const { other, apply } = cloneOf(user);
+    apply();
+    expect(other.git("status", "--porcelain", "-uall")).toBe("?? lib/a.js\n?? src/b.js");
+  });
+
   test("is never forced", () => {
     const { other, apply } = cloneOf(sessionWithWork().user);
     other.write("README.md", "a conflicting edit\n");

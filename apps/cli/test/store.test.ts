@@ -1,5 +1,14 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { builtCli, type Scratch, scratch } from "@baton-handoff/test-support";
@@ -74,6 +83,38 @@ describe("the store", () => {
     expect(id.split("/")[1]).toBe(topic);
     expect(user.baton(["show", id]).stdout).toContain("upper-case the code");
     expect(user.git("status", "--porcelain")).toBe("");
+  });
+
+  test("a topic is still enough after the first commit and a new name, and only in that project", () => {
+    const user = scratch({ git: false });
+    user.git("init", "-q");
+    create(user);
+    user.git("commit", "-q", "--allow-empty", "-m", "First");
+    expect(user.baton(["show", "coupon-codes"]).status).toBe(0);
+    create(user, draft("Gift cards"));
+    const cwd = join(user.base, "renamed");
+    renameSync(user.cwd, cwd);
+    expect(user.baton(["show", "gift-cards"], { cwd }).status).toBe(0);
+    expect(user.baton(["show", "gift-cards"], { cwd: user.temp }).status).toBe(2);
+  });
+
+  test("a handoff that records no workspace is listed only in the project that stored it", () => {
+    const user = scratch();
+    user.baton(["pass", "codex", "-", "--print"], { input: draft() });
+    expect(user.baton(["list", "--json"]).json()).toHaveLength(1);
+    expect(user.baton(["list", "--json"], { cwd: user.temp }).json()).toEqual([]);
+  });
+
+  test.runIf(process.platform === "linux")("a place under /proc is unwritable like any other", () => {
+    const user = scratch();
+    const env = { BATON_HOME: "/proc/none/baton" };
+    expect(create(user, draft(), [], { env }).warnings.join()).toContain("temporary directory");
+    for (const args of [
+      ["create", "--out", "/proc/none/handoff.md"],
+      ["config", "set", "autopilot", "true"],
+    ]) {
+      expect(user.baton([...args, "--json"], { env, input: draft() }).json().error.code).toBe("unwritable");
+    }
   });
 
   test("falls back to a temporary root, says so, and later keeps the id in the durable one", () => {

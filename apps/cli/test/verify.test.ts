@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Scratch, scratch } from "@baton-handoff/test-support";
 import { describe, expect, test } from "vitest";
-import { create, draft } from "./drafts.js";
+import { create, draft, fakeToken } from "./drafts.js";
 
 function verify(user: Scratch, source: string, args: string[] = [], options = {}) {
   const run = user.baton(["verify", source, "--json", ...args], options);
@@ -143,6 +143,52 @@ describe("verify", () => {
     const user = scratch();
     create(user, draft(), ["--out", "HANDOFF.md"]);
     expect(verify(user, "HANDOFF.md")).toMatchObject(verified);
+  });
+
+  test.each([1, 40])("nor is one that the shell wrote there, beside %i changed files", (count) => {
+    const user = scratch();
+    for (let index = 0; index < count; index++) user.write(`src/${index}.js`, "one");
+    user.write("HANDOFF.md", "");
+    user.write("HANDOFF.md", create(user, draft(), ["--out", "-"]).text);
+    expect(verify(user, "HANDOFF.md")).toMatchObject(verified);
+    user.write("src/0.js", "two");
+    expect(verify(user, "HANDOFF.md")).toMatchObject(regression(expect.stringContaining("src/0.js")));
+  });
+
+  test("a commit of handoffs alone is no drift, and any other commit is", () => {
+    const user = scratch();
+    user.baton(["config", "set", "teamCopy", "true"]);
+    const { id } = create(user);
+    create(user, draft(), ["--out", "HANDOFF.md"]);
+    user.git("commit", "-q", "--allow-empty", "-m", "Nothing");
+    expect(verify(user, "HANDOFF.md")).toMatchObject(regression(expect.stringContaining("Commit: was")));
+    user.git("add", ".");
+    user.git("commit", "-qm", "Hand off");
+    expect(verify(user, "HANDOFF.md")).toMatchObject({
+      ...verified,
+      notes: [expect.stringContaining("differs only in handoffs")],
+    });
+    expect(verify(user, id).differences).toContain("File: HANDOFF.md was changed by a commit");
+  });
+
+  test.each([
+    ["git is not installed", { PATH: "" }],
+    ["dubious ownership", { GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }],
+  ])("a repository that git cannot read is not taken for another: %s", (cause, env) => {
+    const user = scratch();
+    const { id } = create(user);
+    expect(verify(user, id, [], { env })).toMatchObject({
+      verdict: "HANDOFF UNVERIFIED",
+      notes: [expect.stringContaining(cause)],
+    });
+    expect(create(user, draft(), [], { env }).warnings).toEqual([expect.stringContaining(cause)]);
+    expect(create(scratch({ git: false }), draft(), [], { env }).warnings).toEqual([]);
+  });
+
+  test("a secret in a branch's name is no drift", () => {
+    const user = scratch();
+    user.git("switch", "-qc", `revoke-${fakeToken}`);
+    expect(verify(user, create(user).id)).toMatchObject(verified);
   });
 
   test("says so when too little was recorded", () => {

@@ -52,6 +52,14 @@ export type Baton = { [Name in keyof typeof operations]: Bound<(typeof operation
   with(changes: Pick<BatonOptions, "cwd" | "env">): Baton;
 };
 
+/** A warning may name a file or repeat what git said, and either can hold a secret. */
+function withCleanWarnings(result: unknown): unknown {
+  const warnings = (result as { warnings?: string[] } | undefined)?.warnings;
+  return warnings
+    ? { ...(result as object), warnings: warnings.map((line) => redactText(line).text) }
+    : result;
+}
+
 export function createBaton(options: BatonOptions): Baton {
   const bind =
     (operation: Operation) =>
@@ -59,7 +67,7 @@ export function createBaton(options: BatonOptions): Baton {
       // A fresh context each time: a server outlives branches and commits.
       const context = createContext(options);
       await context.store.adopt();
-      return operation(context, ...args);
+      return withCleanWarnings(await operation(context, ...args));
     };
   const bound = Object.entries(operations).map(([name, operation]) => [name, bind(operation)]);
   return {

@@ -63,7 +63,7 @@ export function matchTerms(candidate: Candidate, terms: readonly Term[]): Match[
   return matches;
 }
 
-function nearnessOf({ metadata, local }: Candidate, project: Project): Nearness {
+function nearnessOf({ id, path, metadata, local }: Candidate, project: Project): Nearness {
   const { root, cwd, rootCommit } = metadata?.workspace ?? {};
   const place = root ?? cwd;
   if (
@@ -73,7 +73,8 @@ function nearnessOf({ metadata, local }: Candidate, project: Project): Nearness 
     return "worktree";
   }
   if (local || (rootCommit && project.rootCommit?.startsWith(rootCommit))) return "repository";
-  return place || rootCommit ? "elsewhere" : "unknown";
+  const isInAnotherFolder = id !== path && !id.startsWith("general/");
+  return place || rootCommit || isInAnotherFolder ? "elsewhere" : "unknown";
 }
 
 /** Best first. More of the query's words always win; then where they stand, the place and the age. */

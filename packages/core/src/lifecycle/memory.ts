@@ -1,6 +1,5 @@
 import {
   existsSync,
-  mkdirSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -11,7 +10,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import type { Hooks } from "../adapter/index.js";
-import { fileError, systemCode } from "../system/index.js";
+import { fileError, makeDirectory, systemCode } from "../system/index.js";
 
 /** What hooks remember about a session. It holds none of the session's text. */
 export interface SessionFacts {
@@ -59,7 +58,7 @@ export class Memory {
   #attempt<T>(action: "read" | "write", name: string, run: (path: string) => T): T | undefined {
     const path = join(this.#directory, name);
     try {
-      if (action === "write") mkdirSync(this.#directory, { recursive: true, mode: 0o700 });
+      if (action === "write") makeDirectory(this.#directory, 0o700);
       return run(path);
     } catch (error) {
       const expected = action === "read" ? "ENOENT" : "EEXIST";

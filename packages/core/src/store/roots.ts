@@ -1,9 +1,10 @@
-import { lstatSync, mkdirSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { join, resolve } from "node:path";
 import {
   BatonError,
   type Env,
   homeDirectory,
+  makeDirectory,
   systemTempDirectory,
   tempDirectory,
   userId,
@@ -64,7 +65,7 @@ export function makePrivateDirectory(root: string, ...names: string[]): string {
   let path = root;
   for (const name of ["", ...names]) {
     path = join(path, name);
-    mkdirSync(path, { recursive: true, mode: 0o700 });
+    makeDirectory(path, 0o700);
     if (!isOwnDirectory(path)) {
       throw new BatonError("unwritable", `Cannot write ${path}: it is a link, or belongs to someone else.`);
     }

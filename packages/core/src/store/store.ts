@@ -96,6 +96,12 @@ export class Store {
       .find((file) => existsSync(file.path));
   }
 
+  /** The handoffs of that topic in every folder. */
+  findAnywhere(topic: string): StoredFile[] {
+    const folders = new Set(this.readableRoots().flatMap(foldersIn));
+    return [...folders].flatMap((folder) => this.find(topic, folder) ?? []);
+  }
+
   findSafety(folder: string, sessionId: string): StoredFile | undefined {
     const suffix = safetySuffix(sessionId);
     return this.list(folder).find((file) => file.path.endsWith(suffix));

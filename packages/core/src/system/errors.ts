@@ -47,6 +47,7 @@ export function messageOf(error: unknown): string {
 const fileProblems: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or directory",
   ENOTDIR: "a part of the path is not a directory",
+  EEXIST: "a part of the path is not a directory",
   EISDIR: "it is a directory",
   EACCES: "permission was denied",
   EPERM: "permission was denied",

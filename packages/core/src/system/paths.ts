@@ -1,5 +1,5 @@
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { type Dirent, existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import { homeDirectory, type Place } from "./place.js";
 
 /** The absolute form of a path that someone typed. No shell expands a `~` in quotes or in a tool's argument. */
@@ -13,6 +13,17 @@ export function entriesOf(directory: string): Dirent[] {
     return readdirSync(directory, { withFileTypes: true });
   } catch {
     return [];
+  }
+}
+
+/** Makes a directory and its parents. Node's `recursive` option never returns for a path under /proc. */
+export function makeDirectory(path: string, mode?: number): void {
+  const parent = dirname(path);
+  if (parent !== path && !existsSync(parent)) makeDirectory(parent, mode);
+  try {
+    mkdirSync(path, { mode });
+  } catch (error) {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw error;
   }
 }
 

@@ -6,6 +6,18 @@ import type { WorkingTree } from "./tree.js";
 
 const since = { new: "is new", edited: "was edited", deleted: "was deleted" } as const;
 
+/** The record without the handoff's own file, which `> HANDOFF.md` creates before the record is made. */
+export function recordOfWork(recorded: Workspace, tree: WorkingTree): Workspace {
+  const listed = Object.entries(recorded.files ?? {});
+  const own = listed.filter(([path]) => !tree.isWork(path));
+  if (own.length === 0) return recorded;
+  const work = listed.filter(([path]) => tree.isWork(path));
+  const now = tree.changes.map(({ path, hash }): [string, string] => [path, hash]);
+  const whole = [work, now].find((files) => fingerprintOf([...files, ...own]) === recorded.fingerprint);
+  const fingerprint = whole ? fingerprintOf(whole) : recorded.fingerprint;
+  return { ...recorded, files: Object.fromEntries(work), fingerprint };
+}
+
 /** How each file differs from the record, by path. `committed` lists what newer commits touched. */
 export function compareFiles(
   recorded: Workspace,

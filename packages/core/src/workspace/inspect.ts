@@ -30,16 +30,15 @@ export async function inspectTree(
   place: Place,
   ignore: readonly string[] = [],
 ): Promise<WorkingTree> {
-  const { root, git } = project;
+  const { root, git, gitProblem } = project;
   const top = { cwd: root, env: place.env };
   const [status, remote] = git
     ? await Promise.all([readGitStatus(top), askGit(["config", "--get", "remote.origin.url"], top)])
     : [];
   const found = status?.changes ?? readPlainDirectory(root);
   const ignored = new Set(ignore.map((path) => pathWithin(root, realPath(path))));
-  const changes = (found ?? []).filter(
-    ({ path, hash }) => hash !== maskedHash && !ignored.has(path) && !path.startsWith(`${teamFolder}/`),
-  );
+  const isWork = (path: string): boolean => !ignored.has(path) && !path.startsWith(`${teamFolder}/`);
+  const changes = (found ?? []).filter(({ path, hash }) => hash !== maskedHash && isWork(path));
 
   const identity = {
     cwd: realPath(place.cwd),
@@ -52,5 +51,5 @@ export async function inspectTree(
     files: recordedFiles(changes),
   };
   const recorded = Object.entries(identity).filter(([, value]) => value !== undefined);
-  return { root, git, identity: Object.fromEntries(recorded), changes };
+  return { root, git, gitProblem, identity: Object.fromEntries(recorded), changes, isWork };
 }

@@ -1,6 +1,7 @@
-import { basename, dirname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { type Place, realPath } from "../system/index.js";
-import { askGit } from "./git.js";
+import { askGit, type GitResult, runGit } from "./git.js";
 
 /** Which project a directory belongs to. Cheap: it does not look at the files. */
 export interface Project {
@@ -11,18 +12,31 @@ export interface Project {
   name: string;
   /** Absent until the first commit. */
   rootCommit?: string;
+  /** Why git could not read the repository that is here. It is then treated as a plain directory. */
+  gitProblem?: string;
+}
+
+function isUnderGit(directory: string): boolean {
+  const parent = dirname(directory);
+  return existsSync(join(directory, ".git")) || (parent !== directory && isUnderGit(parent));
+}
+
+function describeGitProblem({ status, stderr }: GitResult, directory: string): string | undefined {
+  if (status === undefined) return isUnderGit(directory) ? "git is not installed" : undefined;
+  if (stderr.includes("not a git repository (or any")) return undefined;
+  return `git cannot read this repository (${stderr.split("\n")[0]?.replace(/^fatal: /, "")})`;
 }
 
 export async function findProject(place: Place): Promise<Project> {
   const [paths, rootCommit] = await Promise.all([
-    askGit(["rev-parse", "--show-toplevel", "--git-common-dir"], place),
+    runGit(["rev-parse", "--show-toplevel", "--git-common-dir"], place),
     // The first parent's root stays the same when an unrelated history is merged in.
     askGit(["rev-list", "--first-parent", "--max-parents=0", "HEAD", "--"], place),
   ]);
-  const [top, common] = paths?.split("\n") ?? [];
+  const [top, common] = paths.status === 0 ? String(paths.stdout).split("\n") : [];
   if (!top || !common) {
     const root = realPath(place.cwd);
-    return { root, git: false, name: basename(root) };
+    return { root, git: false, name: basename(root), gitProblem: describeGitProblem(paths, root) };
   }
   const gitDirectory = resolve(realPath(place.cwd), common);
   const isHidden = basename(gitDirectory).startsWith(".");

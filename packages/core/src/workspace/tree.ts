@@ -15,8 +15,12 @@ export interface WorkingTree {
   /** The top of the worktree, or the directory itself outside git. */
   root: string;
   git: boolean;
+  /** Why git could not read the repository that is here. */
+  gitProblem?: string;
   /** What a handoff records of it. */
   identity: Workspace;
   /** Uncommitted files. Outside git, every file, as `new`. */
   changes: Change[];
+  /** False for a handoff's own files and for team copies. */
+  isWork(path: string): boolean;
 }

@@ -1,7 +1,8 @@
 import type { Handoff, Workspace } from "../model/index.js";
+import { redactText } from "../redaction/index.js";
 import { type Env, pathWithin, realPath } from "../system/index.js";
 import { clip, countOf, oneLine } from "../text/index.js";
-import { compareFiles } from "./compare-files.js";
+import { compareFiles, recordOfWork } from "./compare-files.js";
 import { isCommitHash, shortHash } from "./git.js";
 import { filesChangedSince } from "./history.js";
 import { nameRemote } from "./project.js";
@@ -29,12 +30,12 @@ export function describeTree({ git, identity, changes }: WorkingTree): string {
   if (!git) return identity.fingerprint ? `${countOf(changes.length, "file")}, outside git` : "outside git";
   const commit = identity.head ? shortHash(identity.head) : "no commits";
   const work = changes.length > 0 ? countOf(changes.length, "uncommitted file") : "clean";
-  return `${identity.branch ?? "detached"} @ ${commit}, ${work}`;
+  return `${shown(identity.branch ?? "detached")} @ ${commit}, ${work}`;
 }
 
-/** Recorded values are untrusted, and must not be able to add a line to a verdict. */
+/** A name is untrusted: it must add neither a line nor a secret to a verdict. */
 function shown(value: string): string {
-  return clip(oneLine(value), 200);
+  return clip(oneLine(redactText(value).text), 200);
 }
 
 function sameCommit(recorded: string, current = ""): boolean {
@@ -62,7 +63,7 @@ export async function verifyWorkspace(
   tree: WorkingTree,
   { env, here = false }: { env: Env; here?: boolean },
 ): Promise<Verification> {
-  const recorded = handoff.workspace ?? {};
+  const recorded = recordOfWork(handoff.workspace ?? {}, tree);
   const { branch, head, fingerprint } = tree.identity;
   const answer = (verdict: Verdict, differences: string[], notes: string[] = []): Verification => ({
     verdict,
@@ -72,9 +73,15 @@ export async function verifyWorkspace(
   });
 
   const recordedHead = recorded.head && isCommitHash(recorded.head) ? recorded.head : undefined;
-  const moved = recordedHead ? !sameCommit(recordedHead, head) : false;
-  const committed =
-    recordedHead && moved ? await filesChangedSince(recordedHead, { cwd: tree.root, env }) : [];
+  if (tree.gitProblem && (recordedHead || recorded.root)) {
+    return answer("HANDOFF UNVERIFIED", [], [`Nothing could be checked: ${shown(tree.gitProblem)}.`]);
+  }
+  const isAtHead = !recordedHead || sameCommit(recordedHead, head);
+  const touched = isAtHead ? [] : await filesChangedSince(recordedHead, { cwd: tree.root, env });
+  const committed = touched?.filter(tree.isWork);
+  // Committing a handoff is how it reaches a teammate, and changes none of the work.
+  const onlyHandoffs = Boolean(touched?.length) && committed?.length === 0;
+  const moved = !isAtHead && !onlyHandoffs;
   const sharesHistory = recordedHead !== undefined && committed !== undefined;
   const place = recorded.root ?? recorded.cwd;
   const elsewhere = isElsewhere(recorded, tree);
@@ -93,8 +100,10 @@ export async function verifyWorkspace(
   const differences: string[] = [];
   const wasDetached = !recorded.branch && recorded.fingerprint !== undefined && recordedHead !== undefined;
   const recordedBranch = recorded.branch === "HEAD" ? undefined : recorded.branch;
-  if ((recordedBranch || wasDetached) && recordedBranch !== branch && tree.git) {
-    differences.push(`Branch: was ${shown(recordedBranch ?? "detached")}, now ${branch ?? "detached"}`);
+  // Compared as shown, since the record has been redacted.
+  const [wasOn, nowOn] = [recordedBranch, branch].map((name) => shown(name || "detached"));
+  if ((recordedBranch || wasDetached) && wasOn !== nowOn && tree.git) {
+    differences.push(`Branch: was ${wasOn}, now ${nowOn}`);
   }
   const hadNoCommits = recorded.root && recorded.fingerprint && !recorded.head;
   if (moved || (hadNoCommits && head)) {
@@ -109,7 +118,10 @@ export async function verifyWorkspace(
     differences.push("Files: the uncommitted work differs, in a file that the handoff does not list");
   }
 
-  const notes = comparable ? [] : ["File contents could not be checked: no fingerprint of them was taken."];
+  const notes = [
+    ...(onlyHandoffs ? ["The commit is not the recorded one, but differs only in handoffs."] : []),
+    ...(comparable ? [] : ["File contents could not be checked: no fingerprint of them was taken."]),
+  ];
   if (differences.length > 0) return answer("HANDOFF REGRESSION", differences, notes);
   if (comparable || (recordedHead && fingerprint === "clean")) return answer("HANDOFF VERIFIED", [], notes);
   const matched = recordedHead ? "The commit matches." : "The handoff records no commit.";

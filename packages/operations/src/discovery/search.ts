@@ -67,11 +67,16 @@ function reasonsFor(context: Context, hit: Ranked, terms: readonly Term[], creat
     metadata?.source?.kind === "safety" && "saved automatically",
     isStored && (pickup ? pickedUp : "not resumed yet"),
   ];
-  return reasons.filter((reason) => typeof reason === "string").map((reason) => shown(reason, 120));
+  return [...new Set(reasons)]
+    .filter((reason) => typeof reason === "string")
+    .map((reason) => shown(reason, 120));
 }
 
 function toHit(context: Context, hit: Ranked, terms: readonly Term[]): Hit {
-  const { id, path, name, metadata } = hit;
+  const { name, metadata } = hit;
+  // A stored name comes from a redacted title. Any other file's may hold a secret.
+  const path = hit.id === hit.path ? redactText(hit.path).text : hit.path;
+  const id = hit.id === hit.path ? path : hit.id;
   const createdAt = new Date(hit.time).toISOString();
   const reasons = reasonsFor(context, hit, terms, createdAt);
   const [title, summary] = [shown(metadata?.title || name, 200), shown(metadata?.summary ?? "", 300)];

@@ -53,10 +53,10 @@ export interface Shown {
 }
 
 export async function show(context: Context, source: SourceInput): Promise<Shown> {
-  const { stored, path, handoff, text, warnings, redacted } = await loadSource(context, source);
+  const { stored, path, name, handoff, text, warnings, redacted } = await loadSource(context, source);
   return {
     id: stored?.id ?? null,
-    path: path ?? null,
+    path: stored?.path ?? (path ? name : null),
     handoff,
     text: redactText(text).text,
     warnings: [...warnings, ...describeRedaction(redacted)],

@@ -92,7 +92,11 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
   if (stored && options.record !== false)
     await recordPickup(context.env, "resumed", stored.id, { id: stored.id, at: new Date().toISOString() });
   const warnings = [...loaded.warnings, ...describeRedaction(loaded.redacted)];
-  const named = { id: stored?.id ?? null, path: loaded.path ?? null, title: handoff.title };
+  const named = {
+    id: stored?.id ?? null,
+    path: stored?.path ?? (loaded.path ? name : null),
+    title: handoff.title,
+  };
   return {
     kind: "briefing",
     ...named,

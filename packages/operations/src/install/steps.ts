@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BatonError, type BundledFile, type InstallStep, type Place } from "@baton-handoff/core";
 import { rewriteFile } from "@baton-handoff/core/internal/files";
 import { runProgram } from "@baton-handoff/core/internal/programs";
 import { batonHome, makePrivateDirectory } from "@baton-handoff/core/internal/store";
-import { fileError, pathWithin } from "@baton-handoff/core/internal/system";
+import { fileError, makeDirectory, pathWithin } from "@baton-handoff/core/internal/system";
 import { clip, countOf, oneLine, shellLine } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 
@@ -23,7 +23,7 @@ function replaceDirectory(path: string, files: readonly BundledFile[]): void {
   try {
     for (const file of files) {
       const target = join(fresh, file.path);
-      mkdirSync(dirname(target), { recursive: true });
+      makeDirectory(dirname(target));
       writeFileSync(target, file.content);
     }
     if (existsSync(path)) renameSync(path, old);
@@ -49,7 +49,7 @@ export async function applyStep(step: InstallStep, { cwd, env }: Place): Promise
   try {
     if (step.kind === "remove") return rmSync(step.path, { recursive: true, force: true });
     if (pathWithin(batonHome(env), step.path)) makePrivateDirectory(batonHome(env));
-    mkdirSync(dirname(step.path), { recursive: true });
+    makeDirectory(dirname(step.path));
     if (step.kind === "write") await rewriteFile(step.path, step.content);
     else replaceDirectory(step.path, step.files);
   } catch (cause) {

@@ -13,7 +13,7 @@ import { chooseTranscript, detectTranscript } from "../sessions/choose.js";
 import { type SessionSummary, sessionHosts } from "../sessions/list.js";
 import { studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
-import { findFile, isSource, type SourceInput } from "../sources/read.js";
+import { findFile, isSource, isTranscriptName, type SourceInput } from "../sources/read.js";
 import { findOrigin, type Origin } from "./back.js";
 import type { PassOptions } from "./options.js";
 import { checkSessionDrift, type Drift } from "./session-drift.js";
@@ -97,7 +97,7 @@ export async function findSubject(context: Context, options: PassOptions): Promi
   if (typeof source !== "string") return documentSubject(context, options, source);
   const file = findFile(context, source);
   const isSession = file
-    ? /\.jsonl(\.zst)?$/i.test(file) || (await detectTranscript(sessionHosts(context), file))
+    ? isTranscriptName(file) || (await detectTranscript(sessionHosts(context), file))
     : !(await isSource(context, source));
   return isSession ? sessionSubject(context, options, source) : documentSubject(context, options, source);
 }

@@ -11,7 +11,7 @@ import { currentTree, type Study, studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
 import type { SourceInput } from "../sources/read.js";
 import { patchLineLength } from "./capture.js";
-import { parseStatus, relativeFiles, withIndex, withItems } from "./draft.js";
+import { listedFiles, parseStatus, relativeFiles, withIndex, withItems } from "./draft.js";
 import { makePatch } from "./patch.js";
 import { budgetOf, measureAs, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 
@@ -87,7 +87,14 @@ export async function create(context: Context, options: CreateOptions): Promise<
     ? completeDraft(draft, { ...facts, focus: draft.focus, budget, measure })
     : { ...redactHandoff(draft), warnings: [] };
 
-  const ownFiles = [...files, ...(study ? sessionFiles(study.facts.digest, tree) : [])];
+  const ownFiles = [
+    ...files,
+    ...listedFiles(
+      loaded.handoff,
+      tree.changes.map(({ path }) => path),
+    ),
+    ...(study ? sessionFiles(study.facts.digest, tree) : []),
+  ];
   const patch = options.patch ? await makePatch(context, tree, ownFiles) : undefined;
   const review = { root: tree.root, lastTestRun: study && lastTestRun(study.facts.digest) };
   const warnings = [

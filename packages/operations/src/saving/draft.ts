@@ -17,6 +17,12 @@ export function relativeFiles(files: readonly string[], cwd: string, root: strin
   return files.map((file) => pathWithin(root, resolve(realPath(cwd), file)) ?? file);
 }
 
+/** Of these paths, those that the draft lists among its changed files. */
+export function listedFiles(draft: Handoff, paths: readonly string[]): string[] {
+  const listing = ` ${textOfRole(draft, "files").replace(/[\s`*"'(),:;[\]|]|\.(?=\s|$)/g, " ")} `;
+  return paths.filter((path) => listing.includes(` ${path} `));
+}
+
 /** Lists, under a role, those items that the draft does not mention there yet. */
 export function withItems(draft: Handoff, role: Role, items: readonly string[]): Handoff {
   const known = textOfRole(draft, role);

@@ -1,9 +1,9 @@
-import { mkdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { BatonError, type Place } from "@baton-handoff/core";
 import { createFile, numberedNames, replaceFile } from "@baton-handoff/core/internal/files";
 import { type Attachment, topicOf } from "@baton-handoff/core/internal/store";
-import { fileError, typedPath } from "@baton-handoff/core/internal/system";
+import { fileError, makeDirectory, typedPath } from "@baton-handoff/core/internal/system";
 
 export interface Output {
   /** The handoff's title, which names the file in a directory. */
@@ -18,12 +18,13 @@ export async function writeOutput(
   out: string,
   { title, text, attachment }: Output,
 ): Promise<string> {
+  if (out === "") throw new BatonError("usage", "--out is empty. Give it a file, a directory or -.");
   const target = typedPath(place, out);
   try {
     const isDirectory = /[/\\]$/.test(out) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
     const directory = isDirectory ? target : dirname(target);
     const extension = text.startsWith("{") ? ".json" : ".md";
-    mkdirSync(directory, { recursive: true });
+    makeDirectory(directory);
     const names = isDirectory ? numberedNames(topicOf(title), extension) : [basename(target)];
     const path = await createFile(directory, names, text);
     if (!path)

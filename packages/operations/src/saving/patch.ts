@@ -28,6 +28,11 @@ function secretKindsIn(patch: Buffer): string[] {
   return redactText(String(patch).replace(/^[-+ ]/gm, "")).kinds;
 }
 
+/** `file` may name a folder, and is empty for the top of the tree. */
+function isAtOrUnder(file: string, path: string): boolean {
+  return file === "" || path === file || path.startsWith(`${file}/`);
+}
+
 /** A patch of the named files' uncommitted changes. A refusal is a warning: the handoff is still worth saving. */
 export async function makePatch(
   context: Context,
@@ -46,7 +51,8 @@ export async function makePatch(
       : [];
 
   const parts: Buffer[] = [];
-  for (const change of tree.changes.filter(({ path }) => files.includes(path))) {
+  for (const change of tree.changes.filter(({ path }) => files.some((file) => isAtOrUnder(file, path)))) {
+    if (change.path.endsWith("/")) return refuse(`${change.path} holds too many new files, or a repository`);
     const part = await diffChange(change, top);
     if (part.length > maxPatchBytes) return refuse(`the change to ${change.path} is ${tooLarge}`);
     const kinds = secretKindsIn(part);
@@ -56,9 +62,9 @@ export async function makePatch(
   const content = Buffer.concat(parts);
   if (content.length > maxPatchBytes) return refuse(`it would be ${tooLarge}`);
   if (content.length === 0) {
-    return {
-      warnings: [...refuse("none of this session's files has uncommitted changes").warnings, ...warnings],
-    };
+    const fix = tree.changes.length > 0 ? ". To add others, name them with create --files" : "";
+    const refusal = refuse(`none of this session's files has uncommitted changes${fix}`);
+    return { warnings: [...refusal.warnings, ...warnings] };
   }
   return { attachment: { name: `changes-${hashOf(content)}.patch`, content }, warnings };
 }

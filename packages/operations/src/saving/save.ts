@@ -121,7 +121,14 @@ export async function saveHandoff(
   const handoff = extra ? redactHandoff({ ...composed.handoff, extra }).handoff : composed.handoff;
   const format = outputFormat(context, options);
   const text = format.render(handoff);
-  const warnings = [...composed.warnings, ...(options.to ? formatWarnings(format, text) : [])];
+  const project = await context.project();
+  const warnings = [
+    ...composed.warnings,
+    ...(project.gitProblem ? [`No branch or commit was read here: ${project.gitProblem}.`] : []),
+    ...(options.to ? formatWarnings(format, text) : []),
+  ];
+  if (attachment && options.out !== "-")
+    warnings.push(`The patch is ${attachment.name}, beside the handoff. Move the two together.`);
   const details = {
     warnings,
     title: handoff.title,
@@ -136,17 +143,9 @@ export async function saveHandoff(
   }
   if (options.out !== undefined) {
     const path = await writeOutput(context, options.out, { title: handoff.title, text, attachment });
-    if (attachment)
-      warnings.push(`The patch is ${attachment.name}, beside the handoff. Move the two together.`);
     return { id: null, path, resume: resumeLine(context, path), ...details };
   }
-  const { id, path, temporary } = await context.store.save(
-    handoff,
-    folderOf(await context.project()),
-    attachment,
-  );
-  if (attachment)
-    warnings.push(`The patch is ${attachment.name}, beside the handoff. Move the two together.`);
+  const { id, path, temporary } = await context.store.save(handoff, folderOf(project), attachment);
   if (temporary) {
     warnings.push(
       "Saved in a temporary directory, as the store cannot be written from here. The next hook or command that can will copy it there.",

@@ -67,7 +67,8 @@ export function summarizeSession(
   adapter: SessionHost,
   session: SessionInfo,
 ): SessionSummary {
-  const { id, path, cwd, branch, commit, updatedAt, ending, headless } = session;
+  const { id, path, cwd, commit, updatedAt, ending, headless } = session;
+  const branch = session.branch && redactText(session.branch).text;
   const lastRequest = session.lastRequest && clip(oneLine(redactText(session.lastRequest).text), 200);
   const passed = readPickup(context.env, "passed", id);
   const host = { host: adapter.name, hostLabel: labelOf(adapter) };

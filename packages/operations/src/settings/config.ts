@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { BatonError } from "@baton-handoff/core";
 import { replaceFile } from "@baton-handoff/core/internal/files";
@@ -9,7 +8,8 @@ import {
   settingsPath,
   settingsSchema,
 } from "@baton-handoff/core/internal/settings";
-import { fileError } from "@baton-handoff/core/internal/system";
+import { fileError, makeDirectory } from "@baton-handoff/core/internal/system";
+import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 
 export type SettingValue = boolean | number | string[];
@@ -31,6 +31,12 @@ const switches: Readonly<Record<string, boolean>> = {
   no: false,
 };
 
+/** The user may have saved a key for a host, which gets it as it was typed. */
+function shownArguments(words: string[]): string[] {
+  const { text, kinds } = redactText(words.join(" "));
+  return kinds.length > 0 ? text.split(" ") : words;
+}
+
 function flatten(
   context: Context,
   { thresholds, args, ...rest }: ReturnType<typeof readSettings>,
@@ -40,7 +46,7 @@ function flatten(
     "thresholds.checkpoint": thresholds.checkpoint,
     "thresholds.handoff": thresholds.handoff,
     ...rest,
-    ...Object.fromEntries(launched.map(({ name }) => [`args.${name}`, args[name] ?? []])),
+    ...Object.fromEntries(launched.map(({ name }) => [`args.${name}`, shownArguments(args[name] ?? [])])),
   };
 }
 
@@ -107,7 +113,7 @@ export async function changeConfig(
   }
   const path = settingsPath(context.env);
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    makeDirectory(dirname(path), 0o700);
     await replaceFile(path, text);
   } catch (cause) {
     throw fileError("write", path, cause);

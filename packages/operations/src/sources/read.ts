@@ -1,12 +1,14 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
+import { rank } from "@baton-handoff/core/internal/discovery";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
 import { realPath, typedPath } from "@baton-handoff/core/internal/system";
 import { clip, maxDocumentBytes, oneLine, readFileText, shellLine } from "@baton-handoff/core/internal/text";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
+import { describeFiles } from "../discovery/candidates.js";
 
 /** An id, a path, an http(s) URL, a host's record such as `gsd:`, or the document itself. */
 export type SourceInput = string | { text: string };
@@ -36,6 +38,10 @@ export function isUrl(source: string): boolean {
   return /^https?:\/\//i.test(source);
 }
 
+export function isTranscriptName(path: string): boolean {
+  return /\.jsonl(\.zst)?$/i.test(path);
+}
+
 /** The absolute path, when something other than a directory is there. */
 export function findFile(context: Context, source: string): string | undefined {
   const path = typedPath(context, source);
@@ -47,7 +53,16 @@ export function findFile(context: Context, source: string): string | undefined {
 }
 
 export async function findStored(context: Context, reference: string): Promise<StoredFile | undefined> {
-  return context.store.find(reference, reference.includes("/") ? "" : folderOf(await context.project()));
+  if (reference.includes("/")) return context.store.find(reference, "");
+  const project = await context.project();
+  const own = context.store.find(reference, folderOf(project));
+  if (own) return own;
+  // A project's folder changes with its first commit, a fetch of its history, or a new name.
+  const files = context.store.findAnywhere(reference).map((file) => ({ ...file, local: false }));
+  const near = rank(describeFiles(context, files), [], project).find(
+    ({ nearness }) => nearness === "worktree" || nearness === "repository",
+  );
+  return near && context.store.find(near.id, "");
 }
 
 function recordsFor(context: Context, source: string) {
@@ -65,8 +80,13 @@ async function readFile(context: Context, path: string): Promise<SourceText> {
   const folder = dirname(realPath(path));
   const inStore = context.store.readableRoots().some((root) => realPath(root.path) === dirname(folder));
   const stored = inStore ? context.store.find(basename(path), basename(folder)) : undefined;
+  const name = stored?.id ?? redactText(path).text;
+  if (isTranscriptName(path)) {
+    const fix = `To make a handoff of it: baton capture ${shellLine([name])}`;
+    throw new BatonError("invalid-document", `That is a transcript, not a handoff. ${fix}`);
+  }
   const text = await readFileText(path);
-  return { name: stored?.id ?? path, text, path, stored, modifiedAt: statSync(path).mtime, warnings: [] };
+  return { name, text, path, stored, modifiedAt: statSync(path).mtime, warnings: [] };
 }
 
 async function fetchSource(context: Context, source: SourceInput): Promise<SourceText> {
