@@ -2,6 +2,7 @@ import type { Baton } from "@baton-handoff/operations";
 import { type Command, InvalidArgumentError } from "commander";
 import { openBaton } from "./open-baton.js";
 import { printJson, warn } from "./terminal/output.js";
+import { endProgress, startProgress } from "./terminal/progress.js";
 
 /** What a command found, and how to say it. */
 export interface Outcome {
@@ -37,7 +38,10 @@ export function act<Options = object>(
 ): (this: Command) => Promise<void> {
   return async function action(this: Command): Promise<void> {
     const options = this.optsWithGlobals() as Call<Options>["options"];
-    const outcome = await run({ baton: openBaton(options.cwd), args: this.args, options });
+    startProgress();
+    const outcome = await run({ baton: openBaton(options.cwd), args: this.args, options }).finally(
+      endProgress,
+    );
     if (options.json) printJson(outcome.json);
     else outcome.show();
     warn(outcome.warnings ?? []);

@@ -252,6 +252,17 @@ test("a subagent that never reported still has its edits read", async () => {
   expect(await read(transcript)).toMatchObject({ said: ["Fix it"], changed: ["edited a.js"] });
 });
 
+test("a long result that goes unparsed still counts as a read, unless it failed", async () => {
+  const long = "a line\n".repeat(1000);
+  const transcript = start()
+    .user("Look")
+    .read("a.js", long)
+    .tool("Read", { file_path: "b.js" }, long, { failed: true });
+  const session = await read(transcript.run("cat log", long).say("x".repeat(600_000)));
+  expect(session.of("file")).toMatchObject([{ action: "read", path: expect.stringMatching(/a\.js$/) }]);
+  expect(session.of("command")).toMatchObject([{ output: long }]);
+});
+
 test("a damaged line and a cut last line are counted, and cost only themselves", async () => {
   const path = start().user("First").say("Lost").raw({ type: "from-the-future" }).user("Second").save();
   writeFileSync(path, readFileSync(path, "utf8").replace(/^.*"Lost".*$/m, "\u0000\u0001 not JSON"));

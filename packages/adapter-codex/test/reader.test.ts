@@ -211,6 +211,27 @@ test("a subagent's work joins its parent's, and it is never listed", async () =>
   expect(await codexSessions.list(user)).toMatchObject([{ id: parent.id }]);
 });
 
+test("skimming leaves out only the output of a command that just printed a file", async () => {
+  const long = "a line\n".repeat(1000);
+  const transcript = start()
+    .user("Look")
+    .run("cat a.js", long)
+    .run("cat b.js", long, 1)
+    .run("cat c.js && make", long);
+  const path = transcript.say("x".repeat(600_000)).save();
+  const outputs = async (skim: boolean) => {
+    const found: string[] = [];
+    const onEvent = (event: { type: string; output?: string }) =>
+      event.type === "command" && found.push(event.output ?? "");
+    await codexSessions.read(path, { cwd: "/", env: {}, skim, onEvent });
+    return found;
+  };
+  expect([await outputs(true), await outputs(false)]).toEqual([
+    ["", long, long],
+    [long, long, long],
+  ]);
+});
+
 test("a damaged line and a cut last line are counted, and cost only themselves", async () => {
   const transcript = start().user("First");
   appendFileSync(transcript.save(), "\u0000\u0001 not JSON\n");

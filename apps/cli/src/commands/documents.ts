@@ -5,8 +5,10 @@ import type { Command } from "commander";
 import { act, addCommand } from "../command.js";
 import { readStdin, toSource } from "../terminal/input.js";
 import { print, printDocument, tell } from "../terminal/output.js";
+import { announceProgress } from "../terminal/progress.js";
 
 const maxRedactBytes = 64 * 2 ** 20;
+const slowRedactLength = 3_000_000;
 const unreadableCodes = new Set([
   "not-found",
   "unreadable",
@@ -72,6 +74,7 @@ export function addDocumentCommands(program: Command): void {
     act(async ({ baton, args: [file = "-"], options }) => {
       const path = resolve(options.cwd ?? ".", file);
       const input = file === "-" ? await readStdin(maxRedactBytes) : await readFileText(path, maxRedactBytes);
+      if (input.length > slowRedactLength) announceProgress();
       const { text, kinds } = await baton.redact(input);
       const show = (): void => {
         printDocument(text);

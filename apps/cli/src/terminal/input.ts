@@ -4,6 +4,7 @@ import { clip, plainText, readStreamText } from "@baton-handoff/core/internal/te
 import type { PassOptions, SessionSummary, SourceInput } from "@baton-handoff/operations";
 import { describeSession } from "@baton-handoff/operations/internal";
 import { tell } from "./output.js";
+import { endProgress } from "./progress.js";
 
 export function hasTerminal(): boolean {
   return isatty(0) && isatty(1);
@@ -28,6 +29,7 @@ async function confirm(question: string): Promise<boolean> {
   const lines = plainText(question).trim().split("\n");
   const message = lines.pop() ?? "";
   if (lines.length > 0) tell(lines.join("\n"));
+  endProgress();
   const clack = await import("@clack/prompts");
   const answer = await clack.confirm({ message, initialValue: false, output: process.stderr });
   if (typeof answer !== "boolean") throw cancelled();
@@ -35,6 +37,7 @@ async function confirm(question: string): Promise<boolean> {
 }
 
 async function choose(sessions: SessionSummary[]): Promise<SessionSummary> {
+  endProgress();
   const clack = await import("@clack/prompts");
   const options = sessions.map((session, value) => ({
     value,

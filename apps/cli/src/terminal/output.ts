@@ -1,39 +1,13 @@
-import { writeSync } from "node:fs";
 import { isatty } from "node:tty";
-import { systemCode } from "@baton-handoff/core/internal/system";
 import { plainText } from "@baton-handoff/core/internal/text";
 import picocolors from "picocolors";
-
-const stdout = 1;
-const stderr = 2;
-const progressAfterMs = 1000;
+import { endProgress } from "./progress.js";
+import { stderr, stdout, write } from "./write.js";
 
 type Color = "green" | "yellow" | "red" | "dim";
 
-let shownPercent: number | undefined;
-
-/** Writes straight to the descriptor: inside Codex's sandbox, Node's own streams can lose piped output. */
-function write(descriptor: number, text: string): void {
-  let rest = Buffer.from(text);
-  while (rest.length > 0) {
-    try {
-      rest = rest.subarray(writeSync(descriptor, rest));
-    } catch (error) {
-      // The reader has seen enough, as `head` does.
-      if (systemCode(error) === "EPIPE") return;
-      if (systemCode(error) !== "EAGAIN") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
-    }
-  }
-}
-
-function clearProgress(): void {
-  if (shownPercent !== undefined) write(stderr, `\r${" ".repeat(20)}\r`);
-  shownPercent = undefined;
-}
-
 function writeLine(descriptor: number, text: string, color?: Color): void {
-  clearProgress();
+  endProgress();
   const colors = picocolors.createColors(
     isatty(descriptor) && !process.env.NO_COLOR && process.env.TERM !== "dumb",
   );
@@ -48,7 +22,7 @@ export function print(text: string, color?: Color): void {
 
 /** A document, byte for byte, unless a terminal would obey the escapes in it. */
 export function printDocument(text: string): void {
-  clearProgress();
+  endProgress();
   write(stdout, isatty(stdout) ? plainText(text) : text);
 }
 
@@ -63,11 +37,4 @@ export function tell(text: string, color?: Color): void {
 
 export function warn(warnings: readonly string[]): void {
   for (const warning of warnings) tell(`warning: ${warning}`, "yellow");
-}
-
-export function showProgress(share: number): void {
-  const percent = Math.floor(share * 100);
-  if (percent === shownPercent || performance.now() < progressAfterMs || !isatty(stderr)) return;
-  shownPercent = percent;
-  write(stderr, `\rReading… ${percent}%`);
 }

@@ -4,6 +4,7 @@ import { isatty } from "node:tty";
 import { BatonError, type Launch } from "@baton-handoff/core";
 import { spawnProgram } from "@baton-handoff/core/internal/programs";
 import { messageOf } from "@baton-handoff/core/internal/system";
+import { endProgress } from "./progress.js";
 
 /** Leaves the alternate screen, shows the cursor and stops mouse reports: a killed host does none of it. */
 const restoreTerminal = "\x1b[?1049l\x1b[?25h\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l";
@@ -17,6 +18,7 @@ export interface HostRun {
 
 /** Runs the host in the foreground, and returns the exit code that a shell would report. */
 export async function runHost(launch: Launch, { cwd, headless, quiet }: HostRun): Promise<number> {
+  endProgress();
   const idleInput = headless ? "ignore" : "inherit";
   const child = spawnProgram(launch.command, launch.args, {
     cwd,

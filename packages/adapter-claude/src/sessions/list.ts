@@ -4,13 +4,12 @@ import { entriesOf } from "@baton-handoff/core/internal/system";
 import {
   asText,
   findOpeningRecord,
+  glanceAll,
   type Json,
   lineStart,
-  newestFirst,
   parseObject,
   requestIn,
   type Transcript,
-  tryTranscript,
   withinTest,
 } from "@baton-handoff/core/internal/transcript";
 import { configDirectory } from "../settings/index.js";
@@ -64,19 +63,14 @@ function glance(
   // A session that only ever saw /clear or /exit has nothing to hand off.
   if (last ? !ending && !keepIdle : !isWithin(asText(first.cwd))) return undefined;
   const session = describeSession(file, first, last ?? { ...first, timestamp: undefined });
-  return {
-    ...session,
+  return Object.assign(session, {
     ending: ending ?? (last ? "finished" : "mid-turn"),
     lastRequest: lastRequest || noted || undefined,
-  };
+  });
 }
 
 export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> {
   const isWithin = withinTest(query.within);
-  const sessions: SessionInfo[] = [];
-  for (const path of transcriptPaths(query)) {
-    const session = await tryTranscript(path, (file) => glance(file, isWithin, query.id !== undefined));
-    if (session) sessions.push(session);
-  }
-  return newestFirst(sessions);
+  const files = Array.from(transcriptPaths(query), (path) => ({ path }));
+  return glanceAll(files, (file) => glance(file, isWithin, query.id !== undefined), query.onProgress);
 }

@@ -3,9 +3,9 @@ import {
   asNumber,
   contentText,
   findOpeningRecord,
+  glanceAll,
   type Json,
   lineStart,
-  newestFirst,
   parseObject,
   requestIn,
   type Transcript,
@@ -91,11 +91,7 @@ export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> 
     };
   };
 
-  const sessions: SessionInfo[] = [];
-  for (const rollout of currentRollouts(rollouts).values()) {
-    if (!rollout.threadId.startsWith(query.id ?? "")) continue;
-    const session = await tryTranscript(rollout.path, (file) => glance(file, rollout));
-    if (session) sessions.push(session);
-  }
-  return newestFirst(sessions);
+  const current = [...currentRollouts(rollouts).values()];
+  const wanted = current.filter(({ threadId }) => threadId.startsWith(query.id ?? ""));
+  return glanceAll(wanted, glance, query.onProgress);
 }

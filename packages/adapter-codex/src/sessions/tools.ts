@@ -107,7 +107,9 @@ export class Tools {
     const isSpare = call
       ? printsFile.test(commandOf(call)) && succeeded.test(opening)
       : this.settled.includes(id);
-    return isSpare ? { type: "function_call_output", call_id: id, output: "Exit code: 0" } : undefined;
+    return isSpare
+      ? { type: "function_call_output", call_id: id, output: "Exit code: 0\nOutput:\n" }
+      : undefined;
   }
 
   /** Emits the calls that never got a result. */

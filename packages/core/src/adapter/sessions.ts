@@ -82,6 +82,8 @@ export interface SessionQuery extends Place {
   within?: string;
   /** Only sessions whose id starts with this. */
   id?: string;
+  /** Called now and then with the share of the files that were looked at, from 0 to 1. */
+  onProgress?(share: number): void;
 }
 
 export interface ReadOptions extends Place {

@@ -1,6 +1,7 @@
 import { isAbsolute } from "node:path";
 import type { SessionInfo } from "../adapter/index.js";
 import { pathWithin, realPath } from "../system/index.js";
+import { type Transcript, tryTranscript } from "./file.js";
 
 /** Tests whether a session's directory is `root` or below it, through links too. No root admits all. */
 export function withinTest(root: string | undefined): (cwd: string | undefined) => boolean {
@@ -16,6 +17,17 @@ export function withinTest(root: string | undefined): (cwd: string | undefined) 
   };
 }
 
-export function newestFirst(sessions: SessionInfo[]): SessionInfo[] {
+/** The sessions that `glance` finds in the files, newest first. A file that cannot be read is passed over. */
+export async function glanceAll<Found extends { path: string }>(
+  files: readonly Found[],
+  glance: (file: Transcript, found: Found) => SessionInfo | undefined | Promise<SessionInfo | undefined>,
+  onProgress?: (share: number) => void,
+): Promise<SessionInfo[]> {
+  const sessions: SessionInfo[] = [];
+  for (const [index, found] of files.entries()) {
+    if (index % 50 === 49) onProgress?.(index / files.length);
+    const session = await tryTranscript(found.path, (file) => glance(file, found));
+    if (session) sessions.push(session);
+  }
   return sessions.sort((a, b) => Number(a.updatedAt < b.updatedAt) - Number(a.updatedAt > b.updatedAt));
 }

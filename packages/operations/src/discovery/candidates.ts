@@ -58,7 +58,8 @@ export function describeFiles(context: Context, files: readonly Found[]): Candid
 export function skimFiles(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
   const mayHold = mayHoldTest(terms);
   const candidates: Candidate[] = [];
-  for (const file of files) {
+  for (const [index, file] of files.entries()) {
+    if (index % 1000 === 999) context.onProgress?.(index / files.length);
     const name = nameOf(file.path);
     const head = readHead(file.path);
     if (head && !mayHold(head) && !mayHold(name)) continue;

@@ -1,12 +1,15 @@
-import type { Candidate } from "@baton-handoff/core/internal/discovery";
+import { type Candidate, readHead } from "@baton-handoff/core/internal/discovery";
 import { folderOf } from "@baton-handoff/core/internal/store";
 import type { Context } from "../context.js";
 import { describeFiles } from "./candidates.js";
 
-/** What the store holds for this project, newest first, by frontmatter alone. */
-export async function projectHandoffs(context: Context): Promise<Candidate[]> {
+/** What the store holds for this project, newest first, by frontmatter alone, which may have to mention an id. */
+export async function projectHandoffs(context: Context, mentioning?: string): Promise<Candidate[]> {
   const project = await context.project();
-  const files = context.store.list(folderOf(project)).map((file) => ({ ...file, local: true }));
+  const files = context.store
+    .list(folderOf(project))
+    .filter(({ path }) => !mentioning || readHead(path)?.includes(mentioning))
+    .map((file) => ({ ...file, local: true }));
   return describeFiles(context, files)
     .filter(({ metadata }) => project.git || metadata?.workspace?.cwd === project.root)
     .sort((a, b) => b.time - a.time);
@@ -14,5 +17,7 @@ export async function projectHandoffs(context: Context): Promise<Candidate[]> {
 
 /** One session's, newest first. */
 export async function sessionHandoffs(context: Context, sessionId: string): Promise<Candidate[]> {
-  return (await projectHandoffs(context)).filter(({ metadata }) => metadata?.source?.sessionId === sessionId);
+  return (await projectHandoffs(context, JSON.stringify(sessionId).slice(1, -1))).filter(
+    ({ metadata }) => metadata?.source?.sessionId === sessionId,
+  );
 }

@@ -50,9 +50,17 @@ export async function findSessions(
   hosts: readonly SessionHost[],
   query: { within?: string; id?: string },
 ): Promise<HostSession[]> {
-  const lists = hosts.map(async (adapter) => {
-    const sessions = await adapter.sessions.list({ cwd: context.cwd, env: context.env, ...query });
-    return sessions.map((session) => ({ ...session, adapter }));
+  // The hosts are read side by side, and the slowest sets the pace.
+  const shares = hosts.map(() => 0);
+  const lists = hosts.map(async (adapter, index) => {
+    const { cwd, env } = context;
+    const onProgress = (share: number): void => {
+      shares[index] = share;
+      context.onProgress?.(Math.min(...shares));
+    };
+    const sessions = await adapter.sessions.list({ cwd, env, onProgress, ...query });
+    shares[index] = 1;
+    return sessions.map((session) => Object.assign(session, { adapter }));
   });
   const { within } = query;
   return (await Promise.all(lists))
@@ -71,8 +79,8 @@ export function summarizeSession(
   const branch = session.branch && redactText(session.branch).text;
   const lastRequest = session.lastRequest && clip(oneLine(redactText(session.lastRequest).text), 200);
   const passed = readPickup(context.env, "passed", id);
-  const host = { host: adapter.name, hostLabel: labelOf(adapter) };
-  return { ...host, id, path, cwd, branch, commit, updatedAt, ending, headless, lastRequest, passed };
+  const [host, hostLabel] = [adapter.name, labelOf(adapter)];
+  return { host, hostLabel, id, path, cwd, branch, commit, updatedAt, ending, headless, lastRequest, passed };
 }
 
 export async function listSessions(
