@@ -71,6 +71,19 @@ test("a thread that cannot be read back as pinned is reported with its ids, and 
   expect(made()).toHaveLength(2);
 });
 
+test.each([
+  ["turn/start", "crash"],
+  ["thread/section/move", "ignore"],
+])("after a fault in %s, a retry with a new handoff gives it to the same thread", (method, fault) => {
+  const { user, codex, handoff, made } = setUp({ faults: { [method]: fault } });
+  expect(handoff().status).toBe(1);
+  codex.set({ faults: {} });
+  const input = draft.replace("Multiply", "Round, then multiply");
+  const { id } = user.baton(["create", "-", "--session", sourceId, "--json"], { input }).json();
+  expect(user.baton(["codex", "handoff", id]).status).toBe(0);
+  expect(made().map(({ texts }) => texts.join().includes("Round, then multiply"))).toEqual([true]);
+});
+
 test.each(["thread/archive", "thread/goal/set"])("%s is believed only once it is read back", (method) => {
   const { handoff, sourceNow } = setUp({ faults: { [method]: "ignore" } });
   const result = handoff(["--archive"]);

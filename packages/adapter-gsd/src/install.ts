@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BundledFile, Check, Installer, InstallRequest } from "@baton-handoff/core/internal/adapter";
+import { holdsFiles } from "@baton-handoff/core/internal/files";
 import { BatonError, homeDirectory } from "@baton-handoff/core/internal/system";
 import { shellLine } from "@baton-handoff/core/internal/text";
 import { findProject } from "./project.js";
@@ -35,10 +36,10 @@ function checkSkill(request: InstallRequest): Check {
       fix: reinstall,
     };
   }
-  const differs = ({ path, content }: BundledFile): boolean =>
-    !existsSync(join(request.directory, path)) ||
-    !readFileSync(join(request.directory, path)).equals(Buffer.from(content));
-  if (readFileSync(path, "utf8") !== installedSkill(request) || runtimeFiles(request).some(differs)) {
+  if (
+    readFileSync(path, "utf8") !== installedSkill(request) ||
+    !holdsFiles(request.directory, runtimeFiles(request))
+  ) {
     return {
       status: "warning",
       message: `The skill differs from this Baton (${request.version}).`,

@@ -122,7 +122,8 @@ test.each([
   ["with direct tools", "gpt-5.5", call],
 ])("%s, a transfer waits for a test run, but not for calls that never ran", async (_, model, use) => {
   const { user, server, threadId, send, compact } = await startThread({ settings: { model } });
-  const running = async () => (await user.baton(["assess", "--json"])).json().unsafe_reasons;
+  const env = { CODEX_THREAD_ID: threadId };
+  const running = async () => (await user.baton(["assess", "--json"], { env })).json().unsafe_reasons;
   const patch = "*** Begin Patch\n*** Update File: missing.js\n@@\n-a\n+b\n*** End Patch";
   const badPatch = model
     ? { items: [{ type: "custom_tool_call", call_id: "call_patch", name: "apply_patch", input: patch }] }

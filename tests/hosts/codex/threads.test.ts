@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hostUser, listProcessesOf, openTerminal, shopFix, until } from "../rig/index.js";
@@ -42,7 +42,10 @@ describe.each([
 ])("through %s", (_, daemon) => {
   test("a fresh thread holds the packet and none of the old history, and is titled, pinned and listed", async () => {
     const { codex, source, listed, handoff } = await startWork(daemon);
-    const settings = readFileSync(codex.config, "utf8");
+    // Starting a thread in the wrong way would mark the project as trusted again.
+    const settings = readFileSync(codex.config, "utf8").replace(/^\[projects.*\ntrust_level.*\n/m, "");
+    expect(settings).not.toContain("trust_level");
+    writeFileSync(codex.config, settings);
     const result = await handoff();
     expect(result.status, result.stdout).toBe(0);
     const { verdict, destination } = result.json();

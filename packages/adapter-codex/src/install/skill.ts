@@ -15,7 +15,7 @@ const hostSteps = `
 Only when the user asks to continue in a fresh or new thread, or a Baton notice says that they have allowed it:
 
 1. Let every edit, test, build and upload finish. Then **Create**, with two additions. Open the draft with the frontmatter \`language: NAME\` between \`---\` lines, for the language that you reply in; add \`locale:\` only if the user gave a locale or time zone. End it with \`## Destination sentinel\`, naming the files that must be there.
-2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`${command} codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
+2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`BATON codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
 3. Give the user the verdict, the warnings and the printed commands, unchanged. Never make up an id. If it says that the handoff is deferred, let that work end and begin again.
 
 | Verdict | Then |

@@ -37,15 +37,19 @@ export async function recordProgress(
   return transfer;
 }
 
-/** A capture is new each time, so without a named handoff any earlier thread of this source is the one meant. */
+/**
+ * A transfer that was never finished is the one meant, whatever its handoff. So is any earlier one when no
+ * handoff is named, because a capture is new each time.
+ */
 async function findEarlier(
   { options, packet }: Attempt,
   { ledger, service }: Connection,
 ): Promise<Transfer | undefined> {
   if (options.another) return undefined;
   const earlier = ledger.transfers.findLast(
-    ({ cwd, verified, digest }) =>
-      cwd === packet.directory && (!verified || digest === packet.digest || options.source === undefined),
+    ({ cwd, title, digest }) =>
+      cwd === packet.directory &&
+      (title === undefined || digest === packet.digest || options.source === undefined),
   );
   const thread = earlier && (await service.read(earlier.threadId));
   return thread && !thread.archived ? earlier : undefined;
@@ -58,7 +62,7 @@ export async function reachDestination(attempt: Attempt, connection: Connection)
   const earlier = await findEarlier(attempt, connection);
   attempt.reused = earlier !== undefined;
   attempt.transfer = earlier;
-  if (earlier && (earlier.verified || earlier.digest === packet.digest)) return earlier;
+  if (earlier && (earlier.title !== undefined || earlier.digest === packet.digest)) return earlier;
 
   if (earlier) await service.append(earlier.threadId, packet.quoted);
   const threadId = earlier?.threadId ?? (await service.create(packet.quoted));

@@ -105,7 +105,8 @@ export async function startFreshThread(context: Context, options: FreshThreadOpt
     );
   }
 
-  if (!options.now) deferWhileRunning(context, authority, authority.caller);
+  // Where the source is known already, a deferred transfer saves no capture.
+  if (!options.now) deferWhileRunning(context, authority, options.session ?? authority.caller);
   const packet = await preparePacket(context, authority, options);
   const sourceThread = sourceThreadOf(context, authority, packet);
   if (!options.now) deferWhileRunning(context, authority, sourceThread);
