@@ -128,6 +128,10 @@ tags: [a, b] # two`;
     );
   });
 
+  test("reads past a million blank lines", () => {
+    expect(readFrontmatter(`---\na: b${"\n".repeat(1e6)}c: d\n---\n`)?.data).toEqual({ a: "b", c: "d" });
+  });
+
   test("takes an opening rule for no frontmatter", () => {
     expect(readFrontmatter("---\n# Title\n\nSome prose.\n---\nMore")).toBeUndefined();
     expect(readFrontmatter("---\nSome prose.")).toBeUndefined();

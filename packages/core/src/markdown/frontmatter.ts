@@ -81,6 +81,8 @@ export function readFrontmatter(text: string): Frontmatter | undefined {
   // gray-matter picks an engine from the opening line and closes at any line that starts with ---,
   // so it gets a plain opening and our own engine. Passing options also turns its cache off.
   const yaml = (): object => ({ value: readData(block.source, openingLine + 1) });
-  const data: Json = matter(`---\n${block.source}\n---`, { engines: { yaml } }).data.value;
+  // Its search for comments takes quadratic time over blank lines.
+  const dense = block.source.replace(/\n\s+/g, "\n ");
+  const data: Json = matter(`---\n${dense}\n---`, { engines: { yaml } }).data.value;
   return isJsonObject(data) ? { data, body: block.body } : undefined;
 }
