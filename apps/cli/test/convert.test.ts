@@ -80,3 +80,9 @@ test("json takes a status and a role in any letter case", () => {
   const typed = render(formats.json, cart).replace("in_progress", "IN_PROGRESS").replace('"goal"', '"Goal"');
   expect(formats.json.parse(typed)).toEqual(cart);
 });
+
+test("GSD's Resume State is read with no-break spaces in its labels", () => {
+  const source = "## Resume State\nSource: Work Checkpoint of M001 saved 2026-01-31T09:30:00Z (pause)\n";
+  const { sections } = formats.gsd.parse(`${source}-\u00A0Next\u00A0action:\u00A0Run it.`);
+  expect(sections).toMatchObject([{ role: "next", text: "Run it." }]);
+});

@@ -100,7 +100,9 @@ export function readResumeState(text: string): Handoff {
   const [, unit, saved = "", kind] = resumeSource.exec(text) ?? [];
   let notes = text.replace(/^## Resume State[ \t]*$/im, "").replace(resumeSource, "");
   const fields = ["Completed", "Remaining", "Evidence", "Next action"].map((label) => {
-    const line = new RegExp(`^[-*] ${label}:(.*)\\n?`, "im");
+    // Text copied from a web page has no-break spaces.
+    const opening = `[-*] ${label}`.replaceAll(" ", "[ \u00a0]");
+    const line = new RegExp(`^${opening}:(.*)\\n?`, "im");
     const value = line.exec(notes)?.[1]?.trim() ?? "";
     notes = notes.replace(line, "");
     return value;
