@@ -76,6 +76,19 @@ describe("create", () => {
     );
   });
 
+  test("keeps a draft that is over the budget whole, and says so", () => {
+    const user = scratch();
+    const { path, warnings } = create(user, draft("Long", "- a step that is done\n".repeat(400)));
+    expect(warnings.join()).toContain("over the budget of 8000");
+    expect(user.read(path).match(/a step that is done/g)).toHaveLength(400);
+  });
+
+  test("does not repeat an opening line that became the title as the summary", () => {
+    const user = scratch();
+    const { path } = create(user, "Handoff: billing export\n\nThe export times out.\n\n## Next action\n");
+    expect(user.read(path)).toContain('summary: "The export times out."');
+  });
+
   test("takes a title from the goal when the draft's says nothing", () => {
     expect(create(scratch(), "# Session Handoff\n\n**Task:** Add coupon expiry\n").id).toMatch(
       /\/add-coupon-expiry$/,
@@ -163,6 +176,22 @@ describe("a patch", () => {
     const { other, apply } = cloneOf(user);
     apply();
     expect(other.git("status", "--porcelain", "-uall")).toBe("?? lib/a.js\n?? src/b.js");
+  });
+
+  test("needs no --here in a clone, and is not applied in another repository", () => {
+    const user = scratch();
+    user.write("a.js", "new\n");
+    const { path } = create(user, draft(), ["--patch", "--files", "a.js", "--out", "../parcel/"]);
+    const stranger = scratch({ name: "blog" });
+    expect(stranger.baton(["resume", path, "--apply-patch"])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("another repository"),
+    });
+    expect(stranger.git("status", "--porcelain")).toBe("");
+    expect(cloneOf(user).other.baton(["resume", path, "--apply-patch"])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("HANDOFF VERIFIED"),
+    });
   });
 
   test("is never forced", () => {

@@ -173,12 +173,13 @@ describe("the store", () => {
 });
 
 describe("--out", () => {
-  test("takes an unexpanded ~ for the home, as do a source and --in", () => {
+  test("takes an unexpanded ~ for the home, as do a source, --in and --cwd", () => {
     const user = scratch();
     const { path } = create(user, draft(), ["--out=~/notes/"]);
     expect(path).toBe(join(user.home, "notes/coupon-codes.md"));
     expect(user.baton(["show", "~/notes/coupon-codes.md"]).stdout).toContain("upper-case the code");
     expect(user.baton(["list", "--in", "~/notes", "--json"]).json()).toMatchObject([{ path }]);
+    expect(user.baton(["redact", "--cwd=~/notes", "coupon-codes.md"]).stdout).toBe(user.read(path));
     expect(user.baton(["show", "~/notes"]).stderr).toMatch(/is a directory.*baton list --in/);
   });
 

@@ -66,6 +66,13 @@ describe("redactText", () => {
     ["a key without its first and last lines", "«MHcCAQEEI{b55}\n{b64}\n{b34}==»"],
     ["a list of arguments", '"args": [\n  "--api-key",\n  "«{h32}»"\n]'],
     ["a password that reads like a variable", "DB_PASSWORD=«superSecretPass»"],
+    [
+      "one as an option's argument",
+      "kubectl create secret generic db --from-literal=password=«blueHorseGate»",
+    ],
+    ["one among an option's settings", "helm install db --set auth.user=app,auth.password=«blueHorseGate»"],
+    ["one in a system property", "java -Ddb.password=«blueHorseGate» -jar app.jar"],
+    ["a hex key with no word for its kind", "use the key «{h32}» for the weather API"],
     ["a passphrase with hyphens", "the password is «{word}-{word}-{word}-{word}»."],
     ["a public key beside it", "public key {a32} and private key «{a32}»"],
     ["lone carriage returns", "db:\r  password: «swordfish»\r  port: 5432"],
@@ -79,6 +86,8 @@ describe("redactText", () => {
   test.each([
     "password = base64.b16encode(random_bytes[8:])",
     "private_key = ed25519.Ed25519PrivateKey.generate()",
+    "helm install db --set auth.existingSecret=db-credentials --set auth.passwordKey=password",
+    "the cache key 5d02c52f804a6278224cdcd3877a3888 is stale",
     "Reset the form. Send the password to user123.",
     "(next(e),e.token=25):e.token=8456258;break",
     "user_pass = '%s:%s' % (user, password)",

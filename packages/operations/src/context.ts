@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Adapter, BatonError, type Env, type Place } from "@baton-handoff/core";
 import { Store } from "@baton-handoff/core/internal/store";
+import { typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
 
 /** The built CLI, which plugins carry a copy of. */
@@ -33,7 +33,8 @@ export interface Context extends Place, Omit<BatonOptions, "env" | "cwd"> {
 }
 
 export function createContext(options: BatonOptions): Context {
-  const place = { cwd: resolve(options.cwd ?? "."), env: options.env ?? process.env };
+  const env = options.env ?? process.env;
+  const place = { cwd: typedPath({ cwd: ".", env }, options.cwd ?? "."), env };
   if (!statSync(place.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new BatonError("not-found", `${place.cwd} is not a directory.`);
   }

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { typedPath } from "@baton-handoff/core/internal/system";
 import { readFileText } from "@baton-handoff/core/internal/text";
 import type { ConvertOptions, Validated } from "@baton-handoff/operations";
 import type { Command } from "commander";
@@ -72,7 +72,8 @@ export function addDocumentCommands(program: Command): void {
     "baton redact build.log",
   ).action(
     act(async ({ baton, args: [file = "-"], options }) => {
-      const path = resolve(options.cwd ?? ".", file);
+      const { env } = process;
+      const path = typedPath({ cwd: typedPath({ cwd: ".", env }, options.cwd ?? "."), env }, file);
       const input = file === "-" ? await readStdin(maxRedactBytes) : await readFileText(path, maxRedactBytes);
       if (input.length > slowRedactLength) announceProgress();
       const { text, kinds } = await baton.redact(input);

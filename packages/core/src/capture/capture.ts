@@ -46,6 +46,10 @@ function introOf(scene: Scene): Part {
   return fixedPart({ role: "other", heading: "", text: sentences.filter(Boolean).join(" ") });
 }
 
+export function describeExcess(size: number, budget: number): string {
+  return `The handoff's size is ${size}, which is over the budget of ${budget}: what remains is the draft, or the least that a handoff holds.`;
+}
+
 function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Limit): Captured {
   const head = redactHandoff(base);
   let { budget } = limit;
@@ -66,11 +70,7 @@ function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Lim
       (id) =>
         `The session received the handoff ${scene.scrub.typed(id)}, which could not be read, so nothing of it is carried forward.`,
     ),
-    ...(size > scene.budget
-      ? [
-          `The handoff's size is ${size}, which is over the budget of ${scene.budget}: it cannot be cut further.`,
-        ]
-      : []),
+    ...(size > scene.budget ? [describeExcess(size, scene.budget)] : []),
   ];
   const kinds = [...new Set([...scene.scrub.kinds, ...head.kinds, ...result.kinds])].sort();
   return { handoff: result.handoff, kinds, warnings };

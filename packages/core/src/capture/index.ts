@@ -1,5 +1,5 @@
 export type { Limit } from "./budget.js";
-export { type Captured, captureHandoff, completeDraft } from "./capture.js";
+export { type Captured, captureHandoff, completeDraft, describeExcess } from "./capture.js";
 export { digestSession } from "./digest/digest.js";
 export type { SessionDigest } from "./digest/types.js";
 export { fitHandoff } from "./fit.js";

@@ -27,10 +27,14 @@ function isLiteralPassword(value: string): boolean {
   return !isLabel && /^[!-~]/.test(value) && !constantName.test(value);
 }
 
+/** Kubernetes and cloud settings give the name of a stored secret, such as `tls-cert-2024`. */
+function namesStoredSecret(name: string, value: string): boolean {
+  const isReference = /^[a-zA-Z]*[sS]ecret$|\.(?:existing|tls|imagePull)Secret$/.test(name);
+  return isReference && /^[a-z]+(?:-[a-z\d]+)+$/.test(value) && !namesItself.test(value);
+}
+
 function isLiteralSecret(name: string, value: string): boolean {
-  // Kubernetes and cloud settings give the name of a stored secret, such as `tls-cert-2024`.
-  const namesStoredSecret = /^[a-zA-Z]*[sS]ecret$/.test(name) && /^[a-z]+(?:-[a-z\d]+)+$/.test(value);
-  if (value.length < 8 || (namesStoredSecret && !namesItself.test(value))) return false;
+  if (value.length < 8 || namesStoredSecret(name, value)) return false;
   return looksLikePassword(value) || (/^[A-Z\d_]+SECRET(?:_KEY)?$/.test(name) && isLiteralPassword(value));
 }
 
@@ -62,6 +66,7 @@ export function isSecretInEnvironment(name: string, value: string): boolean {
   const strength = nameStrength(name);
   if (!/^[\w!-]{6,200}$/.test(value) || constantName.test(value) || isOrdinaryTerm(value)) return false;
   if (strength === "password") return !/^(?:(?:my|db|the|user|new)[_-]?)?(?:password|secret)$/i.test(value);
+  if (name.includes(".") && namesStoredSecret(name, value)) return false;
   return strength === "secret" && (/\d/.test(value) || (value.length >= 12 && !namesItself.test(value)));
 }
 

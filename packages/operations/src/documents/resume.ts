@@ -1,4 +1,4 @@
-import type { Handoff } from "@baton-handoff/core";
+import { BatonError, type Handoff } from "@baton-handoff/core";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 import { isThin, missingReferences } from "@baton-handoff/core/internal/review";
 import { recordPickup } from "@baton-handoff/core/internal/store";
@@ -9,7 +9,7 @@ import { type SearchOptions, type Shortlist, shortlist } from "../discovery/sear
 import { describeVerification, quoteWithin } from "../pass/quote.js";
 import { restorePatch } from "../saving/patch.js";
 import { budgetOf } from "../saving/save.js";
-import { describeRedaction, loadSource } from "../sources/load.js";
+import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
 import { isSource, type SourceInput } from "../sources/read.js";
 import { type VerifyOptions, verifyLoaded } from "./verify.js";
 
@@ -52,11 +52,26 @@ function recommend(handoff: Handoff, verification: Verification, thin: boolean):
   return hasDrifted(verification) ? `Look at what has changed since, then follow ${step}` : `Follow ${step}`;
 }
 
+/** A patch of new files would apply in any repository. */
+async function restoreHere(
+  context: Context,
+  loaded: Loaded,
+  { here }: VerifyOptions,
+): Promise<Briefing["patch"]> {
+  const { verdict, differences } = await verifyLoaded(context, loaded, { here: true });
+  if (here || verdict !== "HANDOFF NEEDS COMPATIBLE WORKSPACE") return restorePatch(context, loaded);
+  throw new BatonError(
+    "conflict",
+    `The patch was not applied. ${differences.join(". ")}. To apply it all the same, add --here.`,
+  );
+}
+
 async function brief(context: Context, source: SourceInput, options: ResumeOptions): Promise<Briefing> {
   const loaded = await loadSource(context, source);
   const { handoff, stored, name } = loaded;
-  const patch = options.applyPatch ? await restorePatch(context, loaded) : undefined;
-  const verification = await verifyLoaded(context, loaded, options);
+  const patch = options.applyPatch ? await restoreHere(context, loaded, options) : undefined;
+  // To restore the work in a checkout is to accept that checkout.
+  const verification = await verifyLoaded(context, loaded, { here: options.here || options.applyPatch });
   const elsewhere = verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE";
   const missing = elsewhere ? [] : missingReferences(handoff, (await context.project()).root);
   const thin = isThin(handoff);

@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
-import { completeDraft, lastTestRun, sessionFiles } from "@baton-handoff/core/internal/capture";
+import {
+  completeDraft,
+  describeExcess,
+  lastTestRun,
+  sessionFiles,
+} from "@baton-handoff/core/internal/capture";
 import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/review";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
@@ -86,6 +91,7 @@ export async function create(context: Context, options: CreateOptions): Promise<
   const composed = facts
     ? completeDraft(draft, { ...facts, focus: draft.focus, budget, measure })
     : { ...redactHandoff(draft), warnings: [] };
+  const size = measure(composed.handoff);
 
   const ownFiles = [
     ...files,
@@ -101,6 +107,7 @@ export async function create(context: Context, options: CreateOptions): Promise<
     ...loaded.warnings,
     ...(typeof studied === "string" ? [studied] : []),
     ...composed.warnings,
+    ...(!facts && size > budget ? [describeExcess(size, budget)] : []),
     ...coldRead(composed.handoff, review).map(({ message }) => message),
     ...(patch?.warnings ?? []),
   ];

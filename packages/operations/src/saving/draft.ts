@@ -39,11 +39,11 @@ export function withItems(draft: Handoff, role: Role, items: readonly string[]):
 }
 
 /** Redacted before it is cut, so that no half of a secret is left. */
-function firstLine(text: string, max: number): string {
+function firstLine(text: string, max: number, except = ""): string {
   const line =
     redactText(text)
       .text.split("\n")
-      .find((candidate) => candidate.trim() !== "") ?? "";
+      .find((candidate) => !["", except].includes(candidate.trim())) ?? "";
   return clip(oneLine(line.replace(/^\s*(?:[-*>]|\d+[.)])\s+/, "")), max);
 }
 
@@ -59,7 +59,7 @@ export function withIndex(draft: Handoff): Handoff {
   return {
     ...draft,
     title,
-    summary: draft.summary || firstLine(gist, 200) || title,
+    summary: draft.summary || firstLine(gist, 200, title) || title,
     keywords: draft.keywords.length > 0 ? draft.keywords : [...new Set(words)].slice(0, 8),
   };
 }

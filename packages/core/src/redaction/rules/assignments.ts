@@ -22,10 +22,14 @@ function isFileHash({ value, before }: Candidate): boolean {
   );
 }
 
+/** `--set auth.password=`, `--from-literal=password=`, `-Ddb.password=` */
+const optionArgument = /\s(?:-D|--?[a-z][\w-]*[ =](?:[\w.-]+=[^\s,]*,)*)[\w.-]+=$/;
+
 /** `NAME=value`, or a field of a connection string, a query, a flag or a properties file. */
 function isEnvironment({ groups: { name = "", operator }, before, after }: Candidate): boolean {
   const isKeywordArgument = /^[,)]/.test(after);
-  const hasForm = /^[A-Z\d_]+$|\.[a-z-]+\./.test(name) || /[;?&-][\w-]+=$/.test(before);
+  const hasForm =
+    /^[A-Z\d_]+$|\.[a-z-]+\./.test(name) || /[;?&-][\w-]+=$/.test(before) || optionArgument.test(before);
   return operator === "=" && hasForm && !isKeywordArgument;
 }
 

@@ -55,7 +55,10 @@ function isStatedPassword({ value, quoted, groups, before }: Candidate): boolean
 
 function isStatedToken({ value, groups, before }: Candidate): boolean {
   if (notSecret.test(before)) return false;
-  if (!groups.strong) return looksLikeKey(value, 20);
+  // Many services give out 32 hex digits. With no word for its kind, such a key is someone's credential.
+  const isOwnKey =
+    /^[\da-f]{32}$/.test(value) && /\b(?:my|our|use(?: the| this)?) key\b.{0,60}$/i.test(before);
+  if (!groups.strong) return isOwnKey || looksLikeKey(value, 20);
   const isCommitOrAddress = /^0x[\da-f]{40}$/i.test(value) || (!groups.link && /^[\da-f]{40}$/.test(value));
   const isOpaque =
     looksRandom(value, 16) && /^[\w+/=.:~-]+$/.test(value) && !isLocation(value) && !isCode(value);
