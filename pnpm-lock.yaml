@@ -86,9 +86,6 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
-      picocolors:
-        specifier: ^1.1.1
-        version: 1.1.1
       saxes:
         specifier: ^6.0.0
         version: 6.0.0

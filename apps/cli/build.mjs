@@ -32,7 +32,7 @@ function apart(name) {
 
 /** Large libraries that few commands use. Even unevaluated, they would slow the start of every other. */
 const rareLibraries =
-  /^(@modelcontextprotocol|@clack|ws|node-html-markdown|node-sqlite3-wasm|xmlbuilder|import-meta-resolve)(?:\/|$)/;
+  /^(@modelcontextprotocol|@clack|ws|node-html-markdown|node-sqlite3-wasm|proper-lockfile|xmlbuilder|import-meta-resolve)(?:\/|$)/;
 
 /** The files that the program imports from each of them. */
 const libraryFiles = new Map();
@@ -92,10 +92,15 @@ const bundles = await Promise.all([
     define: { "import.meta.url": "undefined" },
     plugins: [apart("import-module"), librariesApart, unusedLibraries],
   }),
-  build({ ...common, entryPoints: ["src/start/baton.ts"], format: "esm", outExtension: { ".js": ".mjs" } }),
   build({
     ...common,
-    entryPoints: ["load", "hook-work", "import-module"].map((name) => `src/start/${name}.ts`),
+    entryPoints: { baton: "src/start/module.ts" },
+    format: "esm",
+    outExtension: { ".js": ".mjs" },
+  }),
+  build({
+    ...common,
+    entryPoints: ["baton", "load", "hook-work", "import-module"].map((name) => `src/start/${name}.ts`),
   }),
   // Hooks run on every prompt and tool call, and one small CommonJS file starts fastest.
   build({

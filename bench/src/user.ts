@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 
 export const checkout: string = resolve(import.meta.dirname, "../..");
-export const cli: string = join(checkout, "apps/cli/dist/baton.mjs");
+export const cli: string = join(checkout, "apps/cli/dist/baton.cjs");
 
 export function scriptPath(name: string): string {
   return join(checkout, "bench/scripts", `${name}.cjs`);

@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
 
 export const checkout = fileURLToPath(new URL("../../..", import.meta.url));
 export const fixtures = join(checkout, "fixtures");
-export const builtCli = join(checkout, "apps/cli/dist/baton.mjs");
+export const builtCli = join(checkout, "apps/cli/dist/baton.cjs");
 
 interface RunOptions {
   input?: string | Buffer;

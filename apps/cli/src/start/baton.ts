@@ -1,14 +1,12 @@
 #!/usr/bin/env node
-// The entry of `baton.mjs`.
-import { createRequire } from "node:module";
-import type * as Loader from "./load.js";
+// The entry of `baton.cjs`, the installed command. Node starts CommonJS sooner than it does a module.
+import { setFlagsFromString } from "node:v8";
+import { loadProgram } from "./load.js";
 
-const require = createRequire(import.meta.url);
-const { loadProgram }: typeof Loader = require("./load.cjs");
 const { main } = loadProgram().exports;
 // A command is over before V8's usual tuning pays off: it compiles most regular expressions twice, and
-// inlines at length. Flags void the compile cache, so they come after it. They are tried on Node 20 only.
+// optimises early and at length. Flags void the compile cache, so they come after it.
 if (process.versions.node.startsWith("20.")) {
-  require("node:v8").setFlagsFromString("--no-regexp-tier-up --no-turbo-inlining");
+  setFlagsFromString("--no-regexp-tier-up --no-turbo-inlining --interrupt-budget=600000");
 }
 main(process.argv.slice(2));

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
+import { styleText } from "node:util";
 import { plainText } from "@baton-handoff/core/internal/text";
-import picocolors from "picocolors";
 import { endProgress } from "./progress.js";
 import { stderr, stdout, write } from "./write.js";
 
@@ -8,11 +8,9 @@ type Color = "green" | "yellow" | "red" | "dim";
 
 function writeLine(descriptor: number, text: string, color?: Color): void {
   endProgress();
-  const colors = picocolors.createColors(
-    isatty(descriptor) && !process.env.NO_COLOR && process.env.TERM !== "dumb",
-  );
+  const isColored = color && isatty(descriptor) && !process.env.NO_COLOR && process.env.TERM !== "dumb";
   const line = plainText(text).replace(/\n$/, "");
-  write(descriptor, `${color ? colors[color](line) : line}\n`);
+  write(descriptor, `${isColored ? styleText(color, line, { validateStream: false }) : line}\n`);
 }
 
 /** A line of the result. */

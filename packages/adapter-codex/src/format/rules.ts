@@ -1,4 +1,5 @@
 import type { Validation } from "@baton-handoff/core";
+import { countOf } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 import {
   communicationFields,
@@ -82,7 +83,7 @@ function checkFields(sections: ReadonlyMap<string, string>, { errors, warnings }
 
 function checkSize(packet: string, { errors, warnings }: Validation): void {
   const size = [...packet].length;
-  const has = `The packet has ${size.toLocaleString("en-US")} characters`;
+  const has = `The packet has ${countOf(size, "character")}`;
   if (size > maxCharacters)
     errors.push({ code: "too-large", message: `${has}, and the limit is 12,000. Shorten it.` });
   if (size < minCharacters)

@@ -1,5 +1,6 @@
 import { type Role, roles, type Section, usualHeadings } from "../model/index.js";
 import { roleOfHeading } from "../reading/index.js";
+import { isAscii } from "../text/index.js";
 import { escapeValue, unescapeValue } from "./escape.js";
 
 type Name = Pick<Section, "role" | "heading">;
@@ -8,7 +9,7 @@ const roleMark = /(?:^| )\(role: ([a-z]+)\)$/i;
 
 /** What two spellings of a heading share: its letters and digits, in lower case. */
 export function nameKey(name: string): string {
-  return name.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
+  return name.toLowerCase().replace(isAscii(name) ? /[^a-z0-9]+/g : /[^\p{L}\p{N}]+/gu, "");
 }
 
 /** Whether the heading says no more than its role does. */

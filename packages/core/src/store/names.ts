@@ -1,3 +1,4 @@
+import { isAscii } from "../text/index.js";
 import type { Project } from "../workspace/index.js";
 
 const maxTopicLength = 48;
@@ -6,11 +7,8 @@ const windowsDevices = /^(con|prn|aux|nul|com\d|lpt\d)$/;
 
 /** A readable file name in the text's own script, which is safe in a path and on a command line. */
 export function topicOf(text: string): string {
-  const words =
-    text
-      .normalize("NFC")
-      .toLowerCase()
-      .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const lower = text.normalize("NFC").toLowerCase();
+  const words = lower.match(isAscii(lower) ? /[a-z0-9]+/g : /[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
   const [first = "handoff", ...rest] = words.filter((word) => !fillerWords.has(word));
   let topic = [...first].slice(0, maxTopicLength).join("");
   for (const word of rest) {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { replaceFile } from "../files/index.js";
 import type { Env } from "../system/index.js";
+import { isAscii } from "../text/index.js";
 import { batonHome, makePrivateDirectory, stateDirectory } from "./roots.js";
 
 /** That a session was passed on, or that a handoff was picked up. */
@@ -17,7 +18,7 @@ export interface Pickup {
 export type PickupKind = "passed" | "resumed";
 
 function pickupName(key: string): string {
-  return `${key.replace(/[^\p{L}\p{N}-]/gu, "_")}.json`;
+  return `${key.replace(isAscii(key) ? /[^A-Za-z0-9-]/g : /[^\p{L}\p{N}-]/gu, "_")}.json`;
 }
 
 export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | undefined {

@@ -8,6 +8,11 @@ export function countOf(count: number, noun: string, plural = `${noun}s`): strin
   return `${formatCount(count)} ${count === 1 ? noun : plural}`;
 }
 
+/** Such text can do without `\p{L}` and its like, each of which takes V8 a millisecond to compile. */
+export function isAscii(text: string): boolean {
+  return !/[\u0080-\uffff]/.test(text);
+}
+
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
@@ -33,5 +38,7 @@ export function describeAge(time: string, now: number = Date.now()): string {
 export function shellLine(words: readonly string[]): string {
   const quote = (word: string): string =>
     process.platform === "win32" ? `"${word.replaceAll('"', '""')}"` : `'${word.replaceAll("'", "'\\''")}'`;
-  return words.map((word) => (/^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : quote(word))).join(" ");
+  const isPlain = (word: string): boolean =>
+    (isAscii(word) ? /^[\w@%+=:,./-]+$/ : /^[\p{L}\p{N}_@%+=:,./-]+$/u).test(word);
+  return words.map((word) => (isPlain(word) ? word : quote(word))).join(" ");
 }

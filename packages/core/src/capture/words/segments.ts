@@ -1,3 +1,4 @@
+import { isAscii } from "../../text/index.js";
 import { widthOf } from "./terms.js";
 
 /** A stretch of a text that is kept or cut whole. Segments tile the text. */
@@ -17,7 +18,7 @@ const machineLine =
 function looksMachineMade(line: string): boolean {
   if (bullet.test(line) && !/[{};]\s*$/.test(line)) return false;
   const text = line.trim().slice(0, 300);
-  const letters = text.match(/[\p{L}\p{M}\s，。、]/gu)?.length ?? 0;
+  const letters = text.match(isAscii(text) ? /[A-Za-z\s]/g : /[\p{L}\p{M}\s，。、]/gu)?.length ?? 0;
   return machineLine.test(line.slice(0, 300)) || letters < text.length * 0.7;
 }
 
