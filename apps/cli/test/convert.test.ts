@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readLoose } from "@baton-handoff/core/internal/reading";
 import { fixtures, scratch } from "@baton-handoff/test-support";
 import { describe, expect, test } from "vitest";
 import { cart, formats, render } from "./all-formats.js";
-import { create } from "./drafts.js";
+import { create, draft } from "./drafts.js";
 
 const names = Object.keys(formats);
 
@@ -85,4 +86,24 @@ test("GSD's Resume State is read with no-break spaces in its labels", () => {
   const source = "## Resume State\nSource: Work Checkpoint of M001 saved 2026-01-31T09:30:00Z (pause)\n";
   const { sections } = formats.gsd.parse(`${source}-\u00A0Next\u00A0action:\u00A0Run it.`);
   expect(sections).toMatchObject([{ role: "next", text: "Run it." }]);
+});
+
+describe("a pasted document loses the margin that all its lines have", () => {
+  const pasted: Record<string, (text: string) => string> = {
+    "four spaces": (text) => text.replace(/^/gm, "    "),
+    "a mail's quotation": (text) => text.replace(/^(?=.)/gm, "> ").replace(/^$/gm, ">"),
+    "a terminal's bullet": (text) => `⏺ ${text.replace(/\n(?=.)/g, "\n  ")}`,
+    "a selection from the first character": (text) => text.replace(/\n(?=.)/g, "\n  "),
+  };
+  test.each(Object.entries(pasted))("%s", (_, paste) => {
+    const user = scratch({ git: false });
+    const read = (input: string) => user.baton(["convert", "-", "--to", "json"], { input }).json();
+    for (const text of [`${draft()}- a\n  - b\n> quoted\n`, render(formats.ce, cart)])
+      expect(read(paste(text))).toEqual(read(text));
+  });
+
+  test("and keeps a quotation or code that is all there is below its heading", () => {
+    for (const text of ["> one\n> two", "    one\n    two"])
+      expect(readLoose(`## Notes\n${text}`).sections).toEqual([{ role: "other", heading: "Notes", text }]);
+  });
 });

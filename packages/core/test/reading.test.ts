@@ -150,6 +150,10 @@ describe("a goal or next action stated in passing", () => {
     ["# Handoff\n## Done\nx\n## Context\nThe runner is slow.", ""],
     ["# Handoff\n## Next — Phase 4\nGoal: serve search\n\n1. Add it", "serve search"],
     ["# Cart\n## Next — Phase 4\nGoal: serve search", "Cart"],
+    ["# Handoff\n## Context\n- **Branch:** `main`\n\nOwner: me", ""],
+    ["<context>\nAll green. The goal was tenant isolation.\n</context>", "The goal was tenant isolation."],
+    ["---\nphase: 04-cart\ntask: 3 of 3\n---\n<next_action>Plan</next_action>", ""],
+    ["---\ntask: Fix rounding\n---\n<next_action>Plan</next_action>", "Fix rounding"],
     ["---\ntask: complete\n---\n<next_action>Plan</next_action>", ""],
   ])("finds in %j the goal %j", (text, goal) => {
     expect(goalOf(text)).toBe(goal);

@@ -86,10 +86,16 @@ function isContent(key: string, value: Json, inFrontmatter: boolean): boolean {
 /** Sorts the keys of a JSON or YAML handoff, or of frontmatter. */
 export function readData(entries: readonly [string, Json][], { inFrontmatter = false } = {}): DataReading {
   const reading: DataReading = { sections: [], metadata: [] };
+  // Beside GSD's phase, a short `task` is a position, such as "3 of 3" or "testing".
+  const isPosition = (key: string, value: Json): boolean =>
+    key === "task" &&
+    typeof value === "string" &&
+    /^[!-~]+(?: [!-~]+){0,2}$/.test(value) &&
+    entries.some(([other]) => other === "phase");
   const take = ([key, value]: [string, Json], group?: string): void => {
     if (isGroup(key, value)) {
       for (const entry of Object.entries(value)) take(entry, group ? `${group}.${key}` : key);
-    } else if (isContent(key, value, inFrontmatter)) {
+    } else if (isContent(key, value, inFrontmatter) && !isPosition(key, value)) {
       const heading = headingOfKey(key);
       const role = (senseOf(heading) ?? senseOf(headingOfKey(group ?? "")))?.role ?? "other";
       reading.sections.push({

@@ -1,7 +1,7 @@
 import { type Frontmatter, isJsonObject, parseJson, readFrontmatter, tryJson } from "../markdown/index.js";
 import { type Handoff, type Section, textOfRole } from "../model/index.js";
 import { BatonError } from "../system/index.js";
-import { clip, normalizeDocument, oneLine } from "../text/index.js";
+import { clip, normalizeDocument, oneLine, withoutMargin } from "../text/index.js";
 import { type LooseBody, readLooseBody } from "./body.js";
 import { type DataReading, readData } from "./data.js";
 import { readFacts } from "./facts.js";
@@ -88,7 +88,7 @@ export function readLoose(source: string): Handoff {
       "The document is binary or UTF-16, not UTF-8 text. Save it as UTF-8 and try again.",
     );
   }
-  const text = unwrapPasted(normalizeDocument(source));
+  const text = unwrapPasted(normalizeDocument(withoutMargin(source)));
   const frontmatter = findFrontmatter(text);
   const body = frontmatter?.body ?? text;
   const head = readData(Object.entries(frontmatter?.data ?? {}), { inFrontmatter: true });

@@ -86,16 +86,19 @@ export function labelled(accepts: (sense: Sense, isInline: boolean) => boolean):
   };
 }
 
-export const nextSentence: Finder = (line, below) => {
-  const sentences = line.replace(linePrefix, "").split(sentenceBreak);
-  const at = sentences.findIndex((sentence) => {
-    // Joined up, "Next.js" is no longer the word "next".
-    const words = wordsOf(sentence.slice(0, 50).replace(/(?<=\w)[./-](?=\w)/g, "")).slice(0, 6);
-    const [opener] = findTerms(words, wordList("nextOpeners"));
-    return opener?.start === 0;
-  });
-  return at === -1 ? undefined : joinLines([sentences.slice(at).join(" "), ...below()]);
-};
+/** From a sentence that begins with one of these phrases. */
+export function sentenceWith(openers: "goalOpeners" | "nextOpeners"): Finder {
+  return (line, below) => {
+    const sentences = line.replace(linePrefix, "").split(sentenceBreak);
+    const at = sentences.findIndex((sentence) => {
+      // Joined up, "Next.js" is no longer the word "next".
+      const words = wordsOf(sentence.slice(0, 50).replace(/(?<=\w)[./-](?=\w)/g, "")).slice(0, 6);
+      const [opener] = findTerms(words, wordList(openers));
+      return opener?.start === 0;
+    });
+    return at === -1 ? undefined : joinLines([sentences.slice(at).join(" "), ...below()]);
+  };
+}
 
 /** The start of a list item or subheading, with what belongs to it. */
 export function item(pattern: RegExp): Finder {

@@ -1,6 +1,6 @@
 import { type Handoff, type Role, type Section, usualHeadings } from "../model/index.js";
 import { senseOf } from "./meaning.js";
-import { type Copy, type Finder, firstRow, item, labelled, nextSentence, search } from "./passages.js";
+import { type Copy, type Finder, firstRow, item, labelled, search, sentenceWith } from "./passages.js";
 import type { Meaning } from "./vocabulary/index.js";
 import { consistsOf } from "./words.js";
 
@@ -64,7 +64,7 @@ function findNext({ sections: all, title, summary, focus }: Handoff): Copy | und
       labelled((sense, isProse) => sense.meaning === "next" && !isProse),
     ) ??
     firstUnfinished(sections, "remaining") ??
-    search(everywhere, nextSentence) ??
+    search(everywhere, sentenceWith("nextOpeners")) ??
     firstUnfinished(sections, "underway") ??
     firstInPassing(sections)
   );
@@ -79,12 +79,15 @@ export function subjectOfTitle(title: string): string {
   return lead !== "" && consistsOf(rest, "handoff", "boilerplate") && /\p{L}/u.test(rest) ? lead : title;
 }
 
-/** With nothing else to say what the work is, the goal of its next step will do, or an opening "Context". */
+/** With nothing else to say what the work is, a sentence will do, the goal of the next step, or an opening "Context". */
 function lastResortGoal(sections: readonly Section[], goalLabel: Finder): Copy | undefined {
   const ahead = sections.filter(({ role }) => role === "next" || role === "remaining");
   const opening = sections.filter(({ heading }) => heading !== "").slice(0, 1);
   const context = opening.filter(({ heading }) => senseOf(heading)?.meaning === "context");
-  return search(ahead, goalLabel) ?? search(context, item(/^[^\s|#<]/));
+  const notes = sections.filter(({ role }) => role === "other");
+  // Under "Context", a list holds facts such as the branch.
+  const paragraph = item(/^\p{L}(?![^:：]{0,30}[:：]\s*\S+$)/u);
+  return search(notes, sentenceWith("goalOpeners")) ?? search(ahead, goalLabel) ?? search(context, paragraph);
 }
 
 function findGoal({ sections, title, summary }: Handoff): Copy | undefined {

@@ -5,7 +5,14 @@ import { rank } from "@baton-handoff/core/internal/discovery";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
 import { realPath, typedPath } from "@baton-handoff/core/internal/system";
-import { clip, maxDocumentBytes, oneLine, readFileText, shellLine } from "@baton-handoff/core/internal/text";
+import {
+  clip,
+  maxDocumentBytes,
+  oneLine,
+  readFileText,
+  shellLine,
+  withoutMargin,
+} from "@baton-handoff/core/internal/text";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { describeFiles } from "../discovery/candidates.js";
@@ -130,5 +137,5 @@ export async function readSource(context: Context, source: SourceInput): Promise
   if (read.text.includes("\0")) {
     throw new BatonError("not-utf8", `${read.name} is binary or UTF-16, not UTF-8 text. Save it as UTF-8.`);
   }
-  return read;
+  return { ...read, text: withoutMargin(read.text) };
 }

@@ -46,6 +46,7 @@ export const de: Vocabulary = {
   handoff: "übergabe, uebergabe, übergabeprotokoll, übergabedokument",
   boilerplate: "sitzung, projekt, stand, für, die, nächste",
   definitionOpeners: "was ist",
+  goalOpeners: "ziel ist, das ziel ist",
   nextOpeners: "als nächstes, nächster schritt, der nächste schritt, weiter mit, zuerst",
   nothing: "keine, keiner, keins, nichts",
   prohibitions: "nicht, nie, niemals, kein, keine, verboten",

@@ -48,6 +48,7 @@ export const fr: Vocabulary = {
   handoff: "passation",
   boilerplate: "transmission, relais, reprise, projet, du",
   definitionOpeners: "quest ce que, cest quoi",
+  goalOpeners: "lobjectif est, le but est",
   nextOpeners: "la prochaine étape, prochaine étape, commencer par, reprendre par, il reste à",
   nothing: "aucun, aucune, rien, néant, ras",
   prohibitions: "ne pas, jamais, éviter, interdit",

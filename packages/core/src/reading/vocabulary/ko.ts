@@ -4,7 +4,7 @@ import type { Vocabulary } from "./terms.js";
 export const ko: Vocabulary = {
   headings: {
     goal: `목표, 목적, =작업, =과제, =현재 작업, 요청 사항, 사용자 요청, 원래 요청, 하려는, 뭐 하는,
-      무엇을 만드`,
+      무엇을 만드, =지금 작업, =이번 작업`,
     background: "개요, 배경, =요약, 한 줄 요약, 세션 요약, 소개, =프로젝트, =주제",
     user: "=사용자 발언",
     acceptance: "완료 조건, 완료 기준, 수용 기준, 인수 조건, 성공 기준",

@@ -41,6 +41,7 @@ export const pt: Vocabulary = {
   },
   handoff: "passagem, repasse",
   boilerplate: "bastão, transferência, sessão, projeto, da, do",
+  goalOpeners: "o objetivo é",
   nextOpeners: "o próximo passo, a seguir, continuar com, começar por, comece por",
   nothing: "nenhum, nenhuma",
   prohibitions: "não, nunca, jamais, evite, proibido",

@@ -52,6 +52,8 @@ export interface Vocabulary {
   boilerplate: string;
   /** How a question such as "What is Acme?" begins, where those words are too common for a heading term. */
   definitionOpeners?: string;
+  /** How a sentence that states the goal begins. */
+  goalOpeners?: string;
   /** How a sentence that gives the next action begins. */
   nextOpeners: string;
   /** Ways to write that a section is empty. */
