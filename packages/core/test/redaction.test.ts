@@ -44,6 +44,8 @@ describe("redactText", () => {
   test.each([
     ["colour codes", "\u001b[32m«ghp_{a36}»\u001b[0m"],
     ["a highlighted name", "\u001b[01;31mDB_PASSWORD\u001b[m=«{password}»"],
+    ["a highlighted prefix", ".env:GH=\u001b[01;31m\u001b[K«ghp_\u001b[m\u001b[K{a36}»"],
+    ["a name that is half highlighted", "DB_\u001b[01;31mPASS\u001b[mWORD=«{password}»"],
     ["a no-break space", "the password is\u00a0«{password}»"],
     ["typographic quotes", "the password is “«{password}»”"],
     ["a quote that was cut off", 'password: "«{password}»'],

@@ -1,10 +1,9 @@
 import { BatonError } from "@baton-handoff/core";
-import { clip, oneLine, plainText } from "@baton-handoff/core/internal/text";
-import { redactText } from "@baton-handoff/core/redaction";
+import { safeLine } from "@baton-handoff/core/internal/display";
 
 /** Codex's own words, made safe to print. They may quote its settings, keys included. */
 export function quoteCodex(text: string): string {
-  return clip(oneLine(redactText(plainText(text)).text), 300).replace(/\.$/, "");
+  return safeLine(text, 300).replace(/\.$/, "");
 }
 
 /** The app-server is alive and has turned a request down. */

@@ -1,6 +1,5 @@
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { BatonError, type Env, messageOf, systemCode } from "@baton-handoff/core/internal/system";
-import { clip, oneLine, plainText } from "@baton-handoff/core/internal/text";
-import { redactText } from "@baton-handoff/core/redaction";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CallToolResultSchema, ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
@@ -21,7 +20,7 @@ export interface Server {
 
 /** What a server said, fit for one line of a message. */
 export function quoteServer(text: string): string {
-  return clip(oneLine(redactText(plainText(text)).text), 400);
+  return safeLine(text, 400);
 }
 
 function timeoutSeconds(env: Env): number {

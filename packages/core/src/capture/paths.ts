@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { escapeRegExp } from "../text/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import { code } from "./quote.js";
 import type { Scene } from "./scene.js";
@@ -48,9 +49,10 @@ export function showPath(source: string, scene: Scene): string {
 export function shortenPaths(text: string, { digest, tree }: Scene): string {
   const top = tree?.root ?? digest.session.cwd;
   if (!top || top.length < 4) return text;
-  return text
-    .replaceAll(`cd ${top} && `, "")
-    .replaceAll(`file://${top}/`, "")
-    .replaceAll(`${top}/`, "")
-    .replaceAll(`${top}\\`, "");
+  // Only where a path starts and goes on: a tree at /app is not in src/app/main.py.
+  const prefix = new RegExp(
+    `(?:file://|(?<![\\p{L}\\p{N}_.~/\\\\)}*-]))${escapeRegExp(top)}[/\\\\](?=[^\\s"'\`])`,
+    "gu",
+  );
+  return text.replaceAll(`cd ${top} && `, "").replace(prefix, "");
 }

@@ -3,7 +3,7 @@ import { segmentsOf } from "./words/segments.js";
 import { widthOf } from "./words/terms.js";
 
 /** A line that is not running text: an item, a heading, a table row, code or a quotation. */
-export const structuralLine = /^(?:\s{2}|\s*(?:[-*+•>] |#|\||\w{1,2}[.)] |```|~~~|<))/;
+const structuralLine = /^(?:\s{2}|\s*(?:[-*+•>] |#|\||\w{1,2}[.)] |```|~~~|<))/;
 /** A sentence that only says what the agent is about to do. */
 const announcement =
   /^(?:(?:now|first|next|then|ok(?:ay)?|good|great|perfect)[,.!]? )*(?:let me|let['’]s|I['’]ll|I['’]m (?!not|seeing|getting|sure)\w+ing|I will|I need to)\b|^(?:now|next,?) (?!I\b|we\b|it\b|th|all\b|every|both\b|only\b)[a-z]|^\W*(?:step|task|issue|phase) \d+:|[:：]\**$/i;

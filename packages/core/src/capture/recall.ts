@@ -1,7 +1,7 @@
 import type { SessionEvent, Sessions } from "../adapter/sessions.js";
 import { findEmails } from "../redaction/index.js";
 import type { Place } from "../system/index.js";
-import { clip } from "../text/index.js";
+import { clip, escapeRegExp } from "../text/index.js";
 import { clipStart } from "./quote.js";
 import { detach, Scrubber } from "./scrub.js";
 
@@ -85,9 +85,9 @@ export async function findPassages(
   keywords: readonly string[],
   { limit, ...place }: Place & { limit: number },
 ): Promise<Passage[]> {
-  const escaped = (word: string): string => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
   const patterns = [...new Set(keywords.flatMap((keyword) => keyword.split(/\s+/)).filter(Boolean))].map(
-    (word) => new RegExp(`${escaped(word.normalize("NFC"))}|${escaped(word.normalize("NFD"))}`, "i"),
+    (word) =>
+      new RegExp(`${escapeRegExp(word.normalize("NFC"))}|${escapeRegExp(word.normalize("NFD"))}`, "i"),
   );
   const typedEmails = new Set<string>();
   const byScore = (a: Hit, b: Hit): number => b.score - a.score || b.at - a.at;

@@ -1,12 +1,16 @@
-import { revealSeparators } from "./escapes.js";
+import { findAcrossColours, revealSeparators } from "./escapes.js";
 import { matchRules } from "./matching.js";
 import { marker, type Span } from "./rule.js";
 import { rules } from "./rules/index.js";
 import { findInTables } from "./tables.js";
 
-function findSecrets(text: string): Span[] {
+function findAsWritten(text: string): Span[] {
   const shown = revealSeparators(text);
   return matchRules(rules, shown).concat(findInTables(shown));
+}
+
+function findSecrets(text: string): Span[] {
+  return findAsWritten(text).concat(findAcrossColours(text, findAsWritten));
 }
 
 /** Overlapping spans become one marker, reported under the kind of the earliest rule. */

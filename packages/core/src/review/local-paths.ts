@@ -1,5 +1,6 @@
 import type { Handoff } from "../model/index.js";
 import { linesOf } from "../reading/lines.js";
+import { escapeRegExp } from "../text/index.js";
 import { isQuotation } from "./prose.js";
 
 export interface LocalPlaces {
@@ -16,7 +17,7 @@ const pathEnd = "\\s`\"'<>|*,;()\\[\\]，。、（）";
 
 function escapePath(path: string): string {
   const parts = path.split(/[\\/]/).filter((part, index) => part !== "" || index === 0);
-  return parts.map((part) => part.replace(/[.*+?^${}()|[\]]/g, "\\$&")).join("[\\\\/]");
+  return parts.map(escapeRegExp).join("[\\\\/]");
 }
 
 /** Matches a local path; the first group is set when it lies under the root. */

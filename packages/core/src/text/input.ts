@@ -5,7 +5,7 @@ import { BatonError, fileError } from "../system/index.js";
 export const maxDocumentBytes: number = 1024 * 1024;
 
 /** Strict UTF-8, with any BOM kept. `name` is what messages call the input. */
-export function decodeText(bytes: Uint8Array, name: string): string {
+function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch (cause) {

@@ -17,6 +17,10 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, " ").trim();
 }
 
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
 /** The start of the text, at most `max` long with its ellipsis, and never half a character. */
 export function clip(text: string, max: number): string {
   if (text.length <= max) return text;

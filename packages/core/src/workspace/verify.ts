@@ -1,7 +1,7 @@
+import { safeLine } from "../display/index.js";
 import type { Handoff, Workspace } from "../model/index.js";
-import { redactText } from "../redaction/index.js";
 import { type Env, pathWithin, realPath } from "../system/index.js";
-import { clip, countOf, oneLine } from "../text/index.js";
+import { countOf } from "../text/index.js";
 import { compareFiles, recordOfWork } from "./compare-files.js";
 import { isCommitHash, shortHash } from "./git.js";
 import { filesChangedSince } from "./history.js";
@@ -30,12 +30,7 @@ export function describeTree({ git, identity, changes }: WorkingTree): string {
   if (!git) return identity.fingerprint ? `${countOf(changes.length, "file")}, outside git` : "outside git";
   const commit = identity.head ? shortHash(identity.head) : "no commits";
   const work = changes.length > 0 ? countOf(changes.length, "uncommitted file") : "clean";
-  return `${shown(identity.branch ?? "detached")} @ ${commit}, ${work}`;
-}
-
-/** A name is untrusted: it must add neither a line nor a secret to a verdict. */
-function shown(value: string): string {
-  return clip(oneLine(redactText(value).text), 200);
+  return `${safeLine(identity.branch ?? "detached")} @ ${commit}, ${work}`;
 }
 
 function sameCommit(recorded: string, current = ""): boolean {
@@ -74,7 +69,7 @@ export async function verifyWorkspace(
 
   const recordedHead = recorded.head && isCommitHash(recorded.head) ? recorded.head : undefined;
   if (tree.gitProblem && (recordedHead || recorded.root)) {
-    return answer("HANDOFF UNVERIFIED", [], [`Nothing could be checked: ${shown(tree.gitProblem)}.`]);
+    return answer("HANDOFF UNVERIFIED", [], [`Nothing could be checked: ${safeLine(tree.gitProblem)}.`]);
   }
   const isAtHead = !recordedHead || sameCommit(recordedHead, head);
   const touched = isAtHead ? [] : await filesChangedSince(recordedHead, { cwd: tree.root, env });
@@ -86,13 +81,13 @@ export async function verifyWorkspace(
   const place = recorded.root ?? recorded.cwd;
   const elsewhere = isElsewhere(recorded, tree);
   if ((elsewhere || !place) && !sharesHistory && isAnotherRepository(recorded, tree)) {
-    const name = shown([recorded.repository, place].filter(Boolean).join(", at "));
+    const name = safeLine([recorded.repository, place].filter(Boolean).join(", at "));
     return answer("HANDOFF NEEDS COMPATIBLE WORKSPACE", [`Made in another repository${name && `: ${name}`}`]);
   }
   if (elsewhere && !here) {
     return answer(
       "HANDOFF NEEDS COMPATIBLE WORKSPACE",
-      [`Made in ${shown(place ?? "")}, not ${shown(tree.root)}`],
+      [`Made in ${safeLine(place ?? "")}, not ${safeLine(tree.root)}`],
       ["Run this there, or add --here to compare with this checkout."],
     );
   }
@@ -101,7 +96,7 @@ export async function verifyWorkspace(
   const wasDetached = !recorded.branch && recorded.fingerprint !== undefined && recordedHead !== undefined;
   const recordedBranch = recorded.branch === "HEAD" ? undefined : recorded.branch;
   // Compared as shown, since the record has been redacted.
-  const [wasOn, nowOn] = [recordedBranch, branch].map((name) => shown(name || "detached"));
+  const [wasOn, nowOn] = [recordedBranch, branch].map((name) => safeLine(name || "detached"));
   if ((recordedBranch || wasDetached) && wasOn !== nowOn && tree.git) {
     differences.push(`Branch: was ${wasOn}, now ${nowOn}`);
   }
@@ -113,7 +108,7 @@ export async function verifyWorkspace(
   }
   const comparable = recorded.fingerprint !== undefined && fingerprint !== undefined;
   const files = fingerprint ? compareFiles(recorded, handoff.createdAt, tree, committed ?? []) : [];
-  for (const [path, change] of files) differences.push(`File: ${shown(path)} ${change}`);
+  for (const [path, change] of files) differences.push(`File: ${safeLine(path)} ${change}`);
   if (comparable && recorded.fingerprint !== fingerprint && differences.length === 0) {
     differences.push("Files: the uncommitted work differs, in a file that the handoff does not list");
   }

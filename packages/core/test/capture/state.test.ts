@@ -341,3 +341,11 @@ test("a session without turns is refused, and a greeting is trivial", async () =
   expect((await inputOf([user("hi"), agent("Hello")])).digest.trivial).toBe(true);
   expect((await inputOf([ask, edit("a.js")])).digest.trivial).toBe(false);
 });
+
+test("the tree's path is dropped only where a path starts with it", async () => {
+  const output = "Error: /app/src/app/main.py imports https://cdn.example/app/lib.js";
+  const events = [ask, run("cd /app && pytest ./app/ /app/tests --rootdir /app/", 1, output)];
+  const { role } = await capture(events, { session: { cwd: "/app" } });
+  expect(role("open")).toContain("`pytest ./app/ tests --rootdir /app/`");
+  expect(role("open")).toContain("Error: src/app/main.py imports https://cdn.example/app/lib.js");
+});

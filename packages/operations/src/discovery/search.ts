@@ -7,8 +7,9 @@ import {
   rank,
   type Term,
 } from "@baton-handoff/core/internal/discovery";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { readPickup } from "@baton-handoff/core/internal/store";
-import { clip, describeAge, oneLine } from "@baton-handoff/core/internal/text";
+import { describeAge } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { describeFiles, filesIn, knownFiles, knownRecords, skimFiles } from "./candidates.js";
@@ -43,10 +44,6 @@ export interface Shortlist {
   warnings: string[];
 }
 
-function shown(text: string, max: number): string {
-  return clip(oneLine(redactText(text).text), max);
-}
-
 function reasonsFor(context: Context, hit: Ranked, terms: readonly Term[], createdAt: string): string[] {
   const { metadata, nearness, id, path } = hit;
   const { repository, root, cwd } = metadata?.workspace ?? {};
@@ -69,7 +66,7 @@ function reasonsFor(context: Context, hit: Ranked, terms: readonly Term[], creat
   ];
   return [...new Set(reasons)]
     .filter((reason) => typeof reason === "string")
-    .map((reason) => shown(reason, 120));
+    .map((reason) => safeLine(reason, 120));
 }
 
 function toHit(context: Context, hit: Ranked, terms: readonly Term[]): Hit {
@@ -79,7 +76,7 @@ function toHit(context: Context, hit: Ranked, terms: readonly Term[]): Hit {
   const id = hit.id === hit.path ? path : hit.id;
   const createdAt = new Date(hit.time).toISOString();
   const reasons = reasonsFor(context, hit, terms, createdAt);
-  const [title, summary] = [shown(metadata?.title || name, 200), shown(metadata?.summary ?? "", 300)];
+  const [title, summary] = [safeLine(metadata?.title || name, 200), safeLine(metadata?.summary ?? "", 300)];
   return { id, path, title, reasons, indexed: metadata !== undefined, summary, createdAt };
 }
 

@@ -1,9 +1,10 @@
 import { BatonError, type Finding, type Validation } from "@baton-handoff/core";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { coldRead } from "@baton-handoff/core/internal/review";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { chooseFormat, formatNamed, parseDocument } from "../sources/formats.js";
-import { quoteArgument, readSource, type SourceInput } from "../sources/read.js";
+import { readSource, type SourceInput } from "../sources/read.js";
 
 export interface Validated extends Validation {
   source: string;
@@ -64,7 +65,7 @@ export async function validate(
       warnings: [],
     }));
     results.push({
-      source: typeof source === "string" ? quoteArgument(source) : "-",
+      source: typeof source === "string" ? safeLine(source) : "-",
       valid: found.errors.length === 0,
       errors: distinct(found.errors),
       warnings: distinct(found.warnings),

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BatonError, type BundledFile, type InstallStep, type Place } from "@baton-handoff/core";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { rewriteFile } from "@baton-handoff/core/internal/files";
 import { runProgram } from "@baton-handoff/core/internal/programs";
 import { batonHome, makePrivateDirectory } from "@baton-handoff/core/internal/store";
 import { fileError, makeDirectory, pathWithin } from "@baton-handoff/core/internal/system";
-import { clip, countOf, oneLine, shellLine } from "@baton-handoff/core/internal/text";
-import { redactText } from "@baton-handoff/core/redaction";
+import { countOf, shellLine } from "@baton-handoff/core/internal/text";
 
 const commandTimeoutMs = 120_000;
 
@@ -39,7 +39,7 @@ async function runStep(command: string, args: string[], place: Place): Promise<v
     timeoutMs: commandTimeoutMs,
   });
   if (status === 0) return;
-  const said = clip(oneLine(redactText(stderr || stdout).text), 500);
+  const said = safeLine(stderr || stdout, 500);
   const cause = status === null ? `did not finish in ${commandTimeoutMs / 1000} seconds` : `failed: ${said}`;
   throw new BatonError("host", `${shellLine([command, ...args])} ${cause}`);
 }

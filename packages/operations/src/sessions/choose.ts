@@ -1,11 +1,12 @@
 import { statSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { readPickup } from "@baton-handoff/core/internal/store";
 import { shellLine } from "@baton-handoff/core/internal/text";
 import { notATranscript, withTranscript } from "@baton-handoff/core/internal/transcript";
 import type { Context } from "../context.js";
-import { findFile, quoteArgument } from "../sources/read.js";
+import { findFile } from "../sources/read.js";
 import { describeSession } from "./describe.js";
 import {
   findSessions,
@@ -113,7 +114,7 @@ export async function chooseTranscript(context: Context, choice: SessionChoice):
     if (path) return fromFile(hosts, path);
     const sessions = await findSessions(context, hosts, { id: choice.session.toLowerCase() });
     if (sessions.length > 0) return settle(context, sessions, choice);
-    const name = quoteArgument(choice.session);
+    const name = safeLine(choice.session);
     throw new BatonError(
       "not-found",
       `There is no session or file named ${name}. See what there is: baton sessions`,

@@ -12,7 +12,7 @@ const endings: Readonly<Record<SessionEnding, string>> = {
 };
 
 /** Codex's ids start with the time, so two sessions of one minute share their first eight characters. */
-export function shortSessionId(id: string): string {
+function shortSessionId(id: string): string {
   return id.slice(0, /^[0-9a-f]{8}-[0-9a-f]{4}-7/.test(id) ? 13 : 8);
 }
 

@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionInfo } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { type Pickup, readPickup } from "@baton-handoff/core/internal/store";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
-import { clip, oneLine } from "@baton-handoff/core/internal/text";
 import { redactText } from "@baton-handoff/core/redaction";
 import { type AdapterWith, adapterNamed, adaptersWith, type Context } from "../context.js";
 
@@ -77,7 +77,7 @@ export function summarizeSession(
 ): SessionSummary {
   const { id, path, cwd, commit, updatedAt, ending, headless } = session;
   const branch = session.branch && redactText(session.branch).text;
-  const lastRequest = session.lastRequest && clip(oneLine(redactText(session.lastRequest).text), 200);
+  const lastRequest = session.lastRequest && safeLine(session.lastRequest);
   const passed = readPickup(context.env, "passed", id);
   const [host, hostLabel] = [adapter.name, labelOf(adapter)];
   return { host, hostLabel, id, path, cwd, branch, commit, updatedAt, ending, headless, lastRequest, passed };

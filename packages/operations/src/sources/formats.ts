@@ -8,7 +8,7 @@ export interface NamedFormat {
   format: Format;
 }
 
-export function listFormats({ adapters }: Context): NamedFormat[] {
+function listFormats({ adapters }: Context): NamedFormat[] {
   return [{ name: "ce", format: ceFormat }, { name: "json", format: jsonFormat }, ...adapters];
 }
 

@@ -2,17 +2,11 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { rank } from "@baton-handoff/core/internal/discovery";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { ceFormat } from "@baton-handoff/core/internal/formats";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
 import { realPath, typedPath } from "@baton-handoff/core/internal/system";
-import {
-  clip,
-  maxDocumentBytes,
-  oneLine,
-  readFileText,
-  shellLine,
-  withoutMargin,
-} from "@baton-handoff/core/internal/text";
+import { maxDocumentBytes, readFileText, shellLine, withoutMargin } from "@baton-handoff/core/internal/text";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { describeFiles } from "../discovery/candidates.js";
@@ -36,11 +30,6 @@ export interface SourceText {
   warnings: string[];
 }
 
-/** User input as an error may repeat it. */
-export function quoteArgument(text: string): string {
-  return clip(oneLine(redactText(text).text), 200);
-}
-
 export function isUrl(source: string): boolean {
   return /^https?:\/\//i.test(source);
 }
@@ -59,7 +48,7 @@ export function findFile(context: Context, source: string): string | undefined {
   }
 }
 
-export async function findStored(context: Context, reference: string): Promise<StoredFile | undefined> {
+async function findStored(context: Context, reference: string): Promise<StoredFile | undefined> {
   if (reference.includes("/")) return context.store.find(reference, "");
   const project = await context.project();
   const own = context.store.find(reference, folderOf(project));
@@ -119,7 +108,7 @@ async function fetchSource(context: Context, source: SourceInput): Promise<Sourc
   }
   const path = findFile(context, source) ?? (await findStored(context, source))?.path;
   if (path) return readFile(context, path);
-  const name = quoteArgument(source);
+  const name = safeLine(source);
   if (source !== "" && existsSync(typedPath(context, source))) {
     const fix = `To see the handoffs in it: baton list --in ${shellLine([name])}`;
     throw new BatonError("unreadable", `${name} is a directory. ${fix}`);

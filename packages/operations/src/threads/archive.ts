@@ -1,7 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { logHookFailure } from "@baton-handoff/core/internal/lifecycle";
 import type { Context } from "../context.js";
-import { quoteArgument } from "../sources/read.js";
 import { findAuthority } from "./host.js";
 import { closeSource, prepareSource, turnWaits } from "./source.js";
 import { readTransfers, withLedger } from "./transfers.js";
@@ -13,7 +13,7 @@ async function archiveTransferred(context: Context, options: ArchiveOptions): Pr
   if (!threadId) throw new BatonError("usage", "Give the id of the source thread. Baton does not guess it.");
   const transfer = readTransfers(context.env, threadId).findLast(({ verified }) => verified);
   if (!transfer) {
-    const cause = `no verified fresh thread has taken over from ${quoteArgument(threadId)}`;
+    const cause = `no verified fresh thread has taken over from ${safeLine(threadId)}`;
     throw new BatonError("nothing-found", `Nothing was archived: ${cause}.`);
   }
 

@@ -1,8 +1,8 @@
 import { BatonError, type ThreadService } from "@baton-handoff/core";
+import { safeLine } from "@baton-handoff/core/internal/display";
 import { realPath } from "@baton-handoff/core/internal/system";
-import { clip, oneLine, plainText } from "@baton-handoff/core/internal/text";
+import { oneLine } from "@baton-handoff/core/internal/text";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
-import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { problemOf } from "./host.js";
 import type { Packet } from "./packet.js";
@@ -96,9 +96,7 @@ export async function verifyDestination(
     await service.append(threadId, stopNote(id, verdict)).catch(problemOf);
     return transfer;
   }
-  const objection = reportsRegression(reply)
-    ? clip(oneLine(redactText(plainText(reply)).text), 400)
-    : undefined;
+  const objection = reportsRegression(reply) ? safeLine(reply, 400) : undefined;
   return recordProgress(attempt, connection, { ...transfer, verified: true, objection });
 }
 
