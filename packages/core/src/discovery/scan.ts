@@ -39,8 +39,12 @@ export function readHead(path: string): string | undefined {
     for (const size of [firstReadBytes, maxFrontmatterBytes]) {
       const length = readSync(descriptor, buffer, 0, size, 0);
       // Decoding the body too would take longer than the read.
-      const fence = buffer.subarray(0, length).indexOf(usualClosing, 8);
-      const text = buffer.toString("utf8", 0, fence < 0 ? length : fence + usualClosing.length);
+      const fence = buffer.indexOf(usualClosing, 8);
+      const text = buffer.toString(
+        "utf8",
+        0,
+        Math.min(length, fence < 0 ? length : fence + usualClosing.length),
+      );
       const start = opening.exec(text)?.[0].length;
       if (start === undefined) return undefined;
       const end = closing.exec(text.slice(start - 1));

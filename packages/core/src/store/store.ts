@@ -109,8 +109,10 @@ export class Store {
 
   /** One folder's handoffs, or all. A temporary file that was copied to the durable root counts once. */
   list(folder?: string): StoredFile[] {
+    const copies = this.copies(folder);
+    if (!copies.some(({ temporary }) => temporary)) return copies;
     const byId = new Map<string, StoredFile>();
-    for (const file of this.copies(folder)) if (!byId.has(file.id)) byId.set(file.id, file);
+    for (const file of copies) if (!byId.has(file.id)) byId.set(file.id, file);
     return [...byId.values()];
   }
 

@@ -36,7 +36,8 @@ function readMetadata(context: Context, head: string): Metadata | undefined {
 }
 
 function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf(sep) + 1).replace(/\.\w+$/, "");
+  const [start, dot] = [path.lastIndexOf(sep) + 1, path.lastIndexOf(".")];
+  return path.slice(start, dot > start ? dot : undefined);
 }
 
 function describe({ id, path, local }: Found, name: string, metadata: Metadata | undefined): Candidate {
@@ -90,11 +91,13 @@ export function filesIn(context: Context, folder: string): Found[] {
 /** Baton's store, ce-handoff's, the team folder, and the places that adapters name. */
 export async function knownFiles(context: Context): Promise<Found[]> {
   const { cwd, env } = context;
-  const project = await context.project();
+  const [project, files] = await Promise.all([context.project(), context.store.list()]);
   const ownFolder = project.git ? `${folderOf(project)}/` : undefined;
-  const stored = context.store
-    .list()
-    .map(({ id, path }) => ({ id, path, local: Boolean(ownFolder && id.startsWith(ownFolder)) }));
+  const stored = files.map(({ id, path }) => ({
+    id,
+    path,
+    local: Boolean(ownFolder && id.startsWith(ownFolder)),
+  }));
   const ceStores = [systemTempDirectory(env), tempDirectory(env)].map((temp) => ({
     directory: join(temp, `compound-engineering-${userId()}`, "ce-handoff"),
     depth: 1,

@@ -25,7 +25,10 @@ export const patchLineLength = 80;
 export async function capture(context: Context, options: CaptureOptions = {}): Promise<Captured> {
   const measure = measureAs(outputFormat(context, options));
   const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
-  const transcript = await chooseTranscript(context, { ...options, words: ["capture"] });
+  const [, transcript] = await Promise.all([
+    context.project(),
+    chooseTranscript(context, { ...options, words: ["capture"] }),
+  ]);
   const { summary, tree, facts } = await studySession(context, transcript);
   const checkpoint = await findCheckpoint(context, summary.id);
   const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);

@@ -29,9 +29,11 @@ export async function currentTree(
 
 export async function studySession(context: Context, { adapter, path }: Transcript): Promise<Study> {
   const { cwd, env, onProgress } = context;
-  const [digest, tree] = await Promise.all([
+  // Reading hardly yields, so git has to be started first if it is to run meanwhile.
+  const project = await context.project();
+  const [tree, digest] = await Promise.all([
+    inspectTree(project, context),
     digestSession(adapter.sessions, path, { cwd, env, onProgress }),
-    currentTree(context),
   ]);
   const { session } = digest;
   const ranHere = isInWorktree(tree.root, session.cwd);
