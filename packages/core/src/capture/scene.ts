@@ -1,6 +1,6 @@
 import { type Handoff, textOfRole } from "../model/index.js";
 import { findEmails } from "../redaction/index.js";
-import { oneLine } from "../text/index.js";
+import { escapeRegExp, oneLine } from "../text/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import type { Limit } from "./budget.js";
 import type { SessionDigest, Timed } from "./digest/types.js";
@@ -62,6 +62,14 @@ function digestSince(digest: SessionDigest, start: number): SessionDigest {
   };
 }
 
+/** A draft that names `lib/data.json` has not named `data.js`, nor has "not" said "no". */
+function holdsWhole(text: string, part: string): boolean {
+  if (!text.includes(part)) return false;
+  return (
+    part.length > 200 || new RegExp(`(?<![\\w-]|\\w/)${escapeRegExp(part)}(?![\\w/-]|\\.\\w)`).test(text)
+  );
+}
+
 export function setScene(input: CaptureInput, draft?: Handoff): Scene {
   const drafted = oneLine((draft?.sections ?? []).map(({ text }) => text.replace(/^[ >]+/gm, "")).join("\n"));
   const start = input.digest.deliveries.find(({ id }) => id === input.since)?.at;
@@ -85,7 +93,7 @@ export function setScene(input: CaptureInput, draft?: Handoff): Scene {
     parents,
     missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
     parentId: input.digest.deliveries.findLast(isForeign)?.id,
-    isKnown: (text) => drafted !== "" && drafted.includes(oneLine(text)),
+    isKnown: (text) => drafted !== "" && holdsWhole(drafted, oneLine(text)),
     scrub: new Scrubber(new Set(typed.filter((text) => text.includes("@")).flatMap(findEmails))),
   };
 }

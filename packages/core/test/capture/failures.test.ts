@@ -144,3 +144,23 @@ describe("a file", () => {
     expect(role("references")).toBe("- Files read: `src/pool.go`");
   });
 });
+
+test.each([
+  ".venv/bin/python -m pytest -q",
+  "/usr/bin/python3 -m unittest",
+  ".venv\\Scripts\\pytest tests",
+  "coverage run -m pytest",
+  "pdm run pytest",
+  "docker compose exec -T web pytest",
+  "docker compose -f ci.yml run --rm -e CI=1 web bin/rails test",
+  "mvn clean test",
+  "./gradlew clean test",
+  "yarn workspace api test",
+  "php artisan test",
+  "php vendor/bin/phpunit",
+  "xcodebuild -scheme Shop test",
+  "ng test",
+])("a failure behind a pipe is seen in %s", async (command) => {
+  const { text } = await capture([ask, fix, run(`${command} 2>&1 | tail`, 0, "FAILED test_total\n1 failed")]);
+  expect(text).toMatch(/^## Failing.*\n.*FAILED test_total/m);
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { lastTestRun, sessionFiles } from "../../src/capture/index.js";
+import { completeDraft, lastTestRun, sessionFiles } from "../../src/capture/index.js";
 import { agent, capture, edit, inputOf, run, user } from "./session.js";
 
 const ask = user("Fix the cart total.");
@@ -348,4 +348,14 @@ test("the tree's path is dropped only where a path starts with it", async () => 
   const { role } = await capture(events, { session: { cwd: "/app" } });
   expect(role("open")).toContain("`pytest ./app/ tests --rootdir /app/`");
   expect(role("open")).toContain("Error: src/app/main.py imports https://cdn.example/app/lib.js");
+});
+
+test("a draft hides only the files that it names in full", async () => {
+  const input = await inputOf([ask, edit("data.js"), edit("index.js"), edit("cart.js")]);
+  const sections = [
+    { role: "done" as const, heading: "Done", text: "data.json, lib/index.js and ./cart.js." },
+  ];
+  const draft = { version: 1 as const, title: "Cart", summary: "", keywords: [], createdAt: "", sections };
+  const files = completeDraft(draft, input).handoff.sections.find(({ role }) => role === "files");
+  expect(files?.text).toBe("- Edited: `data.js`, `index.js`");
 });

@@ -13,10 +13,10 @@ export const precedence: readonly CommandKind[] = [
 ];
 
 const runners =
-  "npm pnpm yarn bun deno make just task mise rake turbo nx composer cargo go dotnet swift mix zig flutter dart bazel sbt mvnw? gradlew?";
-const testTools = "vitest jest mocha ava pytest unittest tox rspec phpunit pest ctest bats";
+  "npm pnpm yarn bun deno make just task mise rake turbo nx composer cargo go dotnet swift mix zig flutter dart bazel sbt mvnw? gradlew? ng lein stack cabal hatch meson forge dune";
+const testTools = "vitest jest mocha ava pytest unittest tox rspec phpunit pest ctest bats nox";
 const checkTools =
-  "make$ tsc eslint biome ruff oxlint vue-tsc svelte-check mypy pyright flake8 golangci-lint rubocop shellcheck";
+  "make$ tsc eslint biome ruff oxlint vue-tsc svelte-check mypy pyright flake8 golangci-lint rubocop shellcheck phpstan";
 const lookTools = String.raw`cd ls ll dir pwd cat bat nl head tail less wc sed awk cut sort uniq tr jq [ef]?grep rg ag fd find tree
   stat file du which where type test \[ diff cmp echo printf true sleep date printenv export set ps pgrep lsof xargs Get-\w+ Select-\w+
   seq od xxd hexdump basename dirname realpath readlink whoami uname column comm for done fi read exit #.*`;
@@ -34,7 +34,7 @@ function startingWith(...alternatives: string[]): RegExp {
 
 function buildPatterns(): (readonly [CommandKind, RegExp])[] {
   const options = String.raw`(?: -\S+(?: [^-\s]\S*)??){0,6}`;
-  const script = `${anyOf(runners)}${options}(?: run| exec)? `;
+  const script = `${anyOf(runners)}${options}(?: run| exec| clean| workspace \\S+)? `;
   return [
     [
       "look",
@@ -55,7 +55,7 @@ function buildPatterns(): (readonly [CommandKind, RegExp])[] {
       startingWith(
         String.raw`${script}(?:t|nextest|spec|e2e|(?:\S*:)?test\S*)`,
         `(?:${script})?${anyOf(testTools)}`,
-        String.raw`(?:playwright|rails|python[\d.]* manage\.py) test|cypress run|(?:node|tsx) (?:\S+ )*--test`,
+        String.raw`(?:playwright|rails|php artisan|xcodebuild(?: \S+){0,12}|python[\d.]* manage\.py) test|cypress run|(?:node|tsx) (?:\S+ )*--test`,
         String.raw`(?:(?:ba)?sh |node |python[\d.]* )?(?:\S*[/._-])?tests?(?:[/_-]\S*)?\.(?:sh|[cm]?js|py)`,
       ),
     ],

@@ -32,8 +32,14 @@ interface Step {
   joint: string | undefined;
 }
 
-const launcher =
-  /^(?:[({]\s*|\w+=\S*\s+|(?:do|then|else|if|while|!|rtk(?: proxy)?|sudo|time|env|command|npx|bunx|timeout \S+|(?:uv|poetry|pipenv) run|(?:bundle|pnpm|yarn) exec|python[\d.]* -m)\s+(?:-\S+\s+)*)+/;
+const wrappers = String.raw`do|then|else|if|while|!|rtk(?: proxy)?|sudo|time|env|command|npx|bunx|uvx|xvfb-run|cross-env|timeout \S+|coverage run|php(?= \S*bin/)|(?:uv|poetry|pipenv|pdm|hatch|pixi) run|(?:bundle|pnpm|yarn) exec|(?:python[\d.]*|py) -m`;
+/** Runs a command in the container or image that it names last. */
+const container =
+  /^(?:docker|podman)(?:[ -]compose(?: -[fp] \S+){0,4})? (?:exec|run)(?: -[euvw] \S+| -\S+){0,12} [^-\s]\S* /;
+/** What stands before a program's name: a bracket, a variable, the program's folder, or another program that starts it. */
+const launcher = new RegExp(
+  String.raw`^(?:[({]\s*|\w+=\S*\s+|\.[/\\]|(?:\S*[/\\])?(?:\.?bin|Scripts)[/\\]|(?:${wrappers})\s+(?:-\S+\s+)*)+`,
+);
 const redirection = / ?(?:\d|&)?(?:>>?|<<?-?) ?(\S+)/g;
 const hereDocument = /(<<-?\s*['"]?(\w+)[^\n]*)\n[\s\S]*?(?:\n\2(?=\n|$)|$)/g;
 const quotation = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
@@ -78,6 +84,14 @@ function targetsOf(bare: string, kind: CommandKind): string[] {
   return program === "cp" ? operands.slice(-1) : operands;
 }
 
+/** The step from its program's name on. Of what runs in a container, only tests and checks concern the tree. */
+function bareOf(text: string): string {
+  const bare = text.replace(launcher, "").replace(/ ?[)}]$/, "");
+  if (!container.test(bare)) return bare;
+  const inside = bare.replace(container, "").replace(launcher, "");
+  return ["test", "check"].includes(kindOf(inside)) ? inside : bare;
+}
+
 function stepsOf(command: string): Step[] {
   const tokens = command
     .replace(hereDocument, "$1")
@@ -88,10 +102,7 @@ function stepsOf(command: string): Step[] {
   return tokens.flatMap((token, index): Step[] => {
     if (index % 2 === 1) return [];
     const text = token.replace(redirection, "").trim();
-    const bare = text
-      .replace(launcher, "")
-      .replace(/^(?:\.\/|\S*\/\.?bin\/)/, "")
-      .replace(/ ?[)}]$/, "");
+    const bare = bareOf(text);
     const own = kindOf(bare);
     const written = [...token.matchAll(redirection)].flatMap(
       ([all, path]) => (all.includes(">") && path) || [],
