@@ -211,6 +211,34 @@ test("a subagent's work joins its parent's, and it is never listed", async () =>
   expect(await codexSessions.list(user)).toMatchObject([{ id: parent.id }]);
 });
 
+test("a subagent's steps come once each, where its parent next hears of it", async () => {
+  const user = scratch({ git: false });
+  const at = (seconds: number) => ({
+    timestamp: new Date(Date.UTC(2026, 11, 21, 0, 0, seconds)).toISOString(),
+  });
+  const child = new CodexTranscript({ ...user, number: 1 }, { source: { subagent: "review" } });
+  const parent = new CodexTranscript(user).user("Delegate");
+  for (const second of [10, 30]) {
+    child.raw({
+      ...at(second),
+      type: "event_msg",
+      payload: { type: "exec_command_end", command: `step ${second}`, exit_code: 0 },
+    });
+  }
+  child.save();
+  for (const second of [5, 15, 20, 35, 40]) {
+    parent
+      .raw({
+        ...at(second),
+        type: "event_msg",
+        payload: { type: "collab_waiting_end", receiver_thread_ids: [child.id] },
+      })
+      .say(`at ${second}`);
+  }
+  const order = (await read(parent)).events.map(({ text, command }) => text ?? command);
+  expect(order).toEqual(["Delegate", "at 5", "step 10", "at 15", "at 20", "step 30", "at 35", "at 40"]);
+});
+
 test("skimming leaves out only the output of a command that just printed a file", async () => {
   const long = "a line\n".repeat(1000);
   const transcript = start()

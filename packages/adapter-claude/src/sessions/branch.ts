@@ -16,14 +16,11 @@ function opensTurn(record: Json): boolean {
   return !record.isMeta && resultsOf(record).length === 0 && !isSummary(record);
 }
 
-/**
- * A rewind leaves its dead branch in the file, unmarked, so the live one is the chain of parents from the
- * last record. Parallel tool calls hang off that chain too: a side branch is dead only from a prompt on.
- */
-export async function findLiveBranch(
+/** Each line's parent, and the last line of the conversation. The index of ids is let go on return. */
+async function readParents(
   file: Transcript,
   onProgress: (share: number) => void,
-): Promise<LiveTest> {
+): Promise<{ parents: Int32Array; leaf: number }> {
   const index = new LineIndex();
   const parents: number[] = [];
   let previous = { line: root, uuid: "" };
@@ -42,7 +39,18 @@ export async function findLiveBranch(
     return parent;
   };
   await visitLines(file, (bytes, line) => void parents.push(place(bytes, line)), onProgress);
+  return { parents: Int32Array.from(parents), leaf };
+}
 
+/**
+ * A rewind leaves its dead branch in the file, unmarked, so the live one is the chain of parents from the
+ * last record. Parallel tool calls hang off that chain too: a side branch is dead only from a prompt on.
+ */
+export async function findLiveBranch(
+  file: Transcript,
+  onProgress: (share: number) => void,
+): Promise<LiveTest> {
+  const { parents, leaf } = await readParents(file, onProgress);
   const live = new Uint8Array(parents.length);
   for (let line = leaf; line >= 0; line = parents[line] as number) live[line] = 1;
 

@@ -25,8 +25,8 @@ function threadsNamedBy({ kind, body }: Entry): string[] {
 /** A subagent's edits and commands are only in its own rollout. They are emitted where the thread hears of it. */
 export class Subagents {
   private readonly due = new Set<string>();
-  /** How many entries of each subagent have been emitted. */
-  private readonly progress = new Map<string, { tools: Tools; count: number }>();
+  /** How many entries of each subagent have been emitted, and the time of the next, if there is one. */
+  private readonly progress = new Map<string, { tools: Tools; count: number; next: string | undefined }>();
   private readonly emitter: Emitter;
   private readonly options: Pick<HistoryOptions, "log" | "others">;
 
@@ -57,19 +57,23 @@ export class Subagents {
   }
 
   private async read(id: string, until: string): Promise<void> {
+    // A thread that waits names its subagents again and again, mostly with nothing new to read.
+    const known = this.progress.get(id);
+    if (known && (known.next === undefined || (until !== "" && known.next > until))) return;
     const rollout = currentRollouts(this.options.others().filter(({ threadId }) => threadId === id)).get(id);
     if (!rollout) return;
-    const agent = this.progress.get(id) ?? { tools: this.createTools(), count: 0 };
+    const agent = known ?? { tools: this.createTools(), count: 0, next: undefined };
     this.progress.set(id, agent);
     await tryTranscript(rollout.path, async (file) => {
       const header = readHeader(file);
       if (!header?.isSubagent) return;
       const isOwn = ownEntryTest(header);
       let count = 0;
-      let late = false;
+      agent.next = undefined;
       const onEntry = (entry: Entry): void => {
-        late ||= until !== "" && asText(entry.record.timestamp) > until;
-        if (late || !isOwn(entry, header) || ++count <= agent.count) return;
+        const time = asText(entry.record.timestamp);
+        if (until !== "" && time > until) agent.next ??= time;
+        if (agent.next !== undefined || !isOwn(entry, header) || ++count <= agent.count) return;
         agent.count = count;
         agent.tools.take(entry, header.paginated);
         this.notice(entry);
