@@ -90,7 +90,7 @@ export const proseRules: Rule[] = [
   {
     // "log in as admin / …", "credentials: admin:…"
     kind: "password",
-    hint: /(?:log|logged|sign|signed) ?in|cred|\w \/ |\/ ?p[aw]|[账帐]号/i,
+    hint: /(?:log|logged|sign|signed) ?in|cred|\S \/ |\/ ?p[aw]|[账帐]号/i,
     pattern: `${loginCue}${bold}${gap}${account}(?: / |[/:](?!/))${value}`,
     accept: ({ value }) =>
       looksLikePassword(value) && !value.includes("/") && !/^[\da-f]{7,40}$|^L?\d{1,5}\b/.test(value),
