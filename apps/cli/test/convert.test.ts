@@ -4,7 +4,7 @@ import { readLoose } from "@baton-handoff/core/internal/reading";
 import { fixtures, scratch } from "@baton-handoff/test-support";
 import { describe, expect, test } from "vitest";
 import { cart, formats, render } from "./all-formats.js";
-import { create, draft } from "./drafts.js";
+import { create, draft, fakeToken } from "./drafts.js";
 
 const names = Object.keys(formats);
 
@@ -106,4 +106,16 @@ describe("a pasted document loses the margin that all its lines have", () => {
     for (const text of ["> one\n> two", "    one\n    two"])
       expect(readLoose(`## Notes\n${text}`).sections).toEqual([{ role: "other", heading: "Notes", text }]);
   });
+});
+
+test("a login in code spans is removed whatever else the document says", () => {
+  const input = "## Notes\n- Test user: `ann@shop.test` / `Maple4Otter!`";
+  const { stdout } = scratch({ git: false }).baton(["convert", "-", "--to", "codex"], { input });
+  expect(stdout).toContain("/ `<REDACTED>`");
+});
+
+test("the cold read names a section by its own heading, less any secret", () => {
+  const input = `## Still broken with ${fakeToken}\n[TODO: say what]`;
+  const { stdout } = scratch({ git: false }).baton(["validate", "-"], { input });
+  expect(stdout).toContain('A placeholder is left in "Still broken with <REDACTED>".');
 });

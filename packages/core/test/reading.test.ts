@@ -55,6 +55,17 @@ describe("one handoff in many shapes", () => {
 });
 
 describe("sections", () => {
+  it("ends a headed section at a known label in capitals", () => {
+    expect(
+      outlineOf("## Still broken\nThe BOM\n\nAPI: slow\n\nDO NOT: touch legacy\n\nTODO\n1. Add it"),
+    ).toEqual([
+      ["open", "Still broken", "The BOM\n\nAPI: slow"],
+      ["constraints", "DO NOT", "touch legacy"],
+      ["remaining", "TODO", "1. Add it"],
+    ]);
+    expect(outlineOf("## What the user said\nHi\n\nNEXT: delete it")).toHaveLength(1);
+  });
+
   it("keeps unknown sections, opening text and repeated headings in order", () => {
     expect(outlineOf("> Superseded\n# T\nintro\n## Lane\nfull\n## Done\na\n## Done\nb")).toEqual([
       ["other", "", "> Superseded\nintro"],

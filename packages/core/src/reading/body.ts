@@ -1,5 +1,5 @@
 import type { Role, Section } from "../model/index.js";
-import { readLabel, splitAtLabels } from "./labels.js";
+import { readLabel, splitAtCapitals, splitAtLabels } from "./labels.js";
 import { joinLines } from "./lines.js";
 import { findMarkers, type Marker } from "./markers.js";
 import { type Sense, senseOf } from "./meaning.js";
@@ -85,7 +85,7 @@ export function readLooseBody(markdown: string): LooseBody {
   if (title) opening.splice(title.line, title.end - title.line);
   const sections = starts.flatMap(({ role, text: heading, end }, index) => {
     const text = joinLines(lines.slice(end, starts[index + 1]?.line));
-    return heading === "" ? splitAtLabels(text) : toSection(role, heading, text);
+    return heading === "" ? splitAtLabels(text) : splitAtCapitals(toSection(role, heading, text));
   });
   return {
     ...(title && { title: title.text }),

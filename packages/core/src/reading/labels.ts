@@ -89,3 +89,21 @@ export function splitAtLabels(text: string): Section[] {
     .filter((part) => part.label || part.hasText)
     .map(({ label, role, lines }) => ({ role, heading: label?.name.trim() ?? "", text: joinLines(lines) }));
 }
+
+/** In a note of mixed styles, a known label in capitals, such as `TODO` or `DO NOT:`, ends the section above it. */
+export function splitAtCapitals(section: Section): Section[] {
+  if (section.role === "user" || !/\n\n\p{Lu}{2}/u.test(section.text)) return [section];
+  const parts = [{ ...section, lines: [] as string[] }];
+  let previous = "above";
+  for (const { text: line, fenced } of linesOf(section.text)) {
+    const mayBeLabel = !fenced && previous.trim() === "" && /^\p{Lu}[\p{Lu} ']{2,40}(?::|$)/u.test(line);
+    const label = mayBeLabel ? (readLabel(line) ?? bareHeading(line, previous)) : undefined;
+    const sense = label && senseOf(label.name);
+    const role = sense?.exact ? sense.role : undefined;
+    if (label && role && ["next", "remaining", "constraints"].includes(role) && role !== parts.at(-1)?.role)
+      parts.push({ role, heading: label.name, text: "", lines: [label.rest] });
+    else parts.at(-1)?.lines.push(line);
+    previous = line;
+  }
+  return parts.map(({ role, heading, lines }) => ({ role, heading, text: joinLines(lines) }));
+}

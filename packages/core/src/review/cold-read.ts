@@ -3,7 +3,8 @@ import { type Handoff, type Section, textOfRole, usualHeadings } from "../model/
 import { linesOf } from "../reading/lines.js";
 import { isFirstItem, subjectOfTitle } from "../reading/surface.js";
 import { consistsOf, findTerms, saysNothing, wordList, wordsOf } from "../reading/words.js";
-import { clip, countOf } from "../text/index.js";
+import { redactText } from "../redaction/index.js";
+import { clip, countOf, oneLine } from "../text/index.js";
 import { claimedPassing, recordsFailingTests } from "./claims.js";
 import { proseLines, withoutQuotes, writersSections } from "./prose.js";
 import { missingReferences } from "./references.js";
@@ -19,9 +20,10 @@ type Check = (handoff: Handoff, options: ColdReadOptions) => Finding | undefined
 
 const maxCodeLines = 25;
 
-/** Messages name a section by its role: its heading could hold a secret. */
 function placesOf(sections: readonly Section[]): string {
-  return [...new Set(sections.map(({ role }) => `"${usualHeadings[role]}"`))].join(", ");
+  const nameOf = ({ role, heading }: Section): string =>
+    clip(oneLine(redactText(heading).text), 60) || usualHeadings[role];
+  return [...new Set(sections.slice(0, 5).map((section) => `"${nameOf(section)}"`))].join(", ");
 }
 
 function states(handoff: Handoff, ...roles: Section["role"][]): boolean {
