@@ -106,13 +106,13 @@ export const assignmentRules: Rule[] = [
   ),
   // Terraform: variable "name" { default = "value" }
   setting(
-    /variable /,
+    /variable /i,
     re`variable ${quote}(?<name>\w{1,80})${quote} \{[^{}]{0,300}?default${gap}=${gap}${quotedValue}`,
     isNamedLiteral,
   ),
   // ENV NAME value, aws configure set name value, gh secret set NAME --body value
   setting(
-    /ENV |ARG |set|put |#define/,
+    /ENV |ARG |set|put |#define/i,
     re`(?<!\w)${setter}(?<name>[\w./:-]{1,80})${space}(?:(?:--body|-b|--value)[ =])?${value}`,
     ({ value, groups }) => isSecretWord(groups.name ?? "", value, false),
   ),

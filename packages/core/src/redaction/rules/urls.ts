@@ -64,7 +64,7 @@ export const urlRules: Rule[] = [
   {
     // Go's MySQL driver and Oracle's JDBC driver have no `//` before the user.
     kind: "url-password",
-    hint: /@tcp\(|jdbc:oracle/,
+    hint: /@tcp\(|jdbc:oracle/i,
     pattern: re`(?:\w:(?=[^\s:]{1,100}@tcp\()|jdbc:oracle:\w{1,8}:\w{1,60}/)(?<secret>[^\s:"']{1,100})@`,
     accept: ({ value }) => !standIn.test(value),
   },

@@ -1,0 +1,28 @@
+import { secretCorpus } from "@baton-handoff/test-support/secret-corpus";
+import { expect, test } from "vitest";
+import { matchRules } from "../src/redaction/matching.js";
+import { rules } from "../src/redaction/rules/index.js";
+
+const spellings = [
+  (text: string) => text,
+  (text: string) => text.toUpperCase(),
+  (text: string) => text.toLowerCase(),
+  (text: string) => text.replaceAll(" ", "  "),
+  (text: string) => text.replaceAll(" ", "\t"),
+  (text: string) => text.replace(/["']/g, "`"),
+  (text: string) => JSON.stringify(text),
+];
+
+test("a rule's hint never hides what its pattern would find", () => {
+  const samples = (["common", "wider", "pasted"] as const).flatMap((set) => secretCorpus(set, 1).secrets);
+  const texts = [...new Map(samples.map(({ template, text }) => [template, text])).values()];
+  const hidden = rules.flatMap((rule) => {
+    const unhinted = [{ ...rule, hint: undefined }];
+    return texts
+      .flatMap((text) => spellings.map((spell) => spell(text)))
+      .filter((text) => rule.hint && !rule.hint.test(text) && matchRules(unhinted, text).length > 0)
+      .slice(0, 2)
+      .map((text) => `${rule.hint} hides ${JSON.stringify(text.slice(0, 90))}`);
+  });
+  expect(hidden).toEqual([]);
+});
