@@ -52,5 +52,3 @@ export function openTerminal(user: HostUser, command: string[], options: Omit<Ru
 
   return { screen, shows, waitFor, press, pressUntil, submit, exitStatus, tmux };
 }
-
-export type Terminal = ReturnType<typeof openTerminal>;

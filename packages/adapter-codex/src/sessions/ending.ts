@@ -10,7 +10,7 @@ function failureOf(error: Json): SessionEnding {
 }
 
 /** An assistant message that only the compaction saw. */
-export function isCompactionOutput({ record }: Entry): boolean {
+function isCompactionOutput({ record }: Entry): boolean {
   return asObject(record.metadata).compaction_output === true;
 }
 

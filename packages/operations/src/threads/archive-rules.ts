@@ -52,11 +52,11 @@ export interface ArchiveDecision {
   warnings: string[];
 }
 
-export function mayResumeByItself(goal: GoalStatus): boolean {
+function mayResumeByItself(goal: GoalStatus): boolean {
   return goal === "active" || goal === "unknown";
 }
 
-export function goalWarnings(goal: GoalStatus): string[] {
+function goalWarnings(goal: GoalStatus): string[] {
   if (!mayResumeByItself(goal)) return [];
   const risk =
     goal === "active"
