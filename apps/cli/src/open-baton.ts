@@ -4,6 +4,7 @@ import { realPath } from "@baton-handoff/core/internal/system";
 import { type Baton, createBaton } from "@baton-handoff/operations";
 import manifest from "../package.json" with { type: "json" };
 import { adapters } from "./adapters.js";
+import { tuneForLongRun } from "./start/tuning.js";
 import { reportProgress } from "./terminal/progress.js";
 
 export const version: string = manifest.version;
@@ -17,6 +18,9 @@ export function openBaton(cwd?: string): Baton {
     runtime: { directory: dirname(script), version },
     // A plugin's copy runs with no `baton` on PATH.
     command: findProgram("baton", process.env) ? ["baton"] : ["node", script],
-    onProgress: reportProgress,
+    onProgress(share) {
+      tuneForLongRun();
+      reportProgress(share);
+    },
   });
 }
