@@ -249,3 +249,14 @@ describe("bad input names its cause and fix, and the handoff stays in the store"
     expect(() => process.kill(starts()[0].pid, 0)).toThrow("ESRCH");
   });
 });
+
+test("saving is no drift where git does not ignore .gsd, though a new plan is", () => {
+  const project = gsdProject();
+  project.write(".git/info/exclude", "");
+  const { id } = project.baton(["create", "-", "--json"], { input: draft }).json();
+  expect(project.baton(["pass", "gsd", id, "--yes"]).status).toBe(0);
+  project.write(".gsd/phases/01-post/01-01-CONTINUE.md", "rendered\n");
+  expect(project.baton(["verify", "gsd:"]).stdout).toContain("HANDOFF VERIFIED");
+  project.write(".gsd/phases/01-post/01-01-PLAN.md", "planned\n");
+  expect(project.baton(["verify", "gsd:"]).stdout).toContain("01-01-PLAN.md is new");
+});

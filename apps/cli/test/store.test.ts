@@ -173,13 +173,16 @@ describe("the store", () => {
 });
 
 describe("--out", () => {
-  test("takes an unexpanded ~ for the home, as do a source, --in and --cwd", () => {
+  test("takes an unexpanded ~ for the home, as do a source, --in, --cwd and BATON_HOME", () => {
     const user = scratch();
     const { path } = create(user, draft(), ["--out=~/notes/"]);
     expect(path).toBe(join(user.home, "notes/coupon-codes.md"));
     expect(user.baton(["show", "~/notes/coupon-codes.md"]).stdout).toContain("upper-case the code");
     expect(user.baton(["list", "--in", "~/notes", "--json"]).json()).toMatchObject([{ path }]);
     expect(user.baton(["redact", "--cwd=~/notes", "coupon-codes.md"]).stdout).toBe(user.read(path));
+    const env = { BATON_HOME: "~/state" };
+    expect(create(user, draft(), [], { env }).path).toContain(join(user.home, "state"));
+    expect(user.baton(["config", "--json"], { env }).json().path).toBe(join(user.home, "state/config.json"));
     expect(user.baton(["show", "~/notes"]).stderr).toMatch(/is a directory.*baton list --in/);
   });
 

@@ -2,7 +2,7 @@ import type { Adapter } from "@baton-handoff/core";
 import { gsdFormat } from "./format/index.js";
 import { gsdInstaller } from "./install.js";
 import { gsdLocations } from "./locations.js";
-import { findProject } from "./project.js";
+import { findProject, isState } from "./project.js";
 
 export function gsdAdapter(): Adapter {
   return {
@@ -29,6 +29,7 @@ export function gsdAdapter(): Adapter {
       },
     },
     locations: gsdLocations,
+    isState,
     install: gsdInstaller,
   };
 }

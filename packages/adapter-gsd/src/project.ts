@@ -68,3 +68,8 @@ export function requireProject(cwd: string): Project {
     `There is no GSD project at ${cwd}: it has no .gsd/gsd.db. Run this inside one, or start \`gsd\` here and plan a milestone.`,
   );
 }
+
+/** What GSD rewrites by itself, as it does on saving a checkpoint. Its plans and summaries are work. */
+export function isState(path: string): boolean {
+  return /(?:^|\/)\.gsd\//.test(path) && /(?<!\.md)$|(?:CONTINUE|STATE)\.md$/.test(path);
+}

@@ -24,6 +24,8 @@ export interface Adapter {
   locations?(place: ProjectPlace): Location[];
   /** The temp directories that the host's sandbox gives its commands, where Baton may have had to save. */
   sandboxTemps?(env: Env): string[];
+  /** Whether a path, relative to the top of the tree, is the host's own state. A change to it is no drift. */
+  isState?(path: string): boolean;
   /** What a user types in this host to resume a handoff. */
   resumeLine?(source: string): string;
 }

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { batonHome } from "../store/roots.js";
 import { BatonError, type Env, fileError, homeDirectory, systemCode } from "../system/index.js";
 import { type Settings, settingsSchema } from "./schema.js";
 
 /** The one settings file. It is the user's own: nothing in a repository is read. */
 export function settingsPath(env: Env): string {
-  if (env.BATON_HOME) return join(env.BATON_HOME, "config.json");
+  if (env.BATON_HOME) return join(batonHome(env), "config.json");
   const platformBase = process.platform === "win32" ? env.APPDATA : undefined;
   const base = env.XDG_CONFIG_HOME || platformBase || join(homeDirectory(env), ".config");
   return join(base, "baton", "config.json");

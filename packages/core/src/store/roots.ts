@@ -7,6 +7,7 @@ import {
   makeDirectory,
   systemTempDirectory,
   tempDirectory,
+  typedPath,
   userId,
 } from "../system/index.js";
 
@@ -20,7 +21,7 @@ export interface StoreRoot {
 
 /** The durable root. */
 export function batonHome(env: Env): string {
-  if (env.BATON_HOME) return resolve(env.BATON_HOME);
+  if (env.BATON_HOME) return typedPath({ cwd: ".", env }, env.BATON_HOME);
   const platformBase = process.platform === "win32" ? env.LOCALAPPDATA : undefined;
   return resolve(env.XDG_STATE_HOME || platformBase || join(homeDirectory(env), ".local", "state"), "baton");
 }

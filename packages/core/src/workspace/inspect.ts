@@ -1,4 +1,4 @@
-import { type Place, pathWithin, realPath } from "../system/index.js";
+import { type Place, realPath } from "../system/index.js";
 import { askGit } from "./git.js";
 import { readGitStatus } from "./git-status.js";
 import { fingerprintOf, maskedHash } from "./hashing.js";
@@ -24,11 +24,11 @@ function recordedFiles(changes: readonly Change[]): Record<string, string> | und
   return Object.fromEntries(fitting.map(({ path, hash }) => [path, hash]).sort());
 }
 
-/** The tree as it is now. `ignore` names files that are not part of the work, such as the handoff itself. */
+/** The tree as it is now. `isIgnored` tells the files that are not part of the work, such as the handoff itself. */
 export async function inspectTree(
   project: Project,
   place: Place,
-  ignore: readonly string[] = [],
+  isIgnored: (path: string) => boolean = () => false,
 ): Promise<WorkingTree> {
   const { root, git, gitProblem } = project;
   const top = { cwd: root, env: place.env };
@@ -36,8 +36,7 @@ export async function inspectTree(
     ? await Promise.all([readGitStatus(top), askGit(["config", "--get", "remote.origin.url"], top)])
     : [];
   const found = status?.changes ?? readPlainDirectory(root);
-  const ignored = new Set(ignore.map((path) => pathWithin(root, realPath(path))));
-  const isWork = (path: string): boolean => !ignored.has(path) && !path.startsWith(`${teamFolder}/`);
+  const isWork = (path: string): boolean => !isIgnored(path) && !path.startsWith(`${teamFolder}/`);
   const changes = (found ?? []).filter(({ path, hash }) => hash !== maskedHash && isWork(path));
 
   const identity = {

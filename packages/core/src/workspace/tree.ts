@@ -21,6 +21,6 @@ export interface WorkingTree {
   identity: Workspace;
   /** Uncommitted files. Outside git, every file, as `new`. */
   changes: Change[];
-  /** False for a handoff's own files and for team copies. */
+  /** False for a handoff's own files, team copies and a host's state. */
   isWork(path: string): boolean;
 }

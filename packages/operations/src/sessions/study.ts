@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { type CaptureInput, digestSession } from "@baton-handoff/core/internal/capture";
+import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { inspectTree, listCommits, type WorkingTree } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { loadParents } from "../sources/parents.js";
@@ -20,11 +21,11 @@ export async function currentTree(
   context: Context,
   ignore: readonly (string | undefined)[] = [],
 ): Promise<WorkingTree> {
-  return inspectTree(
-    await context.project(),
-    context,
-    ignore.filter((path) => path !== undefined),
-  );
+  const project = await context.project();
+  const ignored = new Set(ignore.map((path) => path && pathWithin(project.root, realPath(path))));
+  const isIgnored = (path: string): boolean =>
+    ignored.has(path) || context.adapters.some((adapter) => adapter.isState?.(path));
+  return inspectTree(project, context, isIgnored);
 }
 
 export async function studySession(context: Context, { adapter, path }: Transcript): Promise<Study> {
