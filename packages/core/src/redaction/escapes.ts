@@ -6,7 +6,7 @@ const separators = new RegExp(
   "g",
 );
 const colourInWord = new RegExp(String.raw`[\w-](?<!${colour})(?:${colour}){1,4}[\w-]`);
-const colourOrCharacter = new RegExp(`${colour}|(.)`, "gs");
+const colours = new RegExp(colour, "g");
 
 /**
  * Shows the rules a text as it would print: escaped line ends become real ones, and colour codes
@@ -19,19 +19,22 @@ export function revealSeparators(text: string): string {
   });
 }
 
-/** What `find` sees in lines where colour codes divide a word, as `grep --color` does, once they are gone. */
-export function findAcrossColours(text: string, find: (line: string) => Span[]): Span[] {
-  if (!text.includes("\x1b[") && !text.includes("u001b[")) return [];
-  const spans: Span[] = [];
-  for (const { 0: line, index: offset } of text.matchAll(/.+/g)) {
-    if (!colourInWord.test(line)) continue;
-    const positions: number[] = [];
-    const plain = line.replace(colourOrCharacter, (_, character: string | undefined, at: number) => {
-      if (character !== undefined) positions.push(offset + at);
-      return character ?? "";
-    });
-    for (const { start, end, kind } of find(plain))
-      spans.push({ start: positions[start] ?? 0, end: (positions[end - 1] ?? 0) + 1, kind });
+/** What `find` sees once the colour codes are gone, in a text where they divide a word, as `grep --color` does. */
+export function findAcrossColours(text: string, find: (plain: string) => Span[]): Span[] {
+  if (!(text.includes("\x1b[") || text.includes("u001b[")) || !colourInWord.test(text)) return [];
+  const plain = text.replace(colours, "");
+  // How much was removed before each character that is left.
+  const shifts = new Uint32Array(plain.length);
+  let [from, removed] = [0, 0];
+  for (const { 0: code, index } of text.matchAll(colours)) {
+    shifts.fill(removed, from, index - removed);
+    from = index - removed;
+    removed += code.length;
   }
-  return spans;
+  shifts.fill(removed, from);
+  return find(plain).map(({ start, end, kind }) => ({
+    start: start + (shifts[start] ?? 0),
+    end: end + (shifts[end - 1] ?? 0),
+    kind,
+  }));
 }
