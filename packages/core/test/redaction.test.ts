@@ -60,6 +60,7 @@ describe("redactText", () => {
       "1\t-----BEGIN {private}-----\n2\t«MIIE{b60}\n3\t{b64}\n4\t{b10}==»\n5\t-----END {private}-----",
     ],
     ["a build log", "#6 0.24 -----BEGIN {private}-----\n#6 0.24 «MIIE{b60}\n#6 0.25 {b64}»\n#6 DONE"],
+    ["a key's end on one line", "[cut] «{b64} {b64} {b22}==» -----END {private}-----"],
     ["a key on one line", "-----BEGIN {private}----- «MIIE{b60} {b64} {b10}==» -----END {private}-----"],
     [
       "an encrypted key",

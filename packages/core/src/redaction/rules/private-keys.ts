@@ -31,7 +31,7 @@ export const privateKeyRules: Rule[] = [
   // The start was cut off, as by `tail`.
   privateKey(
     /END [A-Z\d ]{0,30}PRIVATE KEY/,
-    re`${fence("END")}(?<=(?<secret>(?<![A-Za-z\d+/=])(?:[A-Za-z\d+/]{16,80}${lineBreak}){1,400}[A-Za-z\d+/=]{1,80})${lineBreak}${fence("END")})`,
+    re`${fence("END")}(?<=(?<secret>(?<![A-Za-z\d+/=])(?:[A-Za-z\d+/]{16,80}${between}){1,400}[A-Za-z\d+/=]{1,80})${between}${fence("END")})`,
   ),
   // Neither line is there.
   privateKey(
