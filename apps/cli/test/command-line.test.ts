@@ -92,6 +92,13 @@ describe("the command line", () => {
     expect(run.stdout).toBe("\uFEFFa\r\nuse <REDACTED>\x1b[0m");
   });
 
+  test("redact refuses UTF-16, in which it would see no secret", () => {
+    const run = scratch({ git: false }).baton(["redact"], {
+      input: Buffer.from(`use ${fakeToken}`, "utf16le"),
+    });
+    expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining("not UTF-8") });
+  });
+
   test.each([
     ["empty", " \n"],
     ["not-utf8", Buffer.from([0x82, 0xa0, 0x82, 0xa2])],

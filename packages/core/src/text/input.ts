@@ -7,10 +7,13 @@ export const maxDocumentBytes: number = 1024 * 1024;
 /** Strict UTF-8, with any BOM kept. `name` is what messages call the input. */
 function decodeText(bytes: Uint8Array, name: string): string {
   try {
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch (cause) {
-    throw new BatonError("not-utf8", `${name} is not UTF-8 text. Save it as UTF-8 and try again.`, { cause });
+    const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+    // UTF-16 without its mark passes for UTF-8, and would hide every secret from redaction.
+    if (!/(?:\w\0){4}/.test(text)) return text;
+  } catch {
+    // The decoder's message adds nothing.
   }
+  throw new BatonError("not-utf8", `${name} is not UTF-8 text. Save it as UTF-8 and try again.`);
 }
 
 /** Reads a stream whole, and stops as soon as it passes the limit. */

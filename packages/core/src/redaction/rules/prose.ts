@@ -104,10 +104,10 @@ export const proseRules: Rule[] = [
   },
   {
     // Any other wording, if the value is unmistakably a key and stands close by: on the same line, or
-    // below a line that ends in a colon.
+    // below a line that ends in a colon. The next labelled item of a list is another matter.
     kind: "token",
     hint: /[\w+/-]{24}/,
-    pattern: re`(?<word>${tokenWord}|${passwordWord}|\b(?:key|jwt|login)|_key)(?![a-z])[^\n]{0,80}?(?:[ (:=]|:\s{1,8})\\{0,7}["'\x60]?(?<secret>[\w+/-]{24,2048}={0,2})(?![\w+/=@(-]|[.:]\w)`,
+    pattern: re`(?<word>${tokenWord}|${passwordWord}|\b(?:key|jwt|login)|_key)(?![a-z])(?:(?!", "\w+: )[^\n]){0,80}?(?:[ (:=]|:\s{1,8})\\{0,7}["'\x60]?(?<secret>[\w+/-]{24,2048}={0,2})(?![\w+/=@(-]|[.:]\w)`,
     accept: isKeyNearby,
   },
   {
