@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { describe, expect, test } from "vitest";
 import { gsdProject, standIn } from "../../../packages/adapter-gsd/test/support/project.js";
 
@@ -259,4 +260,13 @@ test("saving is no drift where git does not ignore .gsd, though a new plan is", 
   expect(project.baton(["verify", "gsd:"]).stdout).toContain("HANDOFF VERIFIED");
   project.write(".gsd/phases/01-post/01-01-PLAN.md", "planned\n");
   expect(project.baton(["verify", "gsd:"]).stdout).toContain("01-01-PLAN.md is new");
+});
+
+test("a capture verifies where git does not ignore .gsd", () => {
+  const project = gsdProject();
+  project.write(".git/info/exclude", "");
+  startTranscript("claude", project).user("Weigh the parcels.").usageLimit().save();
+  const { id } = project.baton(["capture", "--json"]).json();
+  project.checkpoint("M001/S01/T01", "Weigh the tubes.");
+  expect(project.baton(["verify", id]).stdout).toContain("HANDOFF VERIFIED");
 });

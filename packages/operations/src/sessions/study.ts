@@ -3,7 +3,12 @@ import { join } from "node:path";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { type CaptureInput, digestSession } from "@baton-handoff/core/internal/capture";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
-import { inspectTree, listCommits, type WorkingTree } from "@baton-handoff/core/internal/workspace";
+import {
+  inspectTree,
+  listCommits,
+  type Project,
+  type WorkingTree,
+} from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { loadParents } from "../sources/parents.js";
 import type { Transcript } from "./choose.js";
@@ -17,15 +22,18 @@ export interface Study {
   facts: Omit<CaptureInput, "budget" | "measure" | "focus" | "since">;
 }
 
-export async function currentTree(
-  context: Context,
-  ignore: readonly (string | undefined)[] = [],
-): Promise<WorkingTree> {
-  const project = await context.project();
+type Ignored = readonly (string | undefined)[];
+
+function inspectWork(context: Context, project: Project, ignore: Ignored = []): Promise<WorkingTree> {
   const ignored = new Set(ignore.map((path) => path && pathWithin(project.root, realPath(path))));
   const isIgnored = (path: string): boolean =>
     ignored.has(path) || context.adapters.some((adapter) => adapter.isState?.(path));
   return inspectTree(project, context, isIgnored);
+}
+
+/** The tree without the hosts' own state, and without the files named. */
+export async function currentTree(context: Context, ignore?: Ignored): Promise<WorkingTree> {
+  return inspectWork(context, await context.project(), ignore);
 }
 
 export async function studySession(context: Context, { adapter, path }: Transcript): Promise<Study> {
@@ -33,7 +41,7 @@ export async function studySession(context: Context, { adapter, path }: Transcri
   // Reading hardly yields, so git has to be started first if it is to run meanwhile.
   const project = await context.project();
   const [tree, digest] = await Promise.all([
-    inspectTree(project, context),
+    inspectWork(context, project),
     digestSession(adapter.sessions, path, { cwd, env, onProgress }),
   ]);
   const { session } = digest;
