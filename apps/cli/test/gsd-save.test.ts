@@ -267,6 +267,7 @@ test("a capture verifies where git does not ignore .gsd", () => {
   project.write(".git/info/exclude", "");
   startTranscript("claude", project).user("Weigh the parcels.").usageLimit().save();
   const { id } = project.baton(["capture", "--json"]).json();
+  expect(project.baton(["show", id]).stdout).not.toContain("gsd.db");
   project.checkpoint("M001/S01/T01", "Weigh the tubes.");
   expect(project.baton(["verify", id]).stdout).toContain("HANDOFF VERIFIED");
 });
