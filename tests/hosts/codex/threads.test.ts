@@ -178,7 +178,7 @@ test("inside the sandbox the command says what to use instead, and prints the pa
 
 test.each([
   ["its app-server crashes", / app-server ?$/, "SIGKILL"],
-  ["the user presses Ctrl-C", /baton\.mjs codex handoff/, "SIGINT"],
+  ["the user presses Ctrl-C", /baton\.cjs codex handoff/, "SIGINT"],
 ])(
   "when %s in the first turn, no process is left and the retry makes no second thread",
   async (_, victim, signal) => {
