@@ -16,8 +16,6 @@ function joinEnds(start: string, end: string): string {
   const head = start.slice(0, lastBreak < 0 ? start.lastIndexOf(" ") + 1 : lastBreak + 2);
   const firstBreak = end.indexOf("\\n");
   const from = firstBreak < 0 ? end.indexOf(" ") : firstBreak - backslashesBefore(end, firstBreak);
-  // A run of backslashes at the very start may have lost its beginning.
-  if (from === 0 && firstBreak >= 0) return joinEnds(start, end.slice(firstBreak + 2));
   return `${head}[... cut ...]${from < 0 ? "" : end.slice(from)}`;
 }
 
@@ -57,7 +55,9 @@ export class LongLine {
     this.stringEnd += text;
     if (this.stringEnd.length <= 2 * keptAtEachEnd) return;
     this.stringStart ??= this.stringEnd.slice(0, keptAtEachEnd);
-    this.stringEnd = this.stringEnd.slice(-keptAtEachEnd);
+    // A run of backslashes loses a multiple of eight, so the rest means the same, in nested JSON too.
+    const from = this.stringEnd.length - keptAtEachEnd;
+    this.stringEnd = this.stringEnd.slice(from - (backslashesBefore(this.stringEnd, from) % 8));
   }
 
   private takeQuote(): void {
