@@ -46,7 +46,13 @@ test("a huge line stays JSON, and keeps its short fields and the ends of its lon
       expect(text.length).toBeLessThan(140_000);
     }
   });
-  fc.assert(property, { ...propertyRuns(30), examples: [["\\", 1000]] });
+  fc.assert(property, {
+    ...propertyRuns(30),
+    examples: [
+      ["\\", 1000],
+      ["\naaa", 1000],
+    ],
+  });
 });
 
 test("a long string is cut between its lines, so that no secret is left in half", () => {

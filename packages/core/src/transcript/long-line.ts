@@ -7,6 +7,12 @@ function backslashesBefore(text: string, index: number): number {
   return count;
 }
 
+/** A run of backslashes loses a multiple of eight, so the rest means the same, in nested JSON too. */
+function endOf(text: string): string {
+  const from = Math.max(0, text.length - keptAtEachEnd);
+  return text.slice(from - (backslashesBefore(text, from) % 8));
+}
+
 /**
  * Joins the ends of a JSON string at escaped line ends, or failing that at spaces, so that no
  * escape, character or secret is halved. This holds for JSON nested in the string too.
@@ -55,14 +61,12 @@ export class LongLine {
     this.stringEnd += text;
     if (this.stringEnd.length <= 2 * keptAtEachEnd) return;
     this.stringStart ??= this.stringEnd.slice(0, keptAtEachEnd);
-    // A run of backslashes loses a multiple of eight, so the rest means the same, in nested JSON too.
-    const from = this.stringEnd.length - keptAtEachEnd;
-    this.stringEnd = this.stringEnd.slice(from - (backslashesBefore(this.stringEnd, from) % 8));
+    this.stringEnd = endOf(this.stringEnd);
   }
 
   private takeQuote(): void {
     const { stringStart, stringEnd } = this;
-    this.kept += `${stringStart === undefined ? stringEnd : joinEnds(stringStart, stringEnd)}"`;
+    this.kept += `${stringStart === undefined ? stringEnd : joinEnds(stringStart, endOf(stringEnd))}"`;
     this.stringStart = undefined;
     this.stringEnd = "";
     this.inString = !this.inString;
