@@ -4,12 +4,12 @@ import { readFileSync, writeSync } from "node:fs";
 import { claudeHooks } from "@baton-handoff/adapter-claude/internal/hooks";
 import { codexHooks } from "@baton-handoff/adapter-codex/internal/hooks";
 import type { Hooks } from "@baton-handoff/core";
+import { textAt } from "@baton-handoff/core/internal/kit";
 import {
   handleEvent,
   type LifecycleWork,
   logHookFailure,
   type SafetyJob,
-  textAt,
 } from "@baton-handoff/core/internal/lifecycle";
 
 const hosts: Readonly<Record<string, Hooks>> = { claude: claudeHooks, codex: codexHooks };

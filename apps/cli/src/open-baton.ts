@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
-import { findProgram } from "@baton-handoff/core/internal/programs";
-import { realPath } from "@baton-handoff/core/internal/system";
+import { findProgram, realPath } from "@baton-handoff/core/internal/system";
 import { type Baton, createBaton } from "@baton-handoff/operations";
 import manifest from "../package.json" with { type: "json" };
 import { adapters } from "./adapters.js";

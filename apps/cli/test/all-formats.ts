@@ -3,7 +3,7 @@ import { codexAdapter } from "@baton-handoff/adapter-codex";
 import { gsdAdapter } from "@baton-handoff/adapter-gsd";
 import { octopusAdapter } from "@baton-handoff/adapter-octopus";
 import type { Format, Handoff, RedactedHandoff } from "@baton-handoff/core";
-import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 
 export const formats = {
   ce: ceFormat,

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { readLoose } from "@baton-handoff/core/internal/reading";
+import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
 import { fixtures, scratch } from "@baton-handoff/test-support";
 import { describe, expect, test } from "vitest";
 import { cart, formats, render } from "./all-formats.js";

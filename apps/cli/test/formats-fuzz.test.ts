@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BatonError, type Handoff, handoffSchema } from "@baton-handoff/core";
-import { readIndex } from "@baton-handoff/core/internal/formats";
-import { readLoose } from "@baton-handoff/core/internal/reading";
-import { coldRead } from "@baton-handoff/core/internal/review";
+import { readIndex } from "@baton-handoff/core/internal/documents/formats";
+import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
+import { coldRead } from "@baton-handoff/core/internal/documents/lint";
 import { fixtures, propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";

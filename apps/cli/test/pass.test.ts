@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { findProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram } from "@baton-handoff/core/internal/system";
 import { type Scratch, scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { describe, expect, test } from "vitest";

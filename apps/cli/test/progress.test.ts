@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { chmodSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
-import { findProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram } from "@baton-handoff/core/internal/system";
 import { builtCli, scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 import { create } from "./drafts.js";

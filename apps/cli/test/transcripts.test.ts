@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { existsSync, renameSync } from "node:fs";
 import { join } from "node:path";
-import { markPrompt } from "@baton-handoff/core/internal/marks";
+import { markPrompt } from "@baton-handoff/core/internal/model";
 import { builtCli, scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { describe, expect, test } from "vitest";

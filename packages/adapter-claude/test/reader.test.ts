@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { markHandoff, markPrompt } from "@baton-handoff/core/internal/marks";
+import { markHandoff, markPrompt } from "@baton-handoff/core/internal/model";
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import { damagedTranscript, readAll, recorded } from "@baton-handoff/test-support/reader";
 import { ClaudeTranscript } from "@baton-handoff/test-support/transcripts";

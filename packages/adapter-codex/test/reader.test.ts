@@ -1,6 +1,6 @@
 import { appendFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { markHandoff } from "@baton-handoff/core/internal/marks";
+import { markHandoff } from "@baton-handoff/core/internal/model";
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import { damagedTranscript, readAll, recorded } from "@baton-handoff/test-support/reader";
 import { CodexTranscript } from "@baton-handoff/test-support/transcripts";

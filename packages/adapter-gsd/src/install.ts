@@ -1,9 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BundledFile, Check, Installer, InstallRequest } from "@baton-handoff/core/internal/adapter";
-import { holdsFiles } from "@baton-handoff/core/internal/files";
-import { BatonError, homeDirectory } from "@baton-handoff/core/internal/system";
-import { shellLine } from "@baton-handoff/core/internal/text";
+import { BatonError, holdsFiles, homeDirectory, shellLine } from "@baton-handoff/core/internal/system";
 import { findProject } from "./project.js";
 import { invocation, skillName, writeSkill } from "./skill.js";
 

@@ -2,9 +2,14 @@ import { resolve } from "node:path";
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import type { Receipt, SaveRequest } from "@baton-handoff/core/internal/adapter";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
-import { createFile, numberedNames } from "@baton-handoff/core/internal/files";
-import { missingReferences } from "@baton-handoff/core/internal/review";
-import { BatonError, fileError, tempDirectory } from "@baton-handoff/core/internal/system";
+import { missingReferences } from "@baton-handoff/core/internal/documents/lint";
+import {
+  BatonError,
+  createFile,
+  fileError,
+  numberedNames,
+  tempDirectory,
+} from "@baton-handoff/core/internal/system";
 import { findProject as findRepository } from "@baton-handoff/core/internal/workspace";
 import { octopusFormat } from "./format/index.js";
 import { findProject } from "./project.js";

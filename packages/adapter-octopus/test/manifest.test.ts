@@ -1,4 +1,4 @@
-import { parseYaml } from "@baton-handoff/core/internal/markdown";
+import { parseYaml } from "@baton-handoff/core/internal/documents/markdown";
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";

@@ -1,7 +1,6 @@
 import type { Adapter } from "@baton-handoff/core";
-import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
-import { messageOf } from "@baton-handoff/core/internal/system";
-import { clip } from "@baton-handoff/core/internal/text";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
+import { clip, messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { checkAdapters } from "./adapters.js";
 import { type Check, Failure, type Subject } from "./checks/check.js";

@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import type { Adapter, Format, Handoff, RedactedHandoff, Role } from "@baton-handoff/core";
-import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { fixtures, scratch } from "@baton-handoff/test-support";
 import { describe, expect, test } from "vitest";
 import { runConformance } from "../src/index.js";

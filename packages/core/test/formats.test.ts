@@ -1,7 +1,7 @@
 import matter from "gray-matter";
 import { describe, expect, test } from "vitest";
-import { createMarkdownCodec } from "../src/codec/index.js";
-import { ceFormat, jsonFormat, readIndex, renderBody } from "../src/formats/index.js";
+import { createMarkdownCodec } from "../src/documents/codec/index.js";
+import { ceFormat, jsonFormat, readIndex, renderBody } from "../src/documents/formats/index.js";
 import type { Handoff, RedactedHandoff, Role } from "../src/index.js";
 
 const handoff: Handoff = {

@@ -1,7 +1,7 @@
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { outline, parseJson, parseYaml, readFrontmatter } from "../src/markdown/index.js";
+import { outline, parseJson, parseYaml, readFrontmatter } from "../src/documents/markdown/index.js";
 import { BatonError } from "../src/system/index.js";
 
 const failure = (code: string, words = "") =>

@@ -2,8 +2,8 @@ import { scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 import { handleEvent } from "../src/lifecycle/index.js";
 import { readHookSettings } from "../src/lifecycle/settings.js";
-import { settingsPath, settingsSchema } from "../src/settings/index.js";
 import { recordPickup } from "../src/store/index.js";
+import { settingsPath, settingsSchema } from "../src/store/settings/index.js";
 
 /** A host of the test's own, which counts bytes and repeats the health instruction. */
 function host(ownHooks = {}) {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
+import { roleOfHeading } from "../src/documents/freeform/index.js";
 import { roles, usualHeadings } from "../src/model/index.js";
-import { roleOfHeading } from "../src/reading/index.js";
 
 const headings = {
   goal: `Task(s) | Objective | Current Task | Scope | 本次工作的目标 | 项目背景 | プロジェクトの目的 | プロジェクト概要 |

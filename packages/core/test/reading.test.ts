@@ -1,8 +1,8 @@
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { readLoose, readLooseBody, surfaceRoles } from "../src/documents/freeform/index.js";
 import { handoffSchema, textOfRole } from "../src/model/index.js";
-import { readLoose, readLooseBody, surfaceRoles } from "../src/reading/index.js";
 import { BatonError } from "../src/system/index.js";
 
 const outlineOf = (text: string) =>

@@ -3,7 +3,7 @@ import { secretCorpus } from "@baton-handoff/test-support/secret-corpus";
 import { createFiller } from "@baton-handoff/test-support/secrets/fill";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ceFormat, jsonFormat } from "../src/formats/index.js";
+import { ceFormat, jsonFormat } from "../src/documents/formats/index.js";
 import type { Handoff } from "../src/model/index.js";
 import { redactHandoff, redactText } from "../src/redaction/index.js";
 

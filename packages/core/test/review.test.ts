@@ -1,9 +1,9 @@
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { readLoose } from "../src/documents/freeform/index.js";
+import { coldRead, isThin, labelLocalPaths, missingReferences } from "../src/documents/lint/index.js";
 import type { Handoff, Role } from "../src/model/index.js";
-import { readLoose } from "../src/reading/index.js";
-import { coldRead, isThin, labelLocalPaths, missingReferences } from "../src/review/index.js";
 
 type Texts = Partial<Record<Role, string>>;
 

@@ -2,11 +2,11 @@
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { fold, mayHoldTest, parseQuery } from "../src/discovery/index.js";
-import { writeFrontmatter } from "../src/formats/ce-frontmatter.js";
-import { readIndex, skimIndex } from "../src/formats/index.js";
-import { vocabularies } from "../src/reading/vocabulary/index.js";
-import { termsOf, wordsOf } from "../src/reading/words.js";
+import { writeFrontmatter } from "../src/documents/formats/ce-frontmatter.js";
+import { readIndex, skimIndex } from "../src/documents/formats/index.js";
+import { vocabularies } from "../src/documents/freeform/vocabulary/index.js";
+import { termsOf, wordsOf } from "../src/documents/freeform/words.js";
+import { fold, mayHoldTest, parseQuery } from "../src/store/discovery/index.js";
 
 const pieces = ["Cart", "café", "ＣＡＲＴ", "优惠券", "unrecorded", " ", "\n", '"', "\\", "“", "\u2028", "]"];
 const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 4 });

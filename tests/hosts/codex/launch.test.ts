@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { codexLauncher } from "@baton-handoff/adapter-codex/internal/launch";
-import { markHandoff, markPrompt } from "@baton-handoff/core/internal/marks";
+import { markHandoff, markPrompt } from "@baton-handoff/core/internal/model";
 import { expect, test } from "vitest";
 import { type HostUser, hostUser, openTerminal } from "../rig/index.js";
 import { say, setUpCodex } from "./rig/index.js";

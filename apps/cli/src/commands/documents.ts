@@ -1,5 +1,4 @@
-import { typedPath } from "@baton-handoff/core/internal/system";
-import { readFileText } from "@baton-handoff/core/internal/text";
+import { readFileText, typedPath } from "@baton-handoff/core/internal/system";
 import type { ConvertOptions, Validated } from "@baton-handoff/operations";
 import type { Command } from "commander";
 import { act, addCommand } from "../command.js";

@@ -1,4 +1,4 @@
-import { clip, countOf, describeAge } from "@baton-handoff/core/internal/text";
+import { clip, countOf, describeAge } from "@baton-handoff/core/internal/system";
 import type {
   Hit,
   SearchOptions,

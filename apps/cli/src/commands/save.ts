@@ -1,4 +1,4 @@
-import { clip } from "@baton-handoff/core/internal/text";
+import { clip } from "@baton-handoff/core/internal/system";
 import type { CaptureOptions, CreateOptions, Saved, SessionSummary } from "@baton-handoff/operations";
 import { describeSession } from "@baton-handoff/operations/internal";
 import type { Command } from "commander";

@@ -1,5 +1,5 @@
 import { BatonError } from "@baton-handoff/core";
-import { countOf } from "@baton-handoff/core/internal/text";
+import { countOf } from "@baton-handoff/core/internal/system";
 import type { Baton, Config } from "@baton-handoff/operations";
 import type { Command } from "commander";
 import { act, addCommand, wholeNumber } from "../command.js";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type ConformanceReport, runConformance } from "@baton-handoff/conformance";
 import { type Adapter, BatonError } from "@baton-handoff/core";
-import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { realPath } from "@baton-handoff/core/internal/system";
 import { adapters as hosts } from "../adapters.js";
 import { loadAdapters } from "./load-adapters.js";

@@ -3,8 +3,7 @@ import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Adapter, BatonError } from "@baton-handoff/core";
-import { messageOf } from "@baton-handoff/core/internal/system";
-import { normalizeDocument, readFileText } from "@baton-handoff/core/internal/text";
+import { messageOf, normalizeDocument, readFileText } from "@baton-handoff/core/internal/system";
 import { moduleResolve } from "import-meta-resolve";
 import { importModule } from "../start/import-module.js";
 

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import { BatonError } from "@baton-handoff/core";
-import { clip, plainText, readStreamText } from "@baton-handoff/core/internal/text";
+import { clip, plainText, readStreamText } from "@baton-handoff/core/internal/system";
 import type { PassOptions, SessionSummary, SourceInput } from "@baton-handoff/operations";
 import { describeSession } from "@baton-handoff/operations/internal";
 import { tell } from "./output.js";

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import { styleText } from "node:util";
-import { plainText } from "@baton-handoff/core/internal/text";
+import { plainText } from "@baton-handoff/core/internal/system";
 import { endProgress } from "./progress.js";
 import { stderr, stdout, write } from "./write.js";
 

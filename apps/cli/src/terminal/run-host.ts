@@ -2,8 +2,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { isatty } from "node:tty";
 import { BatonError, type Launch } from "@baton-handoff/core";
-import { spawnProgram } from "@baton-handoff/core/internal/programs";
-import { messageOf } from "@baton-handoff/core/internal/system";
+import { messageOf, spawnProgram } from "@baton-handoff/core/internal/system";
 import { endProgress } from "./progress.js";
 
 /** Leaves the alternate screen, shows the cursor and stops mouse reports: a killed host does none of it. */

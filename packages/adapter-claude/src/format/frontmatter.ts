@@ -6,7 +6,7 @@ import {
   type JsonObject,
   scalarText,
   toUtc,
-} from "@baton-handoff/core/internal/markdown";
+} from "@baton-handoff/core/internal/documents/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
 
 export const statuses: readonly Status[] = ["in_progress", "blocked", "paused"];

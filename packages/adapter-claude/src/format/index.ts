@@ -1,14 +1,14 @@
 import { BatonError, type Format, type Handoff, type Validation } from "@baton-handoff/core";
 import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
+import { surfaceRoles } from "@baton-handoff/core/internal/documents/freeform";
 import {
   type Frontmatter,
   frontmatterSource,
   readFrontmatter,
   withFrontmatterFirst,
-} from "@baton-handoff/core/internal/markdown";
+} from "@baton-handoff/core/internal/documents/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { surfaceRoles } from "@baton-handoff/core/internal/reading";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import {
   lowerKeys,
   nearestStatus,

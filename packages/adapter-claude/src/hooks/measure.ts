@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { ContextUse, MeasureQuery } from "@baton-handoff/core";
-import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/kit";
 import { readClaudeSettings } from "../settings/index.js";
 
 /** A model with a larger window is compacted as if it had this one. */

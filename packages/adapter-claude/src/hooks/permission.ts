@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, normalize, resolve } from "node:path";
 import type { Env } from "@baton-handoff/core";
-import { textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { mayReach, type Reach } from "./places.js";
 import { readPlainCommand } from "./shell.js";
 

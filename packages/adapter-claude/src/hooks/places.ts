@@ -1,5 +1,5 @@
 import { dirname, relative, resolve } from "node:path";
-import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { homeDirectory, type Place, realPath } from "@baton-handoff/core/internal/system";
 
 const promptsSearched = 5;

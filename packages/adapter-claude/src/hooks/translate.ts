@@ -1,5 +1,5 @@
 import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
-import { numberAt, textAt, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { numberAt, textAt, valueAt } from "@baton-handoff/core/internal/kit";
 
 type Payload = Readonly<Record<string, unknown>>;
 

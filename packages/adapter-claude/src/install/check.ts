@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check, InstallRequest } from "@baton-handoff/core";
-import { holdsFiles } from "@baton-handoff/core/internal/files";
-import { findProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram, holdsFiles } from "@baton-handoff/core/internal/system";
 import { readSettingsFiles } from "../settings/index.js";
 import { bundle, pluginId } from "./bundle.js";
 import { hasPlugin, missingHost } from "./host.js";

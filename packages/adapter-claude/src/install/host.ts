@@ -1,5 +1,5 @@
 import { BatonError, type Place } from "@baton-handoff/core";
-import { findProgram, runProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram, runProgram } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import { marketplace, pluginId } from "./bundle.js";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InstallPlan, InstallRequest, InstallStep } from "@baton-handoff/core";
-import { findProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram } from "@baton-handoff/core/internal/system";
 import { configDirectory } from "../settings/index.js";
 import { bundle, marketplace, pluginId } from "./bundle.js";
 import { hasMarketplace, hasPlugin, missingHost, requireClaude } from "./host.js";

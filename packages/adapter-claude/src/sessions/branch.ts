@@ -1,4 +1,4 @@
-import { type Json, lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/transcript";
+import { type Json, lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/kit";
 import { LineIndex } from "./line-index.js";
 import { linkOf } from "./links.js";
 import { isSummary, promptOf, resultsOf } from "./prompts.js";

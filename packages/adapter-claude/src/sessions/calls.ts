@@ -1,4 +1,4 @@
-import { asText, type Json } from "@baton-handoff/core/internal/transcript";
+import { asText, type Json } from "@baton-handoff/core/internal/kit";
 
 /** A tool call joined to its result. */
 export interface Call {

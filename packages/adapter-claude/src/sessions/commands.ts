@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asText, tagText } from "@baton-handoff/core/internal/transcript";
+import { asText, tagText } from "@baton-handoff/core/internal/kit";
 import type { Call } from "./calls.js";
 
 type CommandEvent = Extract<SessionEvent, { type: "command" }>;

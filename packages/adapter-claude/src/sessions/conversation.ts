@@ -9,7 +9,7 @@ import {
   type Emitter,
   type Json,
   tagText,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { endingAfter, isSynthetic } from "./facts.js";
 import { commandIn, contentOf, isSummary, planOf, promptOf, summaryOf } from "./prompts.js";
 import { PromptQueue } from "./queue.js";

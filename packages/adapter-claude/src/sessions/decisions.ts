@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asObject, asObjects, asText, asTexts } from "@baton-handoff/core/internal/transcript";
+import { asObject, asObjects, asText, asTexts } from "@baton-handoff/core/internal/kit";
 import { type Call, pathOf } from "./calls.js";
 import { wordsOf } from "./prompts.js";
 

@@ -8,7 +8,7 @@ import {
   type Json,
   type Transcript,
   timeOf,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { contentOf, planOf, promptOf, resultsOf } from "./prompts.js";
 
 const interruption = /^(?:\[Request interrupted by user|The user doesn't want to (?:proceed|take))/;

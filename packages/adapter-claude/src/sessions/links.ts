@@ -1,4 +1,4 @@
-import { asText, lineStart, parseObject } from "@baton-handoff/core/internal/transcript";
+import { asText, lineStart, parseObject } from "@baton-handoff/core/internal/kit";
 import { isSummary, resultsOf } from "./prompts.js";
 
 /** A record's place in the conversation. */

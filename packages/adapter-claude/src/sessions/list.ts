@@ -1,6 +1,5 @@
 import { join, resolve, sep } from "node:path";
 import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
-import { entriesOf } from "@baton-handoff/core/internal/system";
 import {
   asText,
   findOpeningRecord,
@@ -11,7 +10,8 @@ import {
   requestIn,
   type Transcript,
   withinTest,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
+import { entriesOf } from "@baton-handoff/core/internal/system";
 import { configDirectory } from "../settings/index.js";
 import { describeSession, directoryOf, endingAfter } from "./facts.js";
 import { isBookkeeping } from "./links.js";

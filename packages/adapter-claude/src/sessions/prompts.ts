@@ -5,7 +5,7 @@ import {
   imagePlaceholder,
   type Json,
   tagText,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 
 /** Commands that manage Claude Code and ask nothing of the agent, whatever their arguments. */
 const housekeeping = new Set(

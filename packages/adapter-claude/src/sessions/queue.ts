@@ -1,4 +1,4 @@
-import { imagePlaceholder, type Json } from "@baton-handoff/core/internal/transcript";
+import { imagePlaceholder, type Json } from "@baton-handoff/core/internal/kit";
 import { queuedPrompt } from "./prompts.js";
 
 const maxQueued = 1000;

@@ -14,7 +14,7 @@ import {
   tryTranscript,
   visitLines,
   withTranscript,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { findLiveBranch } from "./branch.js";
 import { Conversation } from "./conversation.js";
 import { describeSession } from "./facts.js";

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { entriesOf } from "@baton-handoff/core/internal/system";
 import {
   asText,
   type Emitter,
@@ -8,7 +7,8 @@ import {
   lineStart,
   type ReadingLog,
   tryTranscript,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
+import { entriesOf } from "@baton-handoff/core/internal/system";
 import { isBookkeeping } from "./links.js";
 import { Tools } from "./tools.js";
 

@@ -1,5 +1,5 @@
 import type { Task } from "@baton-handoff/core";
-import { asObject, asObjects, asText, type Json, taskStatus } from "@baton-handoff/core/internal/transcript";
+import { asObject, asObjects, asText, type Json, taskStatus } from "@baton-handoff/core/internal/kit";
 import type { Call } from "./calls.js";
 
 /** The session's task list, whichever tools keep it. */

@@ -6,7 +6,7 @@ import {
   contentText,
   type Emitter,
   type Json,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { type Call, isRefusal, pathOf } from "./calls.js";
 import { Commands, shellTools } from "./commands.js";
 import { decisionEvents } from "./decisions.js";

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { BatonError, type Env, type Place } from "@baton-handoff/core";
-import { findProgram } from "@baton-handoff/core/internal/programs";
+import { findProgram } from "@baton-handoff/core/internal/system";
 import { type Channel, daemonChannel, lineChannel } from "./channel.js";
 import { within } from "./errors.js";
 import { limitsFrom } from "./limits.js";

@@ -1,5 +1,5 @@
 import { BatonError } from "@baton-handoff/core";
-import { safeLine } from "@baton-handoff/core/internal/display";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 
 /** Codex's own words, made safe to print. They may quote its settings, keys included. */
 export function quoteCodex(text: string): string {

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 import type { Place } from "@baton-handoff/core";
-import { spawnProgram } from "@baton-handoff/core/internal/programs";
+import { spawnProgram } from "@baton-handoff/core/internal/system";
 import { onExit } from "signal-exit";
 
 export interface CodexProcess {

@@ -1,4 +1,4 @@
-import { clip, oneLine, plainText } from "@baton-handoff/core/internal/text";
+import { clip, oneLine, plainText } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import type { AppServer } from "./connect.js";
 

@@ -1,6 +1,6 @@
 import type { Status, Workspace } from "@baton-handoff/core";
 import type { Field, Metadata } from "@baton-handoff/core/codec";
-import { toUtc } from "@baton-handoff/core/internal/markdown";
+import { toUtc } from "@baton-handoff/core/internal/documents/markdown";
 
 /** The value of a line that holds one word or one code span, and no prose. */
 function bareValue(text: string): string | undefined {

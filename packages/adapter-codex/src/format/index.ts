@@ -1,8 +1,8 @@
 import type { Format, Handoff } from "@baton-handoff/core";
 import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
-import { outline, refuseExecutable } from "@baton-handoff/core/internal/markdown";
-import { surfaceRoles } from "@baton-handoff/core/internal/reading";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { surfaceRoles } from "@baton-handoff/core/internal/documents/freeform";
+import { outline, refuseExecutable } from "@baton-handoff/core/internal/documents/markdown";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import { findRevision } from "./fields.js";
 import { layout, requiredHeadings } from "./layout.js";
 import { checkPacket } from "./rules.js";

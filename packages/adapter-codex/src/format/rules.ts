@@ -1,5 +1,5 @@
 import type { Validation } from "@baton-handoff/core";
-import { countOf } from "@baton-handoff/core/internal/text";
+import { countOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import {
   communicationFields,

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ContextUse, Env, MeasureQuery } from "@baton-handoff/core";
-import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/lifecycle";
+import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/kit";
 import { codexHome } from "../home.js";
 
 const markers = ['"token_count"', '"token_usage_record"', '"task_started"', '"compacted"'];

@@ -1,5 +1,5 @@
 import type { HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
-import { textAt } from "@baton-handoff/core/internal/lifecycle";
+import { textAt } from "@baton-handoff/core/internal/kit";
 
 type Payload = Readonly<Record<string, unknown>>;
 

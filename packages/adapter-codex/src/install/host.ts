@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { BatonError, type Env, type Place } from "@baton-handoff/core";
-import { runProgram } from "@baton-handoff/core/internal/programs";
+import { runProgram } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import { quoteCodex } from "../app-server/index.js";
 import { codexHome } from "../home.js";

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { BatonError, type InstallPlan, type InstallRequest, type InstallStep } from "@baton-handoff/core";
-import { findProgram } from "@baton-handoff/core/internal/programs";
-import { realPath } from "@baton-handoff/core/internal/system";
+import { findProgram, realPath } from "@baton-handoff/core/internal/system";
 import { codexHooks } from "../hooks/index.js";
 import { bundle, marketplace, pluginId } from "./bundle.js";
 import { cacheDirectory, findMarketplace, missingHost } from "./host.js";

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asObjects, asText, contentText } from "@baton-handoff/core/internal/transcript";
+import { asObjects, asText, contentText } from "@baton-handoff/core/internal/kit";
 import type { Commands } from "./commands.js";
 import { patchEvents } from "./patches.js";
 import { parseScript } from "./script.js";

@@ -1,5 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asNumber, asObjects, asText, type Json } from "@baton-handoff/core/internal/transcript";
+import { asNumber, asObjects, asText, type Json } from "@baton-handoff/core/internal/kit";
 import { patchDirectory, patchEvents, pathFrom } from "./patches.js";
 import { commandLine, exited, type ShellResult } from "./shell.js";
 

@@ -7,7 +7,7 @@ import {
   type Emitter,
   type Json,
   tagText,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { endingAfter, isAgentMessage } from "./ending.js";
 import { pathFrom } from "./patches.js";
 import { promptOf } from "./prompts.js";

@@ -1,5 +1,5 @@
 import type { SessionEnding } from "@baton-handoff/core";
-import { asObject, asText, isObject, type Json } from "@baton-handoff/core/internal/transcript";
+import { asObject, asText, isObject, type Json } from "@baton-handoff/core/internal/kit";
 import { promptOf } from "./prompts.js";
 import type { Entry } from "./records.js";
 

@@ -7,7 +7,7 @@ import {
   type Transcript,
   tryTranscript,
   visitLines,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
 import { findTurns } from "./turns.js";

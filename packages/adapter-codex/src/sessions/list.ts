@@ -12,7 +12,7 @@ import {
   timeOf,
   tryTranscript,
   withinTest,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { directoryIn } from "./conversation.js";
 import { endingAfter } from "./ending.js";
 import { mayShapeTurns, promptOf } from "./prompts.js";

@@ -1,6 +1,6 @@
 import { posix, win32 } from "node:path";
 import type { SessionEvent } from "@baton-handoff/core";
-import { asObject, asText } from "@baton-handoff/core/internal/transcript";
+import { asObject, asText } from "@baton-handoff/core/internal/kit";
 
 type FileEvent = Extract<SessionEvent, { type: "file" }>;
 

@@ -5,7 +5,7 @@ import {
   asTexts,
   imagePlaceholder,
   type Json,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import type { Entry } from "./records.js";
 
 const injectedOpening = new RegExp(

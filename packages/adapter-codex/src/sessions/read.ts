@@ -10,7 +10,7 @@ import {
   timeOf,
   tryTranscript,
   withTranscript,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { Conversation } from "./conversation.js";
 import { ownEntryTest, readHistory } from "./history.js";
 import { promptOf } from "./prompts.js";

@@ -7,7 +7,7 @@ import {
   isObject,
   type Json,
   type Transcript,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 
 /** A line of a rollout, in the same terms for each of its layouts. */
 export interface Entry {

@@ -5,7 +5,7 @@ import {
   type Json,
   parseObject,
   tryTranscript,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { type HistoryOptions, ownEntryTest, readHistory } from "./history.js";
 import { type Entry, readHeader } from "./records.js";
 import { currentRollouts } from "./rollouts.js";

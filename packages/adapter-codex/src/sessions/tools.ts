@@ -8,7 +8,7 @@ import {
   type Json,
   parseObject,
   taskStatus,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
 import { changeEvents, declinedEvents, patchEvents } from "./patches.js";

@@ -4,7 +4,7 @@ import {
   parseObject,
   type Transcript,
   visitLines,
-} from "@baton-handoff/core/internal/transcript";
+} from "@baton-handoff/core/internal/kit";
 import { mayShapeTurns, promptOf } from "./prompts.js";
 import { entryOf, kindAt } from "./records.js";
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env, StandingAuthorization } from "@baton-handoff/core";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import { codexHome } from "../home.js";
 
 const grant = /^(?:baton may|(?:(?:you have|baton has|i give|i grant) )?standing authori[sz]ation)\b/;

@@ -1,5 +1,10 @@
 import { BatonError, type Handoff, type Validation } from "@baton-handoff/core";
-import { isJsonObject, type JsonObject, parseJson, tryJson } from "@baton-handoff/core/internal/markdown";
+import {
+  isJsonObject,
+  type JsonObject,
+  parseJson,
+  tryJson,
+} from "@baton-handoff/core/internal/documents/markdown";
 import { noNextAction, readCheckpoint, textFields, unrecordedUnit } from "./checkpoint.js";
 
 const argumentNames: readonly string[] = [

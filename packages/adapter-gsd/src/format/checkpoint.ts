@@ -1,6 +1,6 @@
 import type { Handoff } from "@baton-handoff/core";
 import { type Codec, createRecordCodec, type Metadata } from "@baton-handoff/core/codec";
-import { clip, oneLine } from "@baton-handoff/core/internal/text";
+import { clip, oneLine } from "@baton-handoff/core/internal/system";
 
 export const textFields = ["confirmedContext", "unresolved", "evidence", "nextAction"] as const;
 

@@ -1,8 +1,8 @@
 import { BatonError, type Format, type Handoff, type Validation } from "@baton-handoff/core";
 import { collectFindings } from "@baton-handoff/core/codec";
-import { jsonSource } from "@baton-handoff/core/internal/markdown";
+import { jsonSource } from "@baton-handoff/core/internal/documents/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import { checkArguments, isArguments, readArguments } from "./arguments.js";
 import { toArguments } from "./checkpoint.js";
 import { isOlderFile, readOlderFile } from "./older.js";

@@ -1,8 +1,13 @@
 // The files that GSD resumed from before it had checkpoints.
 
 import type { Handoff } from "@baton-handoff/core";
-import { frontmatterSource, readFrontmatter, scalarText, toUtc } from "@baton-handoff/core/internal/markdown";
-import { readLoose } from "@baton-handoff/core/internal/reading";
+import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
+import {
+  frontmatterSource,
+  readFrontmatter,
+  scalarText,
+  toUtc,
+} from "@baton-handoff/core/internal/documents/markdown";
 import { codec, readCheckpoint } from "./checkpoint.js";
 import { splitInOrder } from "./rendered.js";
 

@@ -1,7 +1,7 @@
 // The forms in which GSD shows a checkpoint. Baton only reads them.
 
 import type { Handoff } from "@baton-handoff/core";
-import { findCode, toUtc } from "@baton-handoff/core/internal/markdown";
+import { findCode, toUtc } from "@baton-handoff/core/internal/documents/markdown";
 import { type CheckpointText, codec, readCheckpoint } from "./checkpoint.js";
 
 const continueTitle = /^# Work Checkpoint [—–-] (M\d\S*)[ \t]*$/im;

@@ -1,4 +1,4 @@
-import { tryJson } from "@baton-handoff/core/internal/markdown";
+import { tryJson } from "@baton-handoff/core/internal/documents/markdown";
 import { BatonError } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import { findUnit, isOpen, type State, type Unit } from "../database/index.js";

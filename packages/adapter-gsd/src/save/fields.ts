@@ -1,10 +1,9 @@
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import type { SaveRequest } from "@baton-handoff/core/internal/adapter";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
+import { labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { labelLocalPaths } from "@baton-handoff/core/internal/review";
-import { BatonError, homeDirectory } from "@baton-handoff/core/internal/system";
-import { countOf, oneLine } from "@baton-handoff/core/internal/text";
+import { BatonError, countOf, homeDirectory, oneLine } from "@baton-handoff/core/internal/system";
 import { findProject, inspectTree, type WorkingTree } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { type CheckpointText, codec } from "../format/checkpoint.js";

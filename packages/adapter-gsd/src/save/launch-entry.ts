@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { parseJson } from "@baton-handoff/core/internal/markdown";
-import { BatonError, type Env, messageOf } from "@baton-handoff/core/internal/system";
-import { normalizeDocument, readFileText, shellLine } from "@baton-handoff/core/internal/text";
+import { parseJson } from "@baton-handoff/core/internal/documents/markdown";
+import {
+  BatonError,
+  type Env,
+  messageOf,
+  normalizeDocument,
+  readFileText,
+  shellLine,
+} from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import * as z from "zod/mini";
 import type { Project } from "../project.js";

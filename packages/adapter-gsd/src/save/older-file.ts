@@ -4,8 +4,14 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Receipt, SaveRequest } from "@baton-handoff/core/internal/adapter";
-import { createFile, numberedNames, replaceFile } from "@baton-handoff/core/internal/files";
-import { BatonError, fileError, pathWithin } from "@baton-handoff/core/internal/system";
+import {
+  BatonError,
+  createFile,
+  fileError,
+  numberedNames,
+  pathWithin,
+  replaceFile,
+} from "@baton-handoff/core/internal/system";
 import { findUnit, type State, type Unit } from "../database/index.js";
 import type { CheckpointText } from "../format/checkpoint.js";
 import type { Project } from "../project.js";

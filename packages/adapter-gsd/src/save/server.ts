@@ -1,4 +1,4 @@
-import { safeLine } from "@baton-handoff/core/internal/display";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { BatonError, type Env, messageOf, systemCode } from "@baton-handoff/core/internal/system";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";

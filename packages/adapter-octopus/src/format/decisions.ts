@@ -1,7 +1,7 @@
 // Octopus does not let a decision made only in chat pass for a recorded one. The flag is a line after
 // the list, so the decisions themselves stay word for word.
 
-import { findCode } from "@baton-handoff/core/internal/markdown";
+import { findCode } from "@baton-handoff/core/internal/documents/markdown";
 
 /** A document, a link, an issue or a commit. */
 const durableRecord =

@@ -1,8 +1,8 @@
 import type { Format, Handoff, Validation } from "@baton-handoff/core";
 import { type Codec, collectFindings, createMarkdownCodec } from "@baton-handoff/core/codec";
-import { findCode, refuseExecutable } from "@baton-handoff/core/internal/markdown";
+import { findCode, refuseExecutable } from "@baton-handoff/core/internal/documents/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import { layout } from "./layout.js";
 import { ownPart, readLooseOctopus } from "./loose.js";
 

@@ -1,9 +1,9 @@
 // Octopus gives its model no template, only the parts that a handoff should have.
 
 import type { Handoff, Section } from "@baton-handoff/core";
-import { findCode } from "@baton-handoff/core/internal/markdown";
+import { readLoose, readLooseBody } from "@baton-handoff/core/internal/documents/freeform";
+import { findCode } from "@baton-handoff/core/internal/documents/markdown";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { readLoose, readLooseBody } from "@baton-handoff/core/internal/reading";
 
 /** A heading or bold label that only Octopus's documents have. */
 export const ownPart = /^(?:#{1,6} |\*\*)(?:\d[.)] )?(?:Suggested next skills|Durable references)\b/i;

@@ -1,9 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check, InstallRequest } from "@baton-handoff/core/internal/adapter";
-import { findProgram } from "@baton-handoff/core/internal/programs";
-import { BatonError, type Env } from "@baton-handoff/core/internal/system";
-import { normalizeDocument, readFileText } from "@baton-handoff/core/internal/text";
+import {
+  BatonError,
+  type Env,
+  findProgram,
+  normalizeDocument,
+  readFileText,
+} from "@baton-handoff/core/internal/system";
 import { findProject, manifestName } from "../project.js";
 import { checkClaudePlugin } from "./claude-plugin.js";
 import { command, invocation, projectFiles } from "./files.js";

@@ -4,8 +4,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check } from "@baton-handoff/core/internal/adapter";
-import { homeDirectory, type Place } from "@baton-handoff/core/internal/system";
-import { normalizeDocument, readFileText, shellLine } from "@baton-handoff/core/internal/text";
+import {
+  homeDirectory,
+  normalizeDocument,
+  type Place,
+  readFileText,
+  shellLine,
+} from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import { manifestName } from "../project.js";
 

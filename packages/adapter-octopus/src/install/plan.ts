@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InstallPlan, InstallRequest, InstallStep } from "@baton-handoff/core/internal/adapter";
-import { BatonError } from "@baton-handoff/core/internal/system";
-import { readFileText } from "@baton-handoff/core/internal/text";
+import { BatonError, readFileText } from "@baton-handoff/core/internal/system";
 import { findProject, manifestName } from "../project.js";
 import { findObstacles } from "./check.js";
 import { invocation, projectFiles, signature } from "./files.js";

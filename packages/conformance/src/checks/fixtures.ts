@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Adapter, Format, Handoff } from "@baton-handoff/core";
-import { normalizeDocument } from "@baton-handoff/core/internal/text";
+import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import type { HandoffCase } from "../fixtures/load.js";
 import { asSavedOnWindows, type Check, demand, read, redacted, type Subject, write } from "./check.js";
 import { demandNoLoss, firstDifference, quote } from "./loss.js";

@@ -1,6 +1,5 @@
 import type { Finding, Format } from "@baton-handoff/core";
-import { messageOf, systemCode } from "@baton-handoff/core/internal/system";
-import { readFileText } from "@baton-handoff/core/internal/text";
+import { messageOf, readFileText, systemCode } from "@baton-handoff/core/internal/system";
 import type { InvalidCase } from "../fixtures/load.js";
 import { fillSecrets, holdsToken } from "../fixtures/secrets.js";
 import { type Check, demand, Failure, read, type Subject, write } from "./check.js";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Handoff, roles, type Section, type Workspace } from "@baton-handoff/core";
 import { onlyNamesRole, usualHeadings } from "@baton-handoff/core/internal/model";
-import { clip, countOf } from "@baton-handoff/core/internal/text";
+import { clip, countOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { Failure, redacted } from "./check.js";
 

@@ -1,5 +1,5 @@
 import type { Format } from "@baton-handoff/core";
-import { jsonFormat } from "@baton-handoff/core/internal/formats";
+import { jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { HandoffCase } from "../fixtures/load.js";

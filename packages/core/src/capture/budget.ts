@@ -1,5 +1,5 @@
 import type { Handoff, Role, Section } from "../model/index.js";
-import { countOf } from "../text/index.js";
+import { countOf } from "../system/index.js";
 
 /** What gives way last comes first. A fraction orders pieces within a rank. */
 export const ranks = {

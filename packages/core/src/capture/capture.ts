@@ -1,6 +1,6 @@
 import type { Handoff, RedactedHandoff, Role } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
-import { oneLine } from "../text/index.js";
+import { oneLine } from "../system/index.js";
 import { assemble, fixedPart, type Limit, type Part } from "./budget.js";
 import { describeSession, withoutAbsent } from "./metadata.js";
 import { agentParts, deadEndsPart } from "./parts/agent.js";

@@ -1,6 +1,6 @@
 import type { RedactedHandoff, Role, Section } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
-import { clip, oneLine } from "../text/index.js";
+import { clip, oneLine } from "../system/index.js";
 import { blocksOf } from "./blocks.js";
 import { assemble, cutHeading, fixedPart, graded, type Limit, type Part, ranks } from "./budget.js";
 import { quoted } from "./quote.js";

@@ -1,5 +1,5 @@
 import type { Handoff, Status, Workspace } from "../model/index.js";
-import { clip, countOf, oneLine } from "../text/index.js";
+import { clip, countOf, oneLine } from "../system/index.js";
 import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
 import { sortFailures } from "./parts/failures.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { escapeRegExp } from "../text/index.js";
+import { escapeRegExp } from "../system/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import { code } from "./quote.js";
 import type { Scene } from "./scene.js";

@@ -1,4 +1,4 @@
-import { oneLine } from "../text/index.js";
+import { oneLine } from "../system/index.js";
 import { segmentsOf } from "./words/segments.js";
 import { widthOf } from "./words/terms.js";
 

@@ -1,4 +1,4 @@
-import { clip, countOf, oneLine } from "../text/index.js";
+import { clip, countOf, oneLine } from "../system/index.js";
 import { gap } from "./scrub.js";
 
 /** The end of the text, at most `max` long with its ellipsis, from a word's start where there is one. */

@@ -1,7 +1,7 @@
 import type { SessionEvent, Sessions } from "../adapter/sessions.js";
 import { findEmails } from "../redaction/index.js";
 import type { Place } from "../system/index.js";
-import { clip, escapeRegExp } from "../text/index.js";
+import { clip, escapeRegExp } from "../system/index.js";
 import { clipStart } from "./quote.js";
 import { detach, Scrubber } from "./scrub.js";
 

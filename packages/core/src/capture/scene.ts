@@ -1,6 +1,6 @@
 import { type Handoff, textOfRole } from "../model/index.js";
 import { findEmails } from "../redaction/index.js";
-import { escapeRegExp, oneLine } from "../text/index.js";
+import { escapeRegExp, oneLine } from "../system/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import type { Limit } from "./budget.js";
 import type { SessionDigest, Timed } from "./digest/types.js";

@@ -1,6 +1,6 @@
 /// <reference lib="es2024.string" />
 import { redactText, removeEmails } from "../redaction/index.js";
-import { plainText } from "../text/index.js";
+import { plainText } from "../system/index.js";
 
 /** Unredacted text of bounded size: all of it, or its two ends. Only `Scrubber` reads it. */
 export interface Held {

@@ -1,4 +1,4 @@
-import { clip } from "../text/index.js";
+import { clip } from "../system/index.js";
 import { templateOf } from "./words/terms.js";
 
 /** Signs of a line that says what went wrong, with how telling each is. The first names what failed. */

@@ -8,7 +8,5 @@ export {
 } from "./context.js";
 export { adviseOn, describeQuota } from "./health.js";
 export * from "./log.js";
-export * from "./payload.js";
 export * from "./policy.js";
 export { measureText } from "./start.js";
-export * from "./tail.js";

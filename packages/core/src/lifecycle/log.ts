@@ -1,7 +1,6 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import { batonHome, hookLogPath, makePrivateDirectory } from "../store/index.js";
-import { type Env, messageOf } from "../system/index.js";
-import { clip, oneLine } from "../text/index.js";
+import { clip, type Env, messageOf, oneLine } from "../system/index.js";
 
 const maxLogBytes = 256 * 1024;
 

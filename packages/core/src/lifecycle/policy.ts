@@ -1,7 +1,7 @@
 import type { HookEvent, HookReply, ToolCall } from "../adapter/index.js";
-import { splitMarks } from "../marks/index.js";
+import { splitMarks } from "../model/index.js";
 import { readPickup } from "../store/index.js";
-import { describeAge } from "../text/index.js";
+import { describeAge } from "../system/index.js";
 import { describeFragileWork, runsBaton } from "./calls.js";
 import { type Lifecycle, type Moment, openMemory } from "./context.js";
 import { describeQuota, warnOfCompactions, warnOfFill, warnOfQuota } from "./health.js";

@@ -1,6 +1,6 @@
-import { readSettingsFile, type Settings } from "../settings/index.js";
+import { numberAt, valueAt } from "../kit/payload.js";
+import { readSettingsFile, type Settings } from "../store/settings/index.js";
 import type { Env } from "../system/index.js";
-import { numberAt, valueAt } from "./payload.js";
 
 export type HookSettings = Pick<Settings, "thresholds" | "autopilot" | "freshThread">;
 

@@ -1,5 +1,5 @@
 import type { HookReply } from "../adapter/index.js";
-import { describeAge } from "../text/index.js";
+import { describeAge } from "../system/index.js";
 import { type Moment, memoryRoot, openMemory, type RestoreQuery } from "./context.js";
 import { warnOfCompactions } from "./health.js";
 import { forgetOldSessions } from "./memory.js";

@@ -1,2 +1,3 @@
 export * from "./handoff.js";
 export * from "./headings.js";
+export * from "./marks.js";

@@ -1,3 +1,2 @@
-export { findEmails, removeEmails } from "./emails.js";
-export { redactHandoff } from "./redact-handoff.js";
-export { redactText } from "./redact-text.js";
+export * from "./public.js";
+export { safeLine } from "./safe-line.js";

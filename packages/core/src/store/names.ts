@@ -1,4 +1,4 @@
-import { isAscii } from "../text/index.js";
+import { isAscii } from "../system/index.js";
 import type { Project } from "../workspace/index.js";
 
 const maxTopicLength = 48;

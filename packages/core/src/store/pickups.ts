@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { replaceFile } from "../files/index.js";
 import type { Env } from "../system/index.js";
-import { isAscii } from "../text/index.js";
+import { isAscii, replaceFile } from "../system/index.js";
 import { batonHome, makePrivateDirectory, stateDirectory } from "./roots.js";
 
 /** That a session was passed on, or that a handoff was picked up. */

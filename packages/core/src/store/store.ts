@@ -1,10 +1,17 @@
 import { createHash } from "node:crypto";
 import { type Dirent, existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, sep } from "node:path";
-import { createFile, numberedNames, replaceFile } from "../files/index.js";
-import { ceFormat } from "../formats/index.js";
+import { ceFormat } from "../documents/formats/index.js";
 import type { RedactedHandoff } from "../model/index.js";
-import { BatonError, type Env, entriesOf, fileError } from "../system/index.js";
+import {
+  BatonError,
+  createFile,
+  type Env,
+  entriesOf,
+  fileError,
+  numberedNames,
+  replaceFile,
+} from "../system/index.js";
 import { isIdShaped, topicOf } from "./names.js";
 import { isOwnDirectory, makePrivateDirectory, type StoreRoot, storeRoots } from "./roots.js";
 

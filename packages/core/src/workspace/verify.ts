@@ -1,7 +1,6 @@
-import { safeLine } from "../display/index.js";
 import type { Handoff, Workspace } from "../model/index.js";
-import { type Env, pathWithin, realPath } from "../system/index.js";
-import { countOf } from "../text/index.js";
+import { safeLine } from "../redaction/index.js";
+import { countOf, type Env, pathWithin, realPath } from "../system/index.js";
 import { compareFiles, recordOfWork } from "./compare-files.js";
 import { isCommitHash, shortHash } from "./git.js";
 import { filesChangedSince } from "./history.js";

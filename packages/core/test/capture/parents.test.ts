@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
 import { completeDraft } from "../../src/capture/index.js";
-import { ceFormat } from "../../src/formats/index.js";
-import { markHandoff } from "../../src/marks/index.js";
-import { textOfRole } from "../../src/model/index.js";
-import { readLoose } from "../../src/reading/index.js";
+import { ceFormat } from "../../src/documents/formats/index.js";
+import { readLoose } from "../../src/documents/freeform/index.js";
+import { markHandoff, textOfRole } from "../../src/model/index.js";
 import { agent, capture, documentOf, edit, inputOf, run, user } from "./session.js";
 import { voices } from "./voices.js";
 

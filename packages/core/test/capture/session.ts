@@ -1,6 +1,6 @@
 import type { SessionEvent, SessionReading, Sessions } from "../../src/adapter/sessions.js";
 import { type CaptureInput, captureHandoff, digestSession } from "../../src/capture/index.js";
-import { ceFormat } from "../../src/formats/index.js";
+import { ceFormat } from "../../src/documents/formats/index.js";
 import { type Handoff, type Role, textOfRole } from "../../src/model/index.js";
 
 export const place = { cwd: "/work/shop", env: {} };

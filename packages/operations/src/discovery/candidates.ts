@@ -1,6 +1,8 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { BatonError, type Location } from "@baton-handoff/core";
+import { readIndex, skimIndex } from "@baton-handoff/core/internal/documents/formats";
+import { folderOf } from "@baton-handoff/core/internal/store";
 import {
   type Candidate,
   type Metadata,
@@ -8,9 +10,7 @@ import {
   readHead,
   scanLocation,
   type Term,
-} from "@baton-handoff/core/internal/discovery";
-import { readIndex, skimIndex } from "@baton-handoff/core/internal/formats";
-import { folderOf } from "@baton-handoff/core/internal/store";
+} from "@baton-handoff/core/internal/store/discovery";
 import {
   messageOf,
   pathWithin,

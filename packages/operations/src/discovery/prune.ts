@@ -1,6 +1,6 @@
 import { rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Candidate, scanLocation } from "@baton-handoff/core/internal/discovery";
+import { type Candidate, scanLocation } from "@baton-handoff/core/internal/store/discovery";
 import { fileError } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { describeFiles } from "./candidates.js";

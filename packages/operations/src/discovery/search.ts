@@ -1,4 +1,6 @@
 import { BatonError } from "@baton-handoff/core";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
+import { readPickup } from "@baton-handoff/core/internal/store";
 import {
   type Candidate,
   matchTerms,
@@ -6,10 +8,8 @@ import {
   type Ranked,
   rank,
   type Term,
-} from "@baton-handoff/core/internal/discovery";
-import { safeLine } from "@baton-handoff/core/internal/display";
-import { readPickup } from "@baton-handoff/core/internal/store";
-import { describeAge } from "@baton-handoff/core/internal/text";
+} from "@baton-handoff/core/internal/store/discovery";
+import { describeAge } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { describeFiles, filesIn, knownFiles, knownRecords, skimFiles } from "./candidates.js";

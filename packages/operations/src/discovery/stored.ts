@@ -1,5 +1,5 @@
-import { type Candidate, readHead } from "@baton-handoff/core/internal/discovery";
 import { folderOf } from "@baton-handoff/core/internal/store";
+import { type Candidate, readHead } from "@baton-handoff/core/internal/store/discovery";
 import type { Context } from "../context.js";
 import { describeFiles } from "./candidates.js";
 

@@ -1,8 +1,8 @@
 import { BatonError, type Handoff } from "@baton-handoff/core";
+import { isThin, missingReferences } from "@baton-handoff/core/internal/documents/lint";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { isThin, missingReferences } from "@baton-handoff/core/internal/review";
 import { recordPickup } from "@baton-handoff/core/internal/store";
-import { clip, describeAge, oneLine, shellLine } from "@baton-handoff/core/internal/text";
+import { clip, describeAge, oneLine, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";

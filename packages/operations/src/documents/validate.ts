@@ -1,6 +1,6 @@
 import { BatonError, type Finding, type Validation } from "@baton-handoff/core";
-import { safeLine } from "@baton-handoff/core/internal/display";
-import { coldRead } from "@baton-handoff/core/internal/review";
+import { coldRead } from "@baton-handoff/core/internal/documents/lint";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { chooseFormat, formatNamed, parseDocument } from "../sources/formats.js";

@@ -1,11 +1,9 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Check } from "@baton-handoff/core";
-import { findProgram } from "@baton-handoff/core/internal/programs";
-import { readSettings } from "@baton-handoff/core/internal/settings";
 import { batonHome, hookLogPath, isOwnDirectory } from "@baton-handoff/core/internal/store";
-import { fileError, messageOf } from "@baton-handoff/core/internal/system";
-import { countOf } from "@baton-handoff/core/internal/text";
+import { readSettings } from "@baton-handoff/core/internal/store/settings";
+import { countOf, fileError, findProgram, messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { installRequest } from "./request.js";

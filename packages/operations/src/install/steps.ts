@@ -2,12 +2,17 @@ import { randomUUID } from "node:crypto";
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BatonError, type BundledFile, type InstallStep, type Place } from "@baton-handoff/core";
-import { safeLine } from "@baton-handoff/core/internal/display";
-import { rewriteFile } from "@baton-handoff/core/internal/files";
-import { runProgram } from "@baton-handoff/core/internal/programs";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { batonHome, makePrivateDirectory } from "@baton-handoff/core/internal/store";
-import { fileError, makeDirectory, pathWithin } from "@baton-handoff/core/internal/system";
-import { countOf, shellLine } from "@baton-handoff/core/internal/text";
+import {
+  countOf,
+  fileError,
+  makeDirectory,
+  pathWithin,
+  rewriteFile,
+  runProgram,
+  shellLine,
+} from "@baton-handoff/core/internal/system";
 
 const commandTimeoutMs = 120_000;
 

@@ -8,7 +8,7 @@ import {
   type HealthSigns,
   openMemory,
 } from "@baton-handoff/core/internal/lifecycle";
-import { readSettings } from "@baton-handoff/core/internal/settings";
+import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";

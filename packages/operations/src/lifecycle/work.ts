@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
-import type { Candidate } from "@baton-handoff/core/internal/discovery";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
 import { readPickup, recordPickup } from "@baton-handoff/core/internal/store";
+import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
 import { projectHandoffs, sessionHandoffs } from "../discovery/stored.js";
 import { saveSafetyCapture } from "../saving/safety.js";

@@ -1,10 +1,8 @@
 import type { Launcher, RedactedHandoff, Saver } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { markPrompt } from "@baton-handoff/core/internal/marks";
-import { findProgram } from "@baton-handoff/core/internal/programs";
-import { readSettings } from "@baton-handoff/core/internal/settings";
-import { BatonError, messageOf } from "@baton-handoff/core/internal/system";
-import { shellLine } from "@baton-handoff/core/internal/text";
+import { markPrompt } from "@baton-handoff/core/internal/model";
+import { readSettings } from "@baton-handoff/core/internal/store/settings";
+import { BatonError, findProgram, messageOf, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { AdapterWith, Context } from "../context.js";
 import type { Origin } from "./back.js";

@@ -1,8 +1,8 @@
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
-import { renderBody } from "@baton-handoff/core/internal/formats";
-import { markHandoff } from "@baton-handoff/core/internal/marks";
-import { countOf, plainText } from "@baton-handoff/core/internal/text";
+import { renderBody } from "@baton-handoff/core/internal/documents/formats";
+import { markHandoff } from "@baton-handoff/core/internal/model";
+import { countOf, plainText } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 

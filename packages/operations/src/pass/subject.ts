@@ -1,7 +1,7 @@
 import { BatonError, type Handoff, type RedactedHandoff } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import type { CaptureInput } from "@baton-handoff/core/internal/capture";
-import { ceFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { hasDrifted } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";

@@ -7,7 +7,7 @@ import {
   lastTestRun,
   sessionFiles,
 } from "@baton-handoff/core/internal/capture";
-import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/review";
+import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { BatonError, type Handoff, type Role, type Status } from "@baton-handoff/core";
+import { subjectOfTitle } from "@baton-handoff/core/internal/documents/freeform";
 import { statuses, textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
-import { subjectOfTitle } from "@baton-handoff/core/internal/reading";
-import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
-import { clip, oneLine } from "@baton-handoff/core/internal/text";
+import { clip, oneLine, pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 
 export function parseStatus(text: string): Status {

@@ -1,9 +1,15 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { BatonError, type Place } from "@baton-handoff/core";
-import { createFile, numberedNames, replaceFile } from "@baton-handoff/core/internal/files";
 import { type Attachment, topicOf } from "@baton-handoff/core/internal/store";
-import { fileError, makeDirectory, typedPath } from "@baton-handoff/core/internal/system";
+import {
+  createFile,
+  fileError,
+  makeDirectory,
+  numberedNames,
+  replaceFile,
+  typedPath,
+} from "@baton-handoff/core/internal/system";
 
 export interface Output {
   /** The handoff's title, which names the file in a directory. */

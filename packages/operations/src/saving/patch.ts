@@ -2,7 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { BatonError } from "@baton-handoff/core";
 import type { Attachment } from "@baton-handoff/core/internal/store";
-import { countOf } from "@baton-handoff/core/internal/text";
+import { countOf } from "@baton-handoff/core/internal/system";
 import {
   applyPatch,
   countUnpushed,

@@ -1,4 +1,4 @@
-import { ceFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import type { Study } from "../sessions/study.js";

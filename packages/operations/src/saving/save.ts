@@ -1,10 +1,9 @@
 import { join } from "node:path";
 import type { Format, Handoff, RedactedHandoff } from "@baton-handoff/core";
-import { ceFormat } from "@baton-handoff/core/internal/formats";
-import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/settings";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { type Attachment, folderOf } from "@baton-handoff/core/internal/store";
-import { BatonError, messageOf, pathWithin, realPath } from "@baton-handoff/core/internal/system";
-import { shellLine } from "@baton-handoff/core/internal/text";
+import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/store/settings";
+import { BatonError, messageOf, pathWithin, realPath, shellLine } from "@baton-handoff/core/internal/system";
 import { teamFolder } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";

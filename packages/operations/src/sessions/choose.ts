@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { safeLine } from "@baton-handoff/core/internal/display";
+import { notATranscript, withTranscript } from "@baton-handoff/core/internal/kit";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { readPickup } from "@baton-handoff/core/internal/store";
-import { shellLine } from "@baton-handoff/core/internal/text";
-import { notATranscript, withTranscript } from "@baton-handoff/core/internal/transcript";
+import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { findFile } from "../sources/read.js";
 import { describeSession } from "./describe.js";

@@ -1,5 +1,5 @@
 import type { SessionEnding } from "@baton-handoff/core";
-import { describeAge } from "@baton-handoff/core/internal/text";
+import { describeAge } from "@baton-handoff/core/internal/system";
 import type { SessionSummary } from "./list.js";
 
 const endings: Readonly<Record<SessionEnding, string>> = {

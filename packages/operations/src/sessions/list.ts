@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionInfo } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { safeLine } from "@baton-handoff/core/internal/display";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { type Pickup, readPickup } from "@baton-handoff/core/internal/store";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";

@@ -1,14 +1,13 @@
 import { dirname } from "node:path";
 import { BatonError } from "@baton-handoff/core";
-import { replaceFile } from "@baton-handoff/core/internal/files";
 import {
   minBudget,
   readSettings,
   readSettingsFile,
   settingsPath,
   settingsSchema,
-} from "@baton-handoff/core/internal/settings";
-import { fileError, makeDirectory } from "@baton-handoff/core/internal/system";
+} from "@baton-handoff/core/internal/store/settings";
+import { fileError, makeDirectory, replaceFile } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 

@@ -1,6 +1,6 @@
 import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
-import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/formats";
-import { readLoose } from "@baton-handoff/core/internal/reading";
+import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
+import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
 import type { Context } from "../context.js";
 
 export interface NamedFormat {

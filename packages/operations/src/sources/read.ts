@@ -1,12 +1,18 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
-import { rank } from "@baton-handoff/core/internal/discovery";
-import { safeLine } from "@baton-handoff/core/internal/display";
-import { ceFormat } from "@baton-handoff/core/internal/formats";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
-import { realPath, typedPath } from "@baton-handoff/core/internal/system";
-import { maxDocumentBytes, readFileText, shellLine, withoutMargin } from "@baton-handoff/core/internal/text";
+import { rank } from "@baton-handoff/core/internal/store/discovery";
+import {
+  maxDocumentBytes,
+  readFileText,
+  realPath,
+  shellLine,
+  typedPath,
+  withoutMargin,
+} from "@baton-handoff/core/internal/system";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { describeFiles } from "../discovery/candidates.js";

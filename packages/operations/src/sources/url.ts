@@ -1,6 +1,10 @@
 import querystring from "node:querystring";
-import { BatonError, systemCode } from "@baton-handoff/core/internal/system";
-import { maxDocumentBytes, readStreamText } from "@baton-handoff/core/internal/text";
+import {
+  BatonError,
+  maxDocumentBytes,
+  readStreamText,
+  systemCode,
+} from "@baton-handoff/core/internal/system";
 import { pageToMarkdown } from "./page.js";
 
 export interface FetchLimits {

@@ -1,6 +1,6 @@
 import { BatonError } from "@baton-handoff/core";
-import { safeLine } from "@baton-handoff/core/internal/display";
 import { logHookFailure } from "@baton-handoff/core/internal/lifecycle";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
 import { findAuthority } from "./host.js";
 import { closeSource, prepareSource, turnWaits } from "./source.js";

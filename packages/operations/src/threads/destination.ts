@@ -1,7 +1,6 @@
 import { BatonError, type ThreadService } from "@baton-handoff/core";
-import { safeLine } from "@baton-handoff/core/internal/display";
-import { realPath } from "@baton-handoff/core/internal/system";
-import { oneLine } from "@baton-handoff/core/internal/text";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
+import { oneLine, realPath } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { problemOf } from "./host.js";

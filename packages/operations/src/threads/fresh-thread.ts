@@ -1,7 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { recordPickup } from "@baton-handoff/core/internal/store";
-import { shellLine } from "@baton-handoff/core/internal/text";
+import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import {
   type Attempt,

@@ -1,6 +1,6 @@
 import { BatonError, type StandingAuthorization } from "@baton-handoff/core";
 import { standingAuthorization } from "@baton-handoff/core/internal/adapter";
-import { readSettings } from "@baton-handoff/core/internal/settings";
+import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { type AdapterWith, adaptersWith, type Context } from "../context.js";
 
 export type ThreadHost = AdapterWith<"threads">;

@@ -1,8 +1,7 @@
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
-import { markHandoff } from "@baton-handoff/core/internal/marks";
-import { realPath } from "@baton-handoff/core/internal/system";
-import { plainText } from "@baton-handoff/core/internal/text";
+import { markHandoff } from "@baton-handoff/core/internal/model";
+import { plainText, realPath } from "@baton-handoff/core/internal/system";
 import { hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { findSubject } from "../pass/subject.js";

@@ -1,4 +1,4 @@
-import { markPrompt } from "@baton-handoff/core/internal/marks";
+import { markPrompt } from "@baton-handoff/core/internal/model";
 
 const language =
   "Write in the packet's reply language or, if it names none, in the language of the user's own words in it.";

@@ -1,4 +1,4 @@
-import { shellLine } from "@baton-handoff/core/internal/text";
+import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Attempt } from "./destination.js";
 import type { ThreadHost } from "./host.js";
 import { carryOnPrompt } from "./prompts.js";

@@ -1,7 +1,6 @@
 import { statSync } from "node:fs";
-import { missingReferences } from "@baton-handoff/core/internal/review";
-import { pathWithin } from "@baton-handoff/core/internal/system";
-import { clip, oneLine } from "@baton-handoff/core/internal/text";
+import { missingReferences } from "@baton-handoff/core/internal/documents/lint";
+import { clip, oneLine, pathWithin } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { verifyLoaded } from "../documents/verify.js";

@@ -1,9 +1,8 @@
 import { accessSync, constants, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { BatonError, type Env } from "@baton-handoff/core";
-import { replaceFile } from "@baton-handoff/core/internal/files";
 import { batonHome, makePrivateDirectory, stateDirectory } from "@baton-handoff/core/internal/store";
-import { fileError, systemCode } from "@baton-handoff/core/internal/system";
+import { fileError, replaceFile, systemCode } from "@baton-handoff/core/internal/system";
 import { hashOf } from "@baton-handoff/core/internal/workspace";
 import { lock } from "proper-lockfile";
 import * as z from "zod/mini";

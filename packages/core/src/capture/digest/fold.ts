@@ -1,5 +1,5 @@
 import type { SessionEvent, SessionReading } from "../../adapter/sessions.js";
-import { splitMarks } from "../../marks/index.js";
+import { splitMarks } from "../../model/index.js";
 import { detach, hold } from "../scrub.js";
 import { FileLog } from "./file-log.js";
 import { MessageLog } from "./message-log.js";

@@ -1,4 +1,4 @@
-import { clip } from "../../text/index.js";
+import { clip } from "../../system/index.js";
 import { graded, listPart, type Part, ranks } from "../budget.js";
 import { findDeadEnd } from "../digest/dead-ends.js";
 import type { AgentMessage } from "../digest/types.js";

@@ -1,5 +1,5 @@
 import { textOfRole } from "../../model/index.js";
-import { countOf } from "../../text/index.js";
+import { countOf } from "../../system/index.js";
 import type { Change, WorkingTree } from "../../workspace/index.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import type { FileChange, SessionDigest } from "../digest/types.js";

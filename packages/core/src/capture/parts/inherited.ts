@@ -1,5 +1,5 @@
 import { type Handoff, type Role, type Section, usualHeadings } from "../../model/index.js";
-import { oneLine } from "../../text/index.js";
+import { oneLine } from "../../system/index.js";
 import { bareBlock, blocksOf } from "../blocks.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import { describeCommand } from "../digest/shell.js";

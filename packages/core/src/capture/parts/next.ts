@@ -1,5 +1,5 @@
 import type { SessionEnding } from "../../adapter/sessions.js";
-import { clip } from "../../text/index.js";
+import { clip } from "../../system/index.js";
 import { fixedPart, listPart, type Part, ranks } from "../budget.js";
 import type { Run, Step } from "../digest/types.js";
 import { isCheck } from "../digest/verdict.js";

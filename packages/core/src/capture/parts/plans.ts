@@ -1,5 +1,5 @@
 import type { Task } from "../../adapter/sessions.js";
-import { countOf } from "../../text/index.js";
+import { countOf } from "../../system/index.js";
 import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
 import { showPath } from "../paths.js";
 import { code, quoted } from "../quote.js";

@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/index.js";
+import { oneLine } from "../../system/index.js";
 import { type Part, ranks } from "../budget.js";
 import { shortenPaths } from "../paths.js";
 import type { Scene } from "../scene.js";

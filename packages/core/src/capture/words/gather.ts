@@ -1,5 +1,5 @@
 import { textOfRole } from "../../model/index.js";
-import { clip, oneLine } from "../../text/index.js";
+import { clip, oneLine } from "../../system/index.js";
 import type { UserTurn } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
 import { closingQuestion, flatten } from "../prose.js";

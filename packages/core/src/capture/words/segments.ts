@@ -1,4 +1,4 @@
-import { isAscii } from "../../text/index.js";
+import { isAscii } from "../../system/index.js";
 import { widthOf } from "./terms.js";
 
 /** A stretch of a text that is kept or cut whole. Segments tile the text. */

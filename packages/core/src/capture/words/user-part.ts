@@ -1,4 +1,4 @@
-import { countOf, formatCount } from "../../text/index.js";
+import { countOf, formatCount } from "../../system/index.js";
 import type { Part } from "../budget.js";
 import { excerpt } from "./excerpt.js";
 import { rankTurns } from "./rank.js";

@@ -1,0 +1,7 @@
+export * from "./emitter.js";
+export * from "./file.js";
+export * from "./json.js";
+export * from "./listing.js";
+export * from "./payload.js";
+export * from "./reading.js";
+export * from "./tail.js";

@@ -1,0 +1,3 @@
+export { findEmails, removeEmails } from "./emails.js";
+export { redactHandoff } from "./redact-handoff.js";
+export { redactText } from "./redact-text.js";

@@ -1,5 +1,0 @@
-export * from "./emitter.js";
-export * from "./file.js";
-export * from "./json.js";
-export * from "./listing.js";
-export * from "./reading.js";
