@@ -259,6 +259,9 @@ importers:
         specifier: 'catalog:'
         version: 4.6.7
     devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4

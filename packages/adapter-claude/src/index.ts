@@ -15,6 +15,8 @@ export function claudeAdapter(): Adapter {
     deliver: claudeLauncher,
     hooks: claudeHooks,
     install: claudeInstaller,
+    variables: ["CLAUDE_CONFIG_DIR"],
+    accountVariable: "CLAUDE_CONFIG_DIR",
     locations: findRemembrallStores,
     sandboxTemps: listSandboxTemps,
     resumeLine: (source) => `/baton:handoff resume ${source}`,

@@ -14,6 +14,8 @@ export function codexAdapter(): Adapter {
     sessions: codexSessions,
     deliver: codexLauncher,
     hooks: codexHooks,
+    variables: ["CODEX_HOME"],
+    accountVariable: "CODEX_HOME",
     install: codexInstaller,
     threads: codexThreads,
     resumeLine: (source) => `$baton:handoff resume ${source}`,

@@ -2,7 +2,7 @@ export type * from "./adapter/deliver.js";
 export type * from "./adapter/discovery.js";
 export type * from "./adapter/format.js";
 export type * from "./adapter/hooks.js";
-export type { Adapter } from "./adapter/index.js";
+export type { Adapter, Caller, Host } from "./adapter/index.js";
 export type * from "./adapter/install.js";
 export type * from "./adapter/sessions.js";
 export type {

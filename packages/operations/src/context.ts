@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { type Adapter, BatonError, type Env, type Place } from "@baton-handoff/core";
+import { type Adapter, BatonError, type Env, type Host, type Place } from "@baton-handoff/core";
 import { Store } from "@baton-handoff/core/internal/store";
 import { typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
@@ -11,8 +11,8 @@ export interface Runtime {
   version: string;
 }
 
-export interface BatonOptions {
-  adapters: readonly Adapter[];
+export interface BatonOptions<Hosts extends Host = Adapter> {
+  adapters: readonly Hosts[];
   /** Default: `process.env`. */
   env?: Env;
   /** Default: `process.cwd()`. */
@@ -26,13 +26,13 @@ export interface BatonOptions {
 }
 
 /** What one operation works with. */
-export interface Context extends Place, Omit<BatonOptions, "env" | "cwd"> {
+export interface Context extends Place, Omit<BatonOptions<Host>, "env" | "cwd"> {
   command: readonly string[];
   store: Store;
   project(): Promise<Project>;
 }
 
-export function createContext(options: BatonOptions): Context {
+export function createContext(options: BatonOptions<Host>): Context {
   const env = options.env ?? process.env;
   const place = { cwd: typedPath({ cwd: ".", env }, options.cwd ?? "."), env };
   if (!statSync(place.cwd, { throwIfNoEntry: false })?.isDirectory()) {
@@ -52,9 +52,9 @@ export function createContext(options: BatonOptions): Context {
   };
 }
 
-export type AdapterWith<Capability extends keyof Adapter> = Adapter & Required<Pick<Adapter, Capability>>;
+export type AdapterWith<Capability extends keyof Host> = Host & Required<Pick<Host, Capability>>;
 
-export function adaptersWith<Capability extends keyof Adapter>(
+export function adaptersWith<Capability extends keyof Host>(
   { adapters }: Pick<Context, "adapters">,
   capability: Capability,
 ): AdapterWith<Capability>[] {
@@ -62,7 +62,7 @@ export function adaptersWith<Capability extends keyof Adapter>(
 }
 
 /** The named host, which must have the capability. */
-export function adapterNamed<Capability extends keyof Adapter>(
+export function adapterNamed<Capability extends keyof Host>(
   context: Context,
   name: string,
   capability: Capability,

@@ -1,4 +1,6 @@
+import type { Host } from "@baton-handoff/core";
 import { redactText } from "@baton-handoff/core/redaction";
+import { threadOperations } from "./codex-threads/index.js";
 import { type BatonOptions, type Context, createContext } from "./context.js";
 import { prune } from "./discovery/prune.js";
 import { type SearchOptions, shortlist } from "./discovery/search.js";
@@ -15,7 +17,6 @@ import { capture } from "./saving/capture.js";
 import { create } from "./saving/create.js";
 import { listSessions } from "./sessions/list.js";
 import { changeConfig, readConfig } from "./settings/config.js";
-import { threadOperations } from "./threads/index.js";
 
 const operations = {
   capture,
@@ -60,7 +61,7 @@ function withCleanWarnings(result: unknown): unknown {
     : result;
 }
 
-export function createBaton(options: BatonOptions): Baton {
+export function createBaton(options: BatonOptions<Host>): Baton {
   const bind =
     (operation: Operation) =>
     async (...args: never[]): Promise<unknown> => {

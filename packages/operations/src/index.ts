@@ -1,4 +1,16 @@
 export type { Verdict, Verification } from "@baton-handoff/core/internal/workspace";
+export type {
+  ArchiveConditions,
+  ArchiveDecision,
+  ArchiveObservation,
+} from "./codex-threads/archive-rules.js";
+export type {
+  ArchiveOptions,
+  Destination,
+  FreshThread,
+  FreshThreadOptions,
+  SourceOutcome,
+} from "./codex-threads/types.js";
 export type { BatonOptions, Runtime } from "./context.js";
 export { type Baton, createBaton } from "./create-baton.js";
 export type { Pruned, PruneOptions } from "./discovery/prune.js";
@@ -17,11 +29,3 @@ export type { Saved, SaveOptions } from "./saving/save.js";
 export type { SessionSummary, SessionsOptions } from "./sessions/list.js";
 export type { Config } from "./settings/config.js";
 export type { SourceInput } from "./sources/read.js";
-export type { ArchiveConditions, ArchiveDecision, ArchiveObservation } from "./threads/archive-rules.js";
-export type {
-  ArchiveOptions,
-  Destination,
-  FreshThread,
-  FreshThreadOptions,
-  SourceOutcome,
-} from "./threads/types.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeArchive, planArchive } from "../src/threads/archive-rules.js";
+import { judgeArchive, planArchive } from "../src/codex-threads/archive-rules.js";
 
 const goals = ["active", "complete", "blocked", "none", "unknown"] as const;
 const stillActive = ["handoff-verified-source-still-active", "HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE"];

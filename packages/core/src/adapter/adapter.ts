@@ -1,4 +1,4 @@
-import type { Env } from "../system/index.js";
+import type { Env, Place } from "../system/index.js";
 import type { Launcher, Saver } from "./deliver.js";
 import type { Location, ProjectPlace, Records } from "./discovery.js";
 import type { Format } from "./format.js";
@@ -7,19 +7,33 @@ import type { Installer } from "./install.js";
 import type { Sessions } from "./sessions.js";
 import type { Threads } from "./threads.js";
 
-/** A host. Only the name and the format are required; the rest are capabilities. */
-export interface Adapter {
+/** The session behind an MCP call, as the variables that the host gives a shell call. */
+export interface Caller {
+  env: Env;
+  /** The session's workspace roots. */
+  directories: string[];
+}
+
+/** A coding agent or harness. Only the name is required; the rest are capabilities. */
+export interface Host {
   /** Lower case. It is the host's and the format's name on the command line. */
   name: string;
   /** The host's name for people. Default: `name`. */
   label?: string;
-  format: Format;
+  format?: Format;
   sessions?: Sessions;
+  /** Without it, `pass` prints the handoff for the user to paste. */
   deliver?: Launcher | Saver;
   hooks?: Hooks;
   install?: Installer;
   threads?: Threads;
   records?: Records;
+  /** The variables that move the host's files. Other hosts forward them to Baton's MCP server. */
+  variables?: readonly string[];
+  /** The variable that gives the host another account's folder. A profile of this host sets it. */
+  accountVariable?: string;
+  /** Reads an MCP call's `_meta`. Undefined when the call came from another host. */
+  caller?(meta: unknown, place: Place): Caller | undefined;
   /** Where the host, or another tool for it, keeps handoffs. */
   locations?(place: ProjectPlace): Location[];
   /** The temp directories that the host's sandbox gives its commands, where Baton may have had to save. */
@@ -30,6 +44,11 @@ export interface Adapter {
   resumeLine?(source: string): string;
 }
 
-export function labelOf(adapter: Adapter): string {
-  return adapter.label ?? adapter.name;
+/** A host that has a document format of its own. */
+export interface Adapter extends Host {
+  format: Format;
+}
+
+export function labelOf(host: Host): string {
+  return host.label ?? host.name;
 }

@@ -1,7 +1,25 @@
 import type { RedactedHandoff } from "../model/index.js";
-import type { Place } from "../system/index.js";
+import type { Env, Place } from "../system/index.js";
+import type { SessionInfo } from "./sessions.js";
 
-export interface LaunchRequest extends Place {
+/** How to start a host, whatever it is given to work on. */
+export interface StartRequest extends Place {
+  /** The host's executable. */
+  program: string;
+  /** The user's own arguments for the host. */
+  args: readonly string[];
+  headless: boolean;
+  /** The first message. Without one the host opens idle. */
+  prompt?: string;
+  /** Resume this session of the host instead of starting one. */
+  resumeSession?: string;
+  /** The file that holds `resumeSession`, for a host that resumes by path. */
+  resumePath?: string;
+  /** Baton will end the host at a limit, so it must neither work on in a daemon nor continue by itself. */
+  supervised?: boolean;
+}
+
+export interface LaunchRequest extends StartRequest {
   id: string;
   handoff: RedactedHandoff;
   /** The marked handoff, within budget. It must reach the first model request with nothing in it expanded. */
@@ -10,13 +28,6 @@ export interface LaunchRequest extends Place {
   file: string;
   /** One marked line that tells the successor to carry on. */
   prompt: string;
-  /** The host's executable. */
-  program: string;
-  /** The user's own arguments for the host. */
-  args: readonly string[];
-  headless: boolean;
-  /** Resume this session of the host instead of starting one. */
-  resumeSession?: string;
 }
 
 export interface Launch {
@@ -24,7 +35,20 @@ export interface Launch {
   args: string[];
   /** Piped to the host, which otherwise inherits the terminal. */
   stdin?: string;
+  /** The directory to start it in. */
+  cwd?: string;
+  /** Variables to set for it, on top of the caller's. */
+  env?: Env;
+  /** The session that it will work in, where that is known beforehand. */
+  sessionId?: string;
   warnings: string[];
+}
+
+/** How a headless run ended. */
+export interface HostExit {
+  code: number | null;
+  /** The end of what it wrote to standard error. */
+  stderr: string;
 }
 
 /** Delivery to a host that is started with the handoff in hand. */
@@ -33,6 +57,10 @@ export interface Launcher {
   /** The name of the host's executable on PATH. */
   program: string;
   prepare(request: LaunchRequest): Promise<Launch>;
+  /** Starts the host with no handoff. */
+  start?(request: StartRequest): Promise<Launch>;
+  /** For a host that records no limit in its session: the ending that its exit shows, if any. */
+  readExit?(exit: HostExit): Pick<SessionInfo, "ending" | "resetsAt"> | undefined;
 }
 
 export interface SaveRequest extends Place {

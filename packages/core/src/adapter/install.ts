@@ -20,6 +20,16 @@ export interface SkillParts {
   hostSteps?: string;
 }
 
+/** What a plugin has to know of each host that Baton has. */
+export interface KnownHost {
+  name: string;
+  label: string;
+  /** Whether `baton pass` starts it. */
+  launched: boolean;
+  /** The variables that move its files. */
+  variables: readonly string[];
+}
+
 export interface InstallRequest extends Place {
   version: string;
   /** A durable directory that belongs to this host's installation. */
@@ -28,6 +38,8 @@ export interface InstallRequest extends Place {
   runtime: readonly BundledFile[];
   skill(parts: SkillParts): string;
   skillOnly: boolean;
+  /** Every host, this one included. */
+  hosts?: readonly KnownHost[];
 }
 
 export type InstallStep =

@@ -24,6 +24,8 @@ export type ErrorCode =
   | "host"
   | "declined";
 
+const brand = Symbol.for("baton.error");
+
 /** Every failure that Baton expects. The message names the cause and the fix, and never quotes input. */
 export class BatonError extends Error {
   override readonly name = "BatonError";
@@ -32,6 +34,14 @@ export class BatonError extends Error {
   constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
+    Object.defineProperty(this, brand, { value: true });
+  }
+
+  /** The command bundles its own copy of this class, and a user's adapter brings another. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    // biome-ignore lint/complexity/noThisInStatic: `this` is the subclass, which keeps the usual test.
+    if (this !== BatonError) return Object.prototype.isPrototypeOf.call(this.prototype, Object(value));
+    return value instanceof Error && brand in value;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Launcher, RedactedHandoff, Saver } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { markPrompt } from "@baton-handoff/core/internal/model";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { BatonError, findProgram, messageOf, shellLine } from "@baton-handoff/core/internal/system";
@@ -83,7 +84,8 @@ export async function saveToHost(
   options: PassOptions,
 ): Promise<Delivery> {
   const { adapter, id, handoff } = parcel;
-  if (options.print) return { delivered: false, warnings: [], text: adapter.format.render(handoff) };
+  if (options.print)
+    return { delivered: false, warnings: [], text: (adapter.format ?? ceFormat).render(handoff) };
   try {
     const { warnings, ...receipt } = await saver.save({
       cwd: context.cwd,

@@ -1,15 +1,19 @@
 import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
-import type { Context } from "../context.js";
+import { adaptersWith, type Context } from "../context.js";
 
 export interface NamedFormat {
   name: string;
   format: Format;
 }
 
-function listFormats({ adapters }: Context): NamedFormat[] {
-  return [{ name: "ce", format: ceFormat }, { name: "json", format: jsonFormat }, ...adapters];
+function listFormats(context: Context): NamedFormat[] {
+  return [
+    { name: "ce", format: ceFormat },
+    { name: "json", format: jsonFormat },
+    ...adaptersWith(context, "format"),
+  ];
 }
 
 export function formatNamed(context: Context, name: string): NamedFormat {

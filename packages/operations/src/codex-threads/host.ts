@@ -3,7 +3,7 @@ import { standingAuthorization } from "@baton-handoff/core/internal/adapter";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { type AdapterWith, adaptersWith, type Context } from "../context.js";
 
-export type ThreadHost = AdapterWith<"threads">;
+export type ThreadHost = AdapterWith<"threads" | "format">;
 
 /** Who is asking, and what the user has allowed in advance. */
 export interface Authority {
@@ -16,7 +16,7 @@ export interface Authority {
 }
 
 export function findAuthority(context: Context, requested: boolean | undefined): Authority {
-  const [host] = adaptersWith(context, "threads");
+  const host = adaptersWith(context, "threads").find((each): each is ThreadHost => each.format !== undefined);
   if (!host) throw new BatonError("usage", "None of the adapters can manage threads.");
   const byAgent = adaptersWith(context, "sessions").some(({ sessions }) => sessions.calling(context));
   return {
