@@ -10,10 +10,20 @@ import type { WorkingTree } from "./tree.js";
 export type Verdict =
   "HANDOFF VERIFIED" | "HANDOFF REGRESSION" | "HANDOFF NEEDS COMPATIBLE WORKSPACE" | "HANDOFF UNVERIFIED";
 
+/** `checkout` is another worktree or clone of the same repository. */
+export type DifferenceKind = "repository" | "checkout" | "branch" | "commit" | "file";
+
+interface Difference {
+  kind: DifferenceKind;
+  text: string;
+}
+
 export interface Verification {
   verdict: Verdict;
   /** One sentence for each place, branch, commit or file that differs. */
   differences: string[];
+  /** The kinds of those differences, each once, for a program to act on. */
+  differsIn?: DifferenceKind[];
   /** What could not be checked. */
   notes: string[];
   /** The workspace now, such as `main @ a912d09, 3 uncommitted files`. */
@@ -59,9 +69,10 @@ export async function verifyWorkspace(
 ): Promise<Verification> {
   const recorded = recordOfWork(handoff.workspace ?? {}, tree);
   const { branch, head, fingerprint } = tree.identity;
-  const answer = (verdict: Verdict, differences: string[], notes: string[] = []): Verification => ({
+  const answer = (verdict: Verdict, differences: Difference[], notes: string[] = []): Verification => ({
     verdict,
-    differences,
+    differences: differences.map(({ text }) => text),
+    differsIn: [...new Set(differences.map(({ kind }) => kind))],
     notes,
     current: describeTree(tree),
   });
@@ -81,35 +92,40 @@ export async function verifyWorkspace(
   const elsewhere = isElsewhere(recorded, tree);
   if ((elsewhere || !place) && !sharesHistory && isAnotherRepository(recorded, tree)) {
     const name = safeLine([recorded.repository, place].filter(Boolean).join(", at "));
-    return answer("HANDOFF NEEDS COMPATIBLE WORKSPACE", [`Made in another repository${name && `: ${name}`}`]);
+    const text = `Made in another repository${name && `: ${name}`}`;
+    return answer("HANDOFF NEEDS COMPATIBLE WORKSPACE", [{ kind: "repository", text }]);
   }
   if (elsewhere && !here) {
     return answer(
       "HANDOFF NEEDS COMPATIBLE WORKSPACE",
-      [`Made in ${safeLine(place ?? "")}, not ${safeLine(tree.root)}`],
+      [{ kind: "checkout", text: `Made in ${safeLine(place ?? "")}, not ${safeLine(tree.root)}` }],
       ["Run this there, or add --here to compare with this checkout."],
     );
   }
 
-  const differences: string[] = [];
+  const differences: Difference[] = [];
   const wasDetached = !recorded.branch && recorded.fingerprint !== undefined && recordedHead !== undefined;
   const recordedBranch = recorded.branch === "HEAD" ? undefined : recorded.branch;
   // Compared as shown, since the record has been redacted.
   const [wasOn, nowOn] = [recordedBranch, branch].map((name) => safeLine(name || "detached"));
   if ((recordedBranch || wasDetached) && wasOn !== nowOn && tree.git) {
-    differences.push(`Branch: was ${wasOn}, now ${nowOn}`);
+    differences.push({ kind: "branch", text: `Branch: was ${wasOn}, now ${nowOn}` });
   }
   const hadNoCommits = recorded.root && recorded.fingerprint && !recorded.head;
   if (moved || (hadNoCommits && head)) {
     const unknown = committed === undefined ? " (this checkout lacks the recorded commit)" : "";
     const [was, now] = [recordedHead, head].map((hash) => (hash ? shortHash(hash) : "none"));
-    differences.push(`Commit: was ${was}, now ${now}${unknown}`);
+    differences.push({ kind: "commit", text: `Commit: was ${was}, now ${now}${unknown}` });
   }
   const comparable = recorded.fingerprint !== undefined && fingerprint !== undefined;
   const files = fingerprint ? compareFiles(recorded, handoff.createdAt, tree, committed ?? []) : [];
-  for (const [path, change] of files) differences.push(`File: ${safeLine(path)} ${change}`);
+  for (const [path, change] of files)
+    differences.push({ kind: "file", text: `File: ${safeLine(path)} ${change}` });
   if (comparable && recorded.fingerprint !== fingerprint && differences.length === 0) {
-    differences.push("Files: the uncommitted work differs, in a file that the handoff does not list");
+    differences.push({
+      kind: "file",
+      text: "Files: the uncommitted work differs, in a file that the handoff does not list",
+    });
   }
 
   const notes = [
