@@ -1,18 +1,34 @@
+import { findCode } from "../documents/markdown/fences.js";
+
+/** The lines of a text with their line ends, and whether each is part of a code fence. */
+export function linesOf(text: string): { line: string; fenced: boolean }[] {
+  const lines = text.split(/(?<=\n)/);
+  const fenced = findCode(lines.map((line) => line.trimEnd()));
+  return lines.map((line, index) => ({ line, fenced: fenced[index] === true }));
+}
+
+/** Splits a text into its code fences, each with the blank lines after it, and the prose between them. */
+export function splitFences(text: string): { text: string; fenced: boolean }[] {
+  const stretches: { text: string; fenced: boolean }[] = [];
+  for (const { line, fenced } of linesOf(text)) {
+    const last = stretches.at(-1);
+    if (last && (last.fenced === fenced || line.trim() === "")) last.text += line;
+    else stretches.push({ text: line, fenced });
+  }
+  return stretches;
+}
+
 /** Splits Markdown into its top-level list items, paragraphs and fences, each with its line ends. */
 export function blocksOf(text: string): string[] {
   const blocks: string[] = [];
-  let fence: string | undefined;
   let afterBlank = true;
-  for (const line of text.split(/(?<=\n)/)) {
-    const blank = line.trim() === "";
-    const starts =
-      !fence && !blank && (/^(?:[-*+]|\d{1,9}[.)]) /.test(line) || (afterBlank && /^\S/.test(line)));
-    if (starts || blocks.length === 0) blocks.push(line);
+  let afterFenced = false;
+  for (const { line, fenced } of linesOf(text)) {
+    const opens = /^(?:[-*+]|\d{1,9}[.)]) /.test(line) || (afterBlank && /^\S/.test(line));
+    if ((opens && !(fenced && afterFenced)) || blocks.length === 0) blocks.push(line);
     else blocks[blocks.length - 1] += line;
-    const marker = /^ {0,3}(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    if (!fence) fence = marker;
-    else if (marker?.startsWith(fence)) fence = undefined;
-    afterBlank = blank;
+    afterBlank = line.trim() === "";
+    afterFenced = fenced;
   }
   return blocks.filter((block) => block.trim() !== "");
 }

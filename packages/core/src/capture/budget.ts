@@ -1,21 +1,12 @@
 import type { Handoff, Role, Section } from "../model/index.js";
 import { countOf } from "../system/index.js";
-
-/** What gives way last comes first. A fraction orders pieces within a rank. */
-export const ranks = {
-  /** The least that makes a handoff: the requests, the failure, some files. */
-  essential: 1,
-  /** The user's words. */
-  words: 2,
-  state: 3,
-  /** Nudges and pasted logs. */
-  repeats: 4,
-  spare: 5,
-} as const;
+import { phrases } from "./phrases.js";
+import { gap } from "./redactor.js";
+import { comparePriority, type Priority } from "./weights.js";
 
 /** Something that is kept or cut whole. */
 export interface Piece {
-  rank: number;
+  priority: Priority;
   /** Roughly what keeping it adds, in characters. */
   size: number;
 }
@@ -42,16 +33,11 @@ export interface Limit {
 export interface Item {
   /** One list item, without its bullet. */
   text: string;
-  rank: number;
+  priority: Priority;
   /** A longer text to use where there is room. */
-  fuller?: { text: string; rank: number };
+  fuller?: { text: string; priority: Priority };
   /** Items of one group share a line, after this label. */
   group?: string;
-}
-
-/** The rank of the item at `index` of a list whose first items matter most. */
-export function graded(rank: number, index: number): number {
-  return rank + 0.1 + (0.8 * index) / (index + 5);
 }
 
 export function fixedPart({ role, heading, text }: Section): Part {
@@ -62,8 +48,8 @@ export function fixedPart({ role, heading, text }: Section): Part {
 export function listPart(role: Role, heading: string, noun: string, items: readonly Item[]): Part {
   const entries = items.map((item) => ({
     item,
-    brief: { rank: item.rank, size: item.text.length + 2 },
-    full: item.fuller && { rank: item.fuller.rank, size: item.fuller.text.length - item.text.length },
+    brief: { priority: item.priority, size: item.text.length + 2 },
+    full: item.fuller && { priority: item.fuller.priority, size: item.fuller.text.length - item.text.length },
   }));
   return {
     role,
@@ -81,20 +67,18 @@ export function listPart(role: Role, heading: string, noun: string, items: reado
       return [...lines.values()].map((text) => `- ${text.replace(/\n(?=.)/g, "\n  ")}`).join("\n");
     },
     describeCut(kept) {
-      const cut = entries.filter(({ brief }) => !kept.has(brief) && brief.rank < ranks.spare).length;
+      const cut = entries.filter(({ brief }) => !kept.has(brief) && brief.priority.tier !== "spare").length;
       return cut > 0 ? countOf(cut, noun) : undefined;
     },
   };
 }
 
-export const cutHeading = "Left out";
-
 /** Cut pieces that are tried one by one after the bulk is settled. */
 const maxRetries = 12;
 
-/** Keeps as many pieces as fit, by rank. `whereToLook` ends the sentence that says what was cut. */
+/** Keeps as many pieces as fit, by priority. `whereToLook` ends the sentence that says what was cut. */
 export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, whereToLook: string): Handoff {
-  const pieces = parts.flatMap((part) => part.pieces).sort((a, b) => a.rank - b.rank);
+  const pieces = parts.flatMap((part) => part.pieces).sort((a, b) => comparePriority(a.priority, b.priority));
   const build = (chosen: readonly Piece[]): Handoff => {
     const kept = new Set(chosen);
     const sections = parts
@@ -102,7 +86,7 @@ export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, wh
       .filter(({ text }, index) => text !== "" || parts[index]?.fixed);
     const cuts = parts.flatMap((part) => part.describeCut(kept) ?? []);
     const text = `Cut to fit: ${cuts.join("; ")}. ${whereToLook}`;
-    if (cuts.length > 0) sections.push({ role: "other", heading: cutHeading, text });
+    if (cuts.length > 0) sections.push({ role: "other", heading: phrases.cutHeading, text });
     return { ...base, sections };
   };
   const roomAfter = (chosen: readonly Piece[]): number => limit.budget - limit.measure(build(chosen));
@@ -115,7 +99,10 @@ export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, wh
   if (tooMany < 0 && roomAfter(pieces) >= 0) return build(pieces);
 
   // Where nothing fits, the requests at least make it a handoff.
-  if (roomAfter([]) < 0) return build(pieces.filter(({ rank }) => rank <= ranks.essential).slice(0, 3));
+  if (roomAfter([]) < 0)
+    return build(
+      pieces.filter(({ priority }) => priority.tier === "essential" && priority.order <= 0).slice(0, 3),
+    );
   let low = 0;
   let high = tooMany < 0 ? pieces.length - 1 : tooMany;
   while (low < high) {
@@ -124,16 +111,17 @@ export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, wh
     else high = middle - 1;
   }
 
-  // One large piece must not shut out the smaller ones of later ranks. Those of its own rank stay out,
-  // since an earlier turn must not be kept in place of a later one.
+  // One large piece must not shut out the smaller ones after it. The user's words are the exception:
+  // once one is cut the rest stay out, or a rule might be kept without its later correction.
   const chosen = pieces.slice(0, low);
   let room = roomAfter(chosen);
-  let closed = Math.floor(pieces[low]?.rank ?? 0) === ranks.words ? ranks.words : undefined;
+  let wordsAreCut = pieces[low]?.priority.tier === "words";
   let retries = 0;
   for (const piece of pieces.slice(low + 1)) {
     if (retries >= maxRetries) break;
-    if (piece.size > room || Math.floor(piece.rank) === closed) {
-      if (Math.floor(piece.rank) === ranks.words) closed = ranks.words;
+    const isWords = piece.priority.tier === "words";
+    if (piece.size > room || (isWords && wordsAreCut)) {
+      wordsAreCut ||= isWords;
       continue;
     }
     const left = roomAfter([...chosen, piece]);
@@ -143,4 +131,28 @@ export function assemble(base: Handoff, parts: readonly Part[], limit: Limit, wh
     } else retries++;
   }
   return build(chosen);
+}
+
+/** A stretch of a text, and the piece that decides whether it stays. */
+export interface Stretch {
+  text: string;
+  piece: Piece;
+}
+
+/** The stretches that were kept, word for word, with a mark at each gap. Empty when none was. */
+export function excerpt(stretches: readonly Stretch[], kept: ReadonlySet<Piece>): string {
+  if (!stretches.some(({ piece }) => kept.has(piece))) return "";
+  let result = "";
+  let skipped = "";
+  for (const { text, piece } of stretches) {
+    if (!kept.has(piece)) {
+      skipped = text;
+      continue;
+    }
+    const marked = result.slice(-10).trimEnd().endsWith(gap) || text.startsWith(gap);
+    if (skipped && !marked) result += gap + (skipped.endsWith("\n") ? "\n" : " ");
+    result += text;
+    skipped = "";
+  }
+  return (skipped && !result.trimEnd().endsWith(gap) ? result + gap : result).trimEnd();
 }

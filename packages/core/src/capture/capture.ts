@@ -2,27 +2,28 @@ import type { Handoff, RedactedHandoff, Role } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { oneLine } from "../system/index.js";
 import { assemble, fixedPart, type Limit, type Part } from "./budget.js";
-import { describeSession, withoutAbsent } from "./metadata.js";
+import { type CaptureContext, type CaptureInput, prepareCapture } from "./context.js";
+import { metadataOf, withoutAbsent } from "./metadata.js";
 import { agentParts, deadEndsPart } from "./parts/agent.js";
 import { commandParts } from "./parts/commands.js";
 import { filesPart } from "./parts/files.js";
-import { capturedNote, inheritedParts } from "./parts/inherited.js";
-import { describeEnding, nextParts } from "./parts/next.js";
+import { inheritedParts } from "./parts/inherited.js";
+import { introPart } from "./parts/intro.js";
+import { nextParts } from "./parts/next.js";
 import { commitsPart, planParts, referenceParts, taskParts } from "./parts/plans.js";
 import { summaryParts } from "./parts/summary.js";
-import { code } from "./quote.js";
-import { type CaptureInput, type Scene, setScene } from "./scene.js";
+import { phrases } from "./phrases.js";
 import { gatherTurns } from "./words/gather.js";
 import { userPart } from "./words/user-part.js";
 
-export interface Captured {
+export interface CaptureResult {
   handoff: RedactedHandoff;
   /** The kinds of secret that were removed, sorted. */
   kinds: string[];
   warnings: string[];
 }
 
-const recallHint = "`baton recall <this handoff> KEYWORDS` finds it in the transcript.";
+const recallHint = `\`baton recall ${phrases.ownId} KEYWORDS\` finds it in the transcript.`;
 
 /** What Baton adds to a draft that has used up the budget. */
 const leastAddition = 2000;
@@ -31,26 +32,16 @@ function isAim({ role }: { role: Role }): boolean {
   return role === "goal" || role === "acceptance" || role === "constraints";
 }
 
-function introOf(scene: Scene): Part {
-  const { since, missing, scrub } = scene;
-  const sentences = [
-    `${describeEnding(scene)}. ${capturedNote}`,
-    since && `This is only what happened after the handoff ${code(scrub.typed(since))}.`,
-    ...missing
-      .slice(-3)
-      .map(
-        (id) =>
-          `The session received the handoff ${code(scrub.typed(id))}, which could not be read: what it said is missing here.`,
-      ),
-  ];
-  return fixedPart({ role: "other", heading: "", text: sentences.filter(Boolean).join(" ") });
-}
-
 export function describeExcess(size: number, budget: number): string {
   return `The handoff's size is ${size}, which is over the budget of ${budget}: what remains is the draft, or the least that a handoff holds.`;
 }
 
-function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Limit): Captured {
+function compose(
+  context: CaptureContext,
+  base: Handoff,
+  parts: readonly Part[],
+  limit: Limit,
+): CaptureResult {
   const head = redactHandoff(base);
   let { budget } = limit;
   let result = redactHandoff(assemble(head.handoff, parts, limit, recallHint));
@@ -65,51 +56,51 @@ function compose(scene: Scene, base: Handoff, parts: readonly Part[], limit: Lim
   }
   const size = limit.measure(result.handoff);
   const warnings = [
-    ...scene.digest.session.warnings,
-    ...scene.missing.map(
+    ...context.digest.session.warnings,
+    ...context.missing.map(
       (id) =>
-        `The session received the handoff ${scene.scrub.typed(id)}, which could not be read, so nothing of it is carried forward.`,
+        `The session received the handoff ${context.redactor.redact(id)}, which could not be read, so nothing of it is carried forward.`,
     ),
-    ...(size > scene.budget ? [describeExcess(size, scene.budget)] : []),
+    ...(size > context.budget ? [describeExcess(size, context.budget)] : []),
   ];
-  const kinds = [...new Set([...scene.scrub.kinds, ...head.kinds, ...result.kinds])].sort();
+  const kinds = [...new Set([...context.redactor.kinds, ...head.kinds, ...result.kinds])].sort();
   return { handoff: result.handoff, kinds, warnings };
 }
 
 /** Composes a handoff from a session alone. */
-export function captureHandoff(input: CaptureInput): Captured {
-  const scene = setScene(input);
-  const turns = gatherTurns(scene);
+export function captureHandoff(input: CaptureInput): CaptureResult {
+  const context = prepareCapture(input);
+  const turns = gatherTurns(context);
 
-  const inherited = inheritedParts(scene);
+  const inherited = inheritedParts(context);
 
   const parts = [
-    introOf(scene),
+    introPart(context),
     ...inherited.filter(isAim),
     userPart(turns, { budget: input.budget }),
-    ...nextParts(scene, turns),
-    ...commandParts(scene),
-    filesPart(scene),
-    commitsPart(scene),
-    ...taskParts(scene),
-    ...planParts(scene),
-    deadEndsPart(scene),
+    ...nextParts(context, turns),
+    ...commandParts(context),
+    filesPart(context),
+    commitsPart(context),
+    ...taskParts(context),
+    ...planParts(context),
+    deadEndsPart(context),
     ...inherited.filter((part) => !isAim(part)),
-    ...referenceParts(scene),
-    ...agentParts(scene, turns),
-    ...summaryParts(scene, turns),
+    ...referenceParts(context),
+    ...agentParts(context, turns),
+    ...summaryParts(context, turns),
   ];
-  return compose(scene, describeSession(scene, turns), parts, input);
+  return compose(context, metadataOf(context, turns), parts, input);
 }
 
 /** Adds the session's facts to a draft, which stays whole. */
-export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
+export function completeDraft(draft: Handoff, input: CaptureInput): CaptureResult {
   const redacted = redactHandoff(draft);
-  const scene = setScene(input, redacted.handoff);
-  for (const kind of redacted.kinds) scene.scrub.kinds.add(kind);
+  const context = prepareCapture(input, redacted.handoff);
+  for (const kind of redacted.kinds) context.redactor.kinds.add(kind);
   const { sections, title, summary, keywords } = redacted.handoff;
-  const turns = gatherTurns(scene);
-  const facts = describeSession(scene, turns);
+  const turns = gatherTurns(context);
+  const facts = metadataOf(context, turns);
   const base: Handoff = {
     ...facts,
     ...withoutAbsent(redacted.handoff),
@@ -123,7 +114,7 @@ export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
     workspace: facts.workspace,
   };
   const budget = Math.max(input.budget, input.measure(base) + leastAddition);
-  // Only these roles are as safe from the next capture's cuts as the user's own section.
+  // A turn that the draft quotes is not added again, if it stands under a role that later hops keep.
   const rules = oneLine(
     sections
       .flatMap(({ role, text }) => (role === "user" || isAim({ role }) ? text.replace(/^[ >]+/gm, "") : []))
@@ -134,14 +125,14 @@ export function completeDraft(draft: Handoff, input: CaptureInput): Captured {
   const parts = [
     ...sections.map(fixedPart),
     userPart(turns, { budget: budget - input.measure(base), isQuoted }),
-    ...commandParts(scene),
-    filesPart(scene),
-    commitsPart(scene),
-    ...taskParts(scene),
-    ...inheritedParts(scene).filter(
+    ...commandParts(context),
+    filesPart(context),
+    commitsPart(context),
+    ...taskParts(context),
+    ...inheritedParts(context).filter(
       ({ role }) => role === "constraints" || role === "failed" || role === "files",
     ),
-    ...referenceParts(scene),
+    ...referenceParts(context),
   ];
-  return compose(scene, base, parts, { budget, measure: input.measure });
+  return compose(context, base, parts, { budget, measure: input.measure });
 }

@@ -2,32 +2,33 @@ import type { RedactedHandoff, Role, Section } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { clip, oneLine } from "../system/index.js";
 import { blocksOf } from "./blocks.js";
-import { assemble, cutHeading, fixedPart, graded, type Limit, type Part, ranks } from "./budget.js";
+import { assemble, excerpt, fixedPart, type Limit, type Part } from "./budget.js";
+import { phrases } from "./phrases.js";
 import { quoted } from "./quote.js";
-import { excerpt } from "./words/excerpt.js";
+import { nthIn, type Tier } from "./weights.js";
 import { sentencesOf } from "./words/segments.js";
-import { parseTurns } from "./words/turn.js";
+import { holdsTurns, parseTurns } from "./words/turn.js";
 import { userPart } from "./words/user-part.js";
 
-/** The rank of a section's start, and of the rest of it. */
-const ranksByRole: Partial<Record<Role, readonly [number, number]>> = {
-  next: [ranks.essential - 0.5, ranks.words],
-  goal: [ranks.essential, ranks.words],
-  user: [ranks.essential, ranks.words],
-  constraints: [ranks.essential, ranks.words],
-  acceptance: [ranks.words, ranks.words],
-  open: [ranks.essential, ranks.state],
-  questions: [ranks.essential, ranks.state],
-  files: [ranks.essential, ranks.state],
-  remaining: [ranks.essential, ranks.state],
-  failed: [ranks.words, ranks.state],
-  decisions: [ranks.words, ranks.state],
-  checks: [ranks.state, ranks.state],
+/** The tier of a section's start, and of the rest of it. */
+const tiersByRole: Partial<Record<Role, readonly [Tier, Tier]>> = {
+  next: ["essential", "words"],
+  goal: ["essential", "words"],
+  user: ["essential", "words"],
+  constraints: ["essential", "words"],
+  acceptance: ["words", "words"],
+  open: ["essential", "state"],
+  questions: ["essential", "state"],
+  files: ["essential", "state"],
+  remaining: ["essential", "state"],
+  failed: ["words", "state"],
+  decisions: ["words", "state"],
+  checks: ["state", "state"],
 };
 const startLength = 300;
 
 function sectionPart({ role, heading, text }: Section): Part {
-  const [first, rest] = ranksByRole[role] ?? [heading === "" ? ranks.words : ranks.state, ranks.repeats];
+  const [first, rest] = tiersByRole[role] ?? [heading === "" ? "words" : "state", "repeats"];
   let offset = 0;
   const stretches = blocksOf(text)
     // Half a fence would swallow what follows it.
@@ -37,9 +38,10 @@ function sectionPart({ role, heading, text }: Section): Part {
         : block.split(/(?<=\n)/).flatMap(sentencesOf),
     )
     .map((stretch) => {
-      const rank = graded(offset < startLength ? first : rest, offset / startLength);
+      const priority = nthIn(offset < startLength ? first : rest, offset / startLength);
+      if (role === "next" && offset < startLength) priority.order -= 1;
       offset += stretch.length;
-      return { text: stretch, piece: { rank, size: stretch.length } };
+      return { text: stretch, piece: { priority, size: stretch.length } };
     });
   const name = heading === "" ? "the opening text" : quoted(heading, 40);
   return {
@@ -62,16 +64,15 @@ export function fitHandoff(
 ): { handoff: RedactedHandoff; cut: boolean } {
   if (limit.measure(handoff) <= limit.budget) return { handoff, cut: false };
   const parts = handoff.sections
-    // The new account of the cuts points to the whole, which has the old one.
-    .filter(({ heading, text }) => text !== "" && heading !== cutHeading)
+    // An earlier list of cuts is replaced by the new one.
+    .filter(({ heading, text }) => text !== "" && heading !== phrases.cutHeading)
     .map((section) => {
       if (keep.includes(section.role)) return fixedPart(section);
-      const isOurs = section.role === "user" && /^\d+\. (?:>|.*:\n +>)/m.test(section.text);
-      return isOurs
+      return section.role === "user" && holdsTurns(section.text)
         ? userPart(parseTurns(section.text), { budget: limit.budget, heading: section.heading })
         : sectionPart(section);
     });
   const base = { ...handoff, title: clip(oneLine(handoff.title), 200), summary: clip(handoff.summary, 400) };
-  const fitted = assemble(base, parts, limit, "`baton show <this handoff>` prints the whole.");
+  const fitted = assemble(base, parts, limit, `\`baton show ${phrases.ownId}\` prints the whole.`);
   return { handoff: redactHandoff(fitted).handoff, cut: true };
 }

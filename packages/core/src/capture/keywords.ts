@@ -1,5 +1,6 @@
+import type { CaptureContext } from "./context.js";
 import { sessionFiles } from "./parts/files.js";
-import type { Scene } from "./scene.js";
+import { weights } from "./weights.js";
 import { scoreNovelty } from "./words/novelty.js";
 import { isUnspaced, widthOf } from "./words/terms.js";
 
@@ -26,7 +27,7 @@ function wordsOf(text: string): string[] {
 }
 
 /** The words of the title and the focus, the names of the files, and the words that the user came back to. */
-export function keywordsOf(scene: Scene, title: string, prose: readonly string[]): string[] {
+export function keywordsOf(context: CaptureContext, title: string, prose: readonly string[]): string[] {
   const stop = new Set(stopWords.split(" "));
   const scores = new Map<string, number>();
   const add = (text: string, weight: number): void => {
@@ -35,13 +36,17 @@ export function keywordsOf(scene: Scene, title: string, prose: readonly string[]
       if (isWord && word.length <= 24 && !stop.has(word)) scores.set(word, (scores.get(word) ?? 0) + weight);
     }
   };
-  add(title, 1.5);
-  add(scene.scrub.typed(scene.focus ?? ""), 3);
-  add(scene.scrub.typed(scene.parents.at(-1)?.handoff.keywords.join(" ") ?? ""), 1);
-  for (const path of sessionFiles(scene.digest, scene.tree).slice(-4))
-    add(scene.scrub.typed(path).replace(/^.*\/|(?<=\w)\..*$/g, ""), 1.6);
+  add(title, weights.keyword.title);
+  add(context.redactor.redact(context.focus ?? ""), weights.keyword.focus);
+  add(
+    context.redactor.redact(context.parents.at(-1)?.handoff.keywords.join(" ") ?? ""),
+    weights.keyword.parent,
+  );
+  for (const path of sessionFiles(context.digest, context.tree).slice(-4))
+    add(context.redactor.redact(path).replace(/^.*\/|(?<=\w)\..*$/g, ""), weights.keyword.fileName);
   scoreNovelty(prose).forEach(({ kind, score }, index) => {
-    if (kind === "novel" && score > 0.35 && widthOf(prose[index] ?? "") > 30) add(prose[index] ?? "", score);
+    if (kind === "novel" && score > weights.keyword.leastNovelty && widthOf(prose[index] ?? "") > 30)
+      add(prose[index] ?? "", score);
   });
   return [...scores]
     .sort((a, b) => b[1] - a[1])

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { escapeRegExp } from "../system/index.js";
 import type { WorkingTree } from "../workspace/index.js";
+import type { CaptureContext } from "./context.js";
 import { code } from "./quote.js";
-import type { Scene } from "./scene.js";
 
 export interface Located {
   /** With forward slashes: relative to the top of the tree, or else absolute. */
@@ -37,16 +37,16 @@ export function locate(source: string, cwd: string | undefined, tree: WorkingTre
 }
 
 /** A path as the handoff shows it. */
-export function showLocated({ path, local }: Located, { scrub }: Scene): string {
-  return `${code(scrub.typed(path), 300)}${local ? " (machine-local)" : ""}`;
+export function showLocated({ path, local }: Located, { redactor }: CaptureContext): string {
+  return `${code(redactor.redact(path), 300)}${local ? " (machine-local)" : ""}`;
 }
 
-export function showPath(source: string, scene: Scene): string {
-  return showLocated(locate(source, scene.digest.session.cwd, scene.tree), scene);
+export function showPath(source: string, context: CaptureContext): string {
+  return showLocated(locate(source, context.digest.session.cwd, context.tree), context);
 }
 
 /** Makes the repository's paths relative in a command or its output. */
-export function shortenPaths(text: string, { digest, tree }: Scene): string {
+export function shortenPaths(text: string, { digest, tree }: CaptureContext): string {
   const top = tree?.root ?? digest.session.cwd;
   if (!top || top.length < 4) return text;
   // Only where a path starts and goes on: a tree at /app is not in src/app/main.py.

@@ -1,5 +1,5 @@
 import { clip, countOf, oneLine } from "../system/index.js";
-import { gap } from "./scrub.js";
+import { gap } from "./redactor.js";
 
 /** The end of the text, at most `max` long with its ellipsis, from a word's start where there is one. */
 export function clipStart(text: string, max: number): string {

@@ -3,7 +3,8 @@ import { findEmails } from "../redaction/index.js";
 import type { Place } from "../system/index.js";
 import { clip, escapeRegExp } from "../system/index.js";
 import { clipStart } from "./quote.js";
-import { detach, Scrubber } from "./scrub.js";
+import { detach, Redactor } from "./redactor.js";
+import { weights } from "./weights.js";
 
 /** A redacted stretch of a transcript. */
 export interface Passage {
@@ -24,14 +25,6 @@ interface Hit extends Passage {
 /** The text kept on each side of a match until it is redacted, of which the outer half is never shown. */
 const reach = 16_384;
 const passageLength = 700;
-const weights: Readonly<Record<Passage["from"], number>> = {
-  user: 0.9,
-  agent: 0.6,
-  plan: 0.6,
-  summary: 0.5,
-  tasks: 0.3,
-  command: 0,
-};
 
 function sourceOf(event: SessionEvent): [Passage["from"], string] | undefined {
   switch (event.type) {
@@ -67,9 +60,9 @@ function bestMatch(text: string, patterns: readonly RegExp[]): number {
 function toPassage(
   { from, turn, text: raw, cut }: Hit,
   patterns: readonly RegExp[],
-  scrub: Scrubber,
+  redactor: Redactor,
 ): Passage[] {
-  const clean = from === "user" ? scrub.typed(raw) : scrub.seen(raw);
+  const clean = from === "user" ? redactor.redact(raw) : redactor.redactOutput(raw);
   const text = clean.slice(cut[0] ? reach / 2 : 0, cut[1] ? -reach / 2 : undefined).trim();
   // A match inside a secret is gone by now, so a search cannot confirm a guess at one.
   const index = bestMatch(text, patterns);
@@ -83,7 +76,7 @@ export async function findPassages(
   sessions: Sessions,
   path: string,
   keywords: readonly string[],
-  { limit, ...place }: Place & { limit: number },
+  { limit, ...options }: Place & { id?: string; limit: number },
 ): Promise<Passage[]> {
   const patterns = [...new Set(keywords.flatMap((keyword) => keyword.split(/\s+/)).filter(Boolean))].map(
     (word) =>
@@ -102,7 +95,7 @@ export async function findPassages(
       if (typedEmails.size < 1000) for (const email of findEmails(event.text)) typedEmails.add(detach(email));
     }
     const matches = patterns.filter((pattern) => pattern.test(text)).length;
-    const score = matches + weights[from];
+    const score = matches + weights.recall[from];
     if (matches === 0 || score < (hits[2 * limit - 1]?.score ?? 0)) return;
     const index = bestMatch(text, patterns);
     const around = detach(text.slice(Math.max(0, index - reach), index + reach));
@@ -118,11 +111,11 @@ export async function findPassages(
       other.text === around || (from === "tasks" && other.from === from);
     hits = [hit, ...hits.filter((other) => !isOutdated(other))].sort(byScore).slice(0, 2 * limit);
   };
-  await sessions.read(path, { ...place, onEvent });
+  await sessions.read(path, { ...options, onEvent });
 
-  const scrub = new Scrubber(typedEmails);
+  const redactor = new Redactor(typedEmails);
   return hits
-    .flatMap((hit) => toPassage(hit, patterns, scrub).map((passage) => ({ passage, at: hit.at })))
+    .flatMap((hit) => toPassage(hit, patterns, redactor).map((passage) => ({ passage, at: hit.at })))
     .slice(0, limit)
     .sort((a, b) => a.at - b.at)
     .map(({ passage }) => passage);

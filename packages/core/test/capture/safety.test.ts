@@ -72,7 +72,7 @@ test("turns read back as they were written, segments lose nothing, and any comma
     fc.property(hostile, fc.constantFrom("", "Answering “a: b”"), (source, context) => {
       const text = `x${source.replace(/[\r\u2028]/g, "")}`.trim();
       expect(parseTurns(renderTurn(12, context, text))).toEqual([
-        { number: 12, text, context: context || undefined, inherited: false },
+        { number: 12, text, replyTo: context || undefined, inherited: false },
       ]);
       expect(
         segmentsOf(source)

@@ -1,74 +1,15 @@
-import type { Handoff, RedactedHandoff, Section } from "@baton-handoff/core";
-import {
-  type Captured,
-  type CaptureInput,
-  captureHandoff,
-  fitHandoff,
-} from "@baton-handoff/core/internal/capture";
-import { redactHandoff } from "@baton-handoff/core/redaction";
+import type { OwnDraft } from "@baton-handoff/core/internal/capture";
 import type { Context } from "../context.js";
 import { sessionHandoffs } from "../discovery/stored.js";
 import { loadSource } from "../sources/load.js";
 
-const suffix = " (from the earlier checkpoint)";
-/** Of the budget, when the session's own facts would fill it. */
-const leastShare = 0.3;
-
-export function isFromCheckpoint({ heading }: Section): boolean {
-  return heading.endsWith(suffix);
-}
-
-export type Checkpoint = RedactedHandoff & { id: string };
+export { captureSession, isFromCheckpoint } from "@baton-handoff/core/internal/capture";
 
 /** The latest handoff that the session's agent wrote. */
-export async function findCheckpoint(context: Context, sessionId: string): Promise<Checkpoint | undefined> {
+export async function findCheckpoint(context: Context, sessionId: string): Promise<OwnDraft | undefined> {
   const draft = (await sessionHandoffs(context, sessionId)).find(
     ({ metadata }) => metadata?.source?.kind === "draft",
   );
   const loaded = draft && (await loadSource(context, draft.path).catch(() => undefined));
   return loaded && { ...loaded.handoff, id: draft.id };
-}
-
-/** The writer's own sections. Baton's additions start at the user's words, and a capture has newer ones. */
-function judgementOf({ sections }: Handoff, capture: Handoff): Section[] {
-  const words = capture.sections.find(({ role }) => role === "user");
-  const end = sections.findLastIndex(({ heading }) => heading === words?.heading);
-  return (end === -1 ? sections : sections.slice(0, end))
-    .filter(
-      ({ role, text }) => role !== "files" && !capture.sections.some((section) => section.text === text),
-    )
-    .map((section) => ({ ...section, heading: (section.heading || "Notes") + suffix }));
-}
-
-/** A transcript has the latest facts but no judgement, so a capture takes that from the session's checkpoint. */
-export function captureSession(input: CaptureInput, checkpoint: Checkpoint | undefined): Captured {
-  const plain = captureHandoff(input);
-  const start = input.since && input.parents.get(input.since)?.createdAt;
-  if (!checkpoint || (start && Date.parse(checkpoint.createdAt) < Date.parse(start))) return plain;
-
-  const { title, focus } = checkpoint;
-  const join = (capture: Handoff, sections: readonly Section[]): Handoff => ({
-    ...capture,
-    title,
-    ...(focus && !capture.focus ? { focus } : {}),
-    sections: [...capture.sections, ...sections],
-  });
-  const plainSize = input.measure(plain.handoff);
-  const judgement = { ...checkpoint, sections: judgementOf(checkpoint, plain.handoff) };
-  // The one section without the suffix is the account of what was cut.
-  const label = (section: Section): Section =>
-    isFromCheckpoint(section)
-      ? section
-      : {
-          ...section,
-          heading: section.heading + suffix,
-          text: section.text.replace("<this handoff>", checkpoint.id),
-        };
-  const { sections } = fitHandoff(judgement, {
-    budget: Math.max(input.budget - plainSize, leastShare * input.budget),
-    measure: (cut) => input.measure(join(plain.handoff, cut.sections.map(label))) - plainSize,
-  }).handoff;
-  const kept = sections.map(label);
-  const captured = captureHandoff({ ...input, measure: (capture) => input.measure(join(capture, kept)) });
-  return { ...captured, handoff: redactHandoff(join(captured.handoff, kept)).handoff };
 }

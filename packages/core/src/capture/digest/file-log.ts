@@ -1,4 +1,4 @@
-import { detach } from "../scrub.js";
+import { detach } from "../redactor.js";
 import { Recent } from "./recent.js";
 import type { EventOf, FileChange, Timed } from "./types.js";
 

@@ -1,6 +1,6 @@
-import { hold } from "../scrub.js";
+import { boundText } from "../redactor.js";
+import { findDeadEnd } from "../words/cues.js";
 import { templateOf } from "../words/terms.js";
-import { findDeadEnd } from "./dead-ends.js";
 import { Recent } from "./recent.js";
 import type { AgentMessage } from "./types.js";
 
@@ -26,7 +26,7 @@ export class MessageLog {
   private readonly deadEnds = new Recent<AgentMessage>(30);
 
   add(text: string, at: number): void {
-    const message: AgentMessage = { at, text: hold(text, 8000) };
+    const message: AgentMessage = { at, text: boundText(text, 8000) };
     this.previous = this.last;
     this.last = message;
     this.current = message;

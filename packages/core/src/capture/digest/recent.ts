@@ -1,4 +1,4 @@
-import { detach } from "../scrub.js";
+import { detach } from "../redactor.js";
 
 /** The latest value of each of the `limit` keys that were set last. */
 export class Recent<Value> {

@@ -1,8 +1,8 @@
-import { detach, hold } from "../scrub.js";
+import { boundText, detach } from "../redactor.js";
 import { Recent } from "./recent.js";
+import { isCheck, outputOf, resultOf, someTests } from "./results.js";
 import { type CommandShape, describeCommand } from "./shell.js";
 import type { Commit, EventOf, Run, Timed } from "./types.js";
-import { isCheck, outputOf, someTests, verdictOf } from "./verdict.js";
 
 /** How much of a command is read. */
 const commandLength = 2000;
@@ -33,8 +33,8 @@ const stopCodes: readonly (number | undefined)[] = [130, 137, 143, 144];
 
 /** Whether a run says nothing against the failure before it. */
 function isInconclusive(run: Run, failure: Run): boolean {
-  const verdict = verdictOf(run);
-  if (verdict !== "masked") return verdict === "none" || verdict === "empty";
+  const runResult = resultOf(run);
+  if (runResult !== "masked") return runResult === "none" || runResult === "empty";
   return run.changedAt < failure.at && !someTests.test(outputOf(run));
 }
 
@@ -68,10 +68,11 @@ export class RunLog {
     const result = {
       at,
       changedAt,
-      command: hold(command, commandLength),
+      command: boundText(command, commandLength),
       outcome,
       exitCode,
-      output: kind === "test" || kind === "check" || outcome === "failed" ? hold(output, 64_000) : undefined,
+      output:
+        kind === "test" || kind === "check" || outcome === "failed" ? boundText(output, 64_000) : undefined,
       subagent,
       passedAt: earlier?.outcome === "passed" && !earlier.masked ? earlier.at : earlier?.passedAt,
     };
@@ -80,7 +81,7 @@ export class RunLog {
     // A run without a result must not hide the failure before it.
     const besideFailure = `${key}\n`;
     const slot =
-      earlier && verdictOf(earlier) === "failed" && isInconclusive(run, earlier) ? besideFailure : key;
+      earlier && resultOf(earlier) === "failed" && isInconclusive(run, earlier) ? besideFailure : key;
     for (const list of [this.routine, this.telling]) {
       list.delete(slot);
       list.delete(besideFailure);

@@ -1,4 +1,4 @@
-import { type Held, hold } from "../scrub.js";
+import { boundText, type RawText } from "../redactor.js";
 import { templateOf, widthOf } from "../words/terms.js";
 import type { EventOf, UserTurn } from "./types.js";
 
@@ -18,14 +18,14 @@ export class TurnLog {
   private count = 0;
   private size = 0;
 
-  add({ text, via, about }: EventOf<"user">, at: number, lastMessage: Held | undefined): void {
+  add({ text, via, about }: EventOf<"user">, at: number, lastMessage: RawText | undefined): void {
     const isShort = text.length <= shortReply && widthOf(text) <= shortReply;
     const turn: UserTurn = {
       at,
       number: ++this.count,
-      text: hold(text, maxTurnLength),
+      text: boundText(text, maxTurnLength),
       via,
-      about: about ? hold(about, 1000) : isShort && !via ? lastMessage : undefined,
+      about: about ? boundText(about, 1000) : isShort && !via ? lastMessage : undefined,
     };
     this.turns.push(turn);
     this.size += sizeOf(turn);
@@ -51,7 +51,7 @@ export class TurnLog {
     for (const turn of this.turns.slice(1)) {
       if (!isLarge()) break;
       this.size -= sizeOf(turn);
-      turn.text = hold(turn.text.head + (turn.text.tail ?? ""), 4000);
+      turn.text = boundText(turn.text.head + (turn.text.tail ?? ""), 4000);
       this.size += sizeOf(turn);
     }
     while (this.turns.length > maxTurns * 0.75 || isLarge()) {

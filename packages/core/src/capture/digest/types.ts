@@ -1,5 +1,5 @@
 import type { CommandOutcome, SessionEvent, SessionReading, Task } from "../../adapter/sessions.js";
-import type { Held } from "../scrub.js";
+import type { RawText } from "../redactor.js";
 import type { CommandShape } from "./shell.js";
 
 export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
@@ -12,28 +12,28 @@ export interface Timed {
 export interface UserTurn extends Timed {
   /** From 1, counting the turns that the digest had no room for. */
   number: number;
-  text: Held;
+  text: RawText;
   via?: EventOf<"user">["via"];
   /** What it answers: a question, a call, or the agent's last message when the turn is short. */
-  about?: Held;
+  about?: RawText;
   /** Whether the agent ran a command or touched a file before the next turn. */
   worked?: boolean;
 }
 
 export interface AgentMessage extends Timed {
-  text: Held;
-  /** What makes it worth quoting long afterwards. A `reason` stands before a terse revert. */
+  text: RawText;
+  /** Why it is worth quoting later. A `reason` is the message before a revert that explains nothing itself. */
   sign?: "revert" | "dead-end" | "reason" | "after-failure";
   /** The last of its turn. */
   closesTurn?: boolean;
 }
 
 export interface Run extends Timed, CommandShape {
-  command: Held;
+  command: RawText;
   outcome: CommandOutcome;
   exitCode?: number;
   /** Kept for failures, tests and checks. */
-  output?: Held;
+  output?: RawText;
   subagent: boolean;
   /** When the same command last passed, before this run. */
   passedAt?: number;
@@ -82,9 +82,9 @@ export interface SessionDigest {
   pullRequests: (Timed & { url: string })[];
   tasks?: Timed & { list: Task[] };
   /** The latest approved plan, and a later one that was not approved. */
-  plans: (Timed & { text: Held; approved: boolean; path?: string })[];
+  plans: (Timed & { text: RawText; approved: boolean; path?: string })[];
   skills: (Timed & { name: string })[];
   instructions: string[];
   /** The latest readable compaction summary. */
-  summary?: Timed & { text: Held; replacesTurns: boolean };
+  summary?: Timed & { text: RawText; replacesTurns: boolean };
 }

@@ -1,11 +1,12 @@
 import { clip } from "../../system/index.js";
-import { graded, listPart, type Part, ranks } from "../budget.js";
-import { findDeadEnd } from "../digest/dead-ends.js";
+import { listPart, type Part } from "../budget.js";
+import type { CaptureContext } from "../context.js";
 import type { AgentMessage } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
 import { flatten, withoutAnnouncements } from "../prose.js";
 import { quoted } from "../quote.js";
-import type { Scene } from "../scene.js";
+import { nthIn, priorityOf, weights } from "../weights.js";
+import { findDeadEnd } from "../words/cues.js";
 import { scoreNovelty } from "../words/novelty.js";
 import { segmentsOf } from "../words/segments.js";
 import { widthOf } from "../words/terms.js";
@@ -20,8 +21,8 @@ const slight = 40;
 const briefRemark = 280;
 const fullRemark = 700;
 
-export function textOfMessage({ text }: AgentMessage, scene: Scene): string {
-  return shortenPaths(scene.scrub.seen(text), scene).trim();
+export function textOfMessage({ text }: AgentMessage, context: CaptureContext): string {
+  return shortenPaths(context.redactor.redactOutput(text), context).trim();
 }
 
 function isDeadEnd({ sign }: AgentMessage): boolean {
@@ -36,11 +37,11 @@ function deadEndOf(text: string): string {
   return index < 0 ? text : sentences.slice(Math.max(0, index - 1), index + 2).join("");
 }
 
-export function deadEndsPart(scene: Scene): Part {
+export function deadEndsPart(context: CaptureContext): Part {
   const texts: string[] = [];
   let reason = "";
-  for (const message of scene.digest.messages.filter(isDeadEnd).slice(-12)) {
-    const words = quoted(flatten(deadEndOf(textOfMessage(message, scene))), briefMessage);
+  for (const message of context.digest.messages.filter(isDeadEnd).slice(-12)) {
+    const words = quoted(flatten(deadEndOf(textOfMessage(message, context))), briefMessage);
     if (message.sign === "reason") reason = `${words} Then: `;
     else {
       texts.push(`${reason || (message.sign === "revert" ? "At a revert: " : "")}${words}`);
@@ -49,7 +50,7 @@ export function deadEndsPart(scene: Scene): Part {
   }
   const items = texts.map((text, index) => {
     const age = texts.length - 1 - index;
-    return { text, rank: age === 0 ? ranks.essential + 0.8 : graded(ranks.state, age) };
+    return { text, priority: age === 0 ? priorityOf("essential", 0.8) : nthIn("state", age) };
   });
   return listPart("failed", "Dead ends and reverts, in the agent's words", "dead end", items);
 }
@@ -63,14 +64,18 @@ function openingOf(text: string, max: number): string {
 }
 
 /** Of the agent's earlier messages: what it found in the turn under way, and its reports on other turns. */
-function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: readonly Turn[]): Part {
-  const { session, turns: own, files } = scene.digest;
+function remarksPart(
+  messages: readonly AgentMessage[],
+  context: CaptureContext,
+  turns: readonly Turn[],
+): Part {
+  const { session, turns: own, files } = context.digest;
   const requestAt = own.findLast(({ via }) => !via)?.at ?? 0;
   const hasReport =
-    session.ending === "finished" && (scene.digest.messages.at(-1)?.text.head.length ?? 0) > briefRemark;
-  const contexts = turns
+    session.ending === "finished" && (context.digest.messages.at(-1)?.text.head.length ?? 0) > briefRemark;
+  const alreadyQuoted = turns
     .slice(-50)
-    .map(({ context }) => context)
+    .map(({ replyTo }) => replyTo)
     .join("\n");
   const candidates = messages.flatMap((message) => {
     const { at, sign, closesTurn } = message;
@@ -78,20 +83,22 @@ function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: rea
     const isLong = widthOf(message.text.head.slice(0, briefRemark + 1)) > briefRemark;
     // What the agent says between tool calls is out of date once it has reported on the turn.
     if (isDeadEnd(message) || !(isLive || closesTurn || sign || isLong)) return [];
-    const whole = textOfMessage(message, scene);
+    const whole = textOfMessage(message, context);
     const text = flatten(closesTurn ? whole : withoutAnnouncements(whole));
-    if (widthOf(text) < (isLive || closesTurn ? slight : 3 * slight) || contexts.includes(text)) return [];
+    if (widthOf(text) < (isLive || closesTurn ? slight : 3 * slight) || alreadyQuoted.includes(text))
+      return [];
     return { at, text, isLive, isReport: closesTurn === true, followsFailure: sign !== undefined };
   });
   const novelty = scoreNovelty(candidates.map(({ text }) => text.slice(0, 400)));
   const chosen = candidates
     .map((candidate, index) => {
       const { text, isLive, isReport, followsFailure } = candidate;
-      const bonus = (isLive ? 0.6 : 0) + (isReport ? 0.4 : 0) + (followsFailure ? 0.3 : 0);
-      const substance = Math.min(1, widthOf(text) / briefRemark) / 2;
+      const { inLiveTurn, report, afterFailure, length, decay } = weights.remark;
+      const bonus = (isLive ? inLiveTurn : 0) + (isReport ? report : 0) + (followsFailure ? afterFailure : 0);
+      const substance = Math.min(1, widthOf(text) / briefRemark) * length;
       return {
         ...candidate,
-        worth: (novelty[index]?.score ?? 0) + bonus + substance + 0.7 ** (candidates.length - index),
+        worth: (novelty[index]?.score ?? 0) + bonus + substance + decay ** (candidates.length - index),
       };
     })
     .sort((a, b) => b.worth - a.worth)
@@ -106,12 +113,12 @@ function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: rea
       const isFinding = isReport && !files.some((file) => file.at > startAt && file.at < nextAt);
       const fuller = {
         text: lead + quoted(openingOf(text, fullRemark), fullRemark),
-        rank: graded(ranks.spare, place + 8),
+        priority: nthIn("spare", place + 8),
       };
       return {
         at,
         text: lead + quoted(openingOf(text, briefRemark), briefRemark),
-        rank: graded(isState ? ranks.state : ranks.spare, place + 2),
+        priority: nthIn(isState ? "state" : "spare", place + 2),
         fuller: text.length > briefRemark && (isFinding || isLive) ? fuller : undefined,
       };
     });
@@ -123,8 +130,8 @@ function remarksPart(messages: readonly AgentMessage[], scene: Scene, turns: rea
   );
 }
 
-export function agentParts(scene: Scene, turns: readonly Turn[]): Part[] {
-  const { messages, session, turns: own, files } = scene.digest;
+export function agentParts(context: CaptureContext, turns: readonly Turn[]): Part[] {
+  const { messages, session, turns: own, files } = context.digest;
   const requestAt = own.at(-1)?.at ?? 0;
   const last = messages.findLast(({ at }) => at > requestAt);
   const promptAt = own.findLast(({ via }) => !via)?.at ?? 0;
@@ -137,13 +144,13 @@ export function agentParts(scene: Scene, turns: readonly Turn[]): Part[] {
     { message: last, noun: "the agent's last message", length: files.length === 0 ? 2500 : 1400 },
     { message: answered, noun: "the agent's last report before the latest request", length: 1200 },
   ].flatMap(({ message, noun, length }) => {
-    const text = message ? textOfMessage(message, scene) : "";
+    const text = message ? textOfMessage(message, context) : "";
     if (text.length <= briefMessage) return [];
     const heading = `T${noun.slice(1)}`;
-    return { message, part: passagePart({ role: "other", heading, text, noun, rank: ranks.state, length }) };
+    return { message, part: passagePart({ role: "other", heading, text, noun, tier: "state", length }) };
   });
   const rest = messages.filter(
     (message) => message !== last && !passages.some((each) => each.message === message),
   );
-  return [...passages.map(({ part }) => part), remarksPart(rest, scene, turns)];
+  return [...passages.map(({ part }) => part), remarksPart(rest, context, turns)];
 }

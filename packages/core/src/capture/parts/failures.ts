@@ -1,5 +1,5 @@
+import { isCheck, outputOf, resultOf } from "../digest/results.js";
 import type { Run, SessionDigest } from "../digest/types.js";
-import { isCheck, outputOf, verdictOf } from "../digest/verdict.js";
 
 /** A failure that the work has moved on from, and the run that got round it, if one did. */
 export interface PastFailure {
@@ -53,13 +53,13 @@ function isAnsweredBy(run: Run, later: readonly Run[]): boolean {
 function findRetry(run: Run, later: readonly Run[]): Run | undefined {
   if (!isCheck(run))
     return later.find(
-      (other) => verdictOf(other) === "passed" && other.verbs.includes(run.verbs.at(-1) ?? ""),
+      (other) => resultOf(other) === "passed" && other.verbs.includes(run.verbs.at(-1) ?? ""),
     );
-  const clean = later.filter((other) => isCheck(other) && /passed|masked/.test(verdictOf(other)));
+  const clean = later.filter((other) => isCheck(other) && /passed|masked/.test(resultOf(other)));
   const alike = clean.filter(({ kind }) => kind === run.kind);
   if (neverRan.test(outputOf(run).slice(0, 500))) {
     const isWrapped = (other: Run): boolean =>
-      verdictOf(other) === "passed" && other.key.includes(run.bareKey);
+      resultOf(other) === "passed" && other.key.includes(run.bareKey);
     return alike.at(-1) ?? later.findLast(isWrapped);
   }
   const afterEdit = clean.filter(({ changedAt }) => changedAt > run.at);
@@ -74,7 +74,7 @@ function findRetry(run: Run, later: readonly Run[]): Run | undefined {
   );
 }
 
-/** The failures that no later pass answers, newest first. A subagent's false starts are its own affair. */
+/** The failures that no later pass answers, newest first. A subagent's count only when they are of a test or a check. */
 export function sortFailures({ runs, steps, turns }: SessionDigest): {
   standing: Run[];
   past: PastFailure[];
@@ -84,13 +84,13 @@ export function sortFailures({ runs, steps, turns }: SessionDigest): {
   const past: PastFailure[] = [];
   const tried = new Set<string | undefined>();
   for (const run of runs.toReversed()) {
-    if (run.kind === "look" || verdictOf(run) !== "failed") continue;
+    if (run.kind === "look" || resultOf(run) !== "failed") continue;
     const later = runs.filter(({ at }) => at > run.at);
     if (isCheck(run)) {
       if (
         isAnsweredBy(
           run,
-          later.filter((other) => isCheck(other) && verdictOf(other) === "passed"),
+          later.filter((other) => isCheck(other) && resultOf(other) === "passed"),
         )
       )
         continue;

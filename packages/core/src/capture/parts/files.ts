@@ -1,10 +1,14 @@
 import { textOfRole } from "../../model/index.js";
 import { countOf } from "../../system/index.js";
 import type { Change, WorkingTree } from "../../workspace/index.js";
-import { graded, type Item, listPart, type Part, ranks } from "../budget.js";
+import { bareBlock } from "../blocks.js";
+import { type Item, listPart, type Part } from "../budget.js";
+import type { CaptureContext } from "../context.js";
 import type { FileChange, SessionDigest } from "../digest/types.js";
 import { type Located, locate, showLocated } from "../paths.js";
-import type { Scene } from "../scene.js";
+import { phrases } from "../phrases.js";
+import { codeSpans } from "../quote.js";
+import { nthIn, type Priority } from "../weights.js";
 
 export type TouchedFile = FileChange & Located;
 
@@ -64,35 +68,33 @@ export function sessionFiles(digest: SessionDigest, tree: WorkingTree | undefine
   return [...touched.flatMap(({ path, local }) => (local ? [] : path)), ...named, ...timed];
 }
 
-function groupOf(file: TouchedFile, change: Change | undefined, { digest, tree, commits }: Scene): string {
-  if (file.deleted) return file.created ? "Created, then deleted" : "Deleted";
+function groupOf(
+  file: TouchedFile,
+  change: Change | undefined,
+  { digest, tree, commits }: CaptureContext,
+): string {
+  if (file.deleted) return file.created ? phrases.createdThenDeleted : "Deleted";
   const later = digest.runs.filter(({ at, outcome }) => at > file.at && outcome === "passed");
   const isRemoved = later.some(({ removes }) =>
     removes.some((path) => locate(path, digest.session.cwd, tree).path === file.path),
   );
   if (isRemoved && (!change || change.state === "deleted"))
-    return file.created ? "Created, then deleted" : "Deleted";
+    return file.created ? phrases.createdThenDeleted : "Deleted";
   const name = file.path.slice(file.path.lastIndexOf("/") + 1);
   const reverted = file.undone || later.some(({ kind, key }) => kind === "revert" && key.includes(name));
   const how = `${file.created ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}`;
-  if (!tree?.git || file.local) return reverted ? `${how}, then reverted` : how;
+  if (!tree?.git || file.local) return reverted ? `${how}, then ${phrases.reverted}` : how;
   if (change?.state === "deleted") return "Deleted";
   if (change)
     return `${change.state === "new" ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}, uncommitted`;
-  if (reverted) return `${how}, then reverted`;
+  if (reverted) return `${how}, then ${phrases.reverted}`;
   if (digest.commits.some(({ at }) => at > file.at) || commits?.length)
     return `${how}, with nothing left uncommitted`;
-  return `${how}, but git shows no change now (reverted or ignored)`;
+  return `${how}, but git shows no change now (${phrases.reverted} or ignored)`;
 }
 
-/** Groups that say nothing of the session's own work. */
-export const bystanders = {
-  later: "Modified after the session's last record",
-  others: "Also uncommitted, with no sign that this session changed it",
-} as const;
-
-export function filesPart(scene: Scene): Part {
-  const { digest, tree, isKnown } = scene;
+export function filesPart(context: CaptureContext): Part {
+  const { digest, tree, isKnown } = context;
   const touched = touchedFiles(digest, tree);
   const changes = new Map(tree?.changes.map((change) => [change.path, change]));
   const { named, timed } = shellChanges(digest, tree, touched);
@@ -100,7 +102,7 @@ export function filesPart(scene: Scene): Part {
   const later = new Set(
     [...changes.values()].flatMap((change) => (changedAfterSession(digest, change) ? change.path : [])),
   );
-  const inherited = scene.parents.map(({ handoff }) => textOfRole(handoff, "files")).join("\n");
+  const inherited = context.parents.map(({ handoff }) => textOfRole(handoff, "files")).join("\n");
   const others = [...changes.keys()].filter((path) => tree?.git && !own.has(path) && !later.has(path));
 
   const isRemoved = (path: string): boolean => {
@@ -111,18 +113,22 @@ export function filesPart(scene: Scene): Part {
     );
   };
 
-  const rankOf = (place: number): number =>
-    graded(place < essentialFiles ? ranks.essential : ranks.state, place);
+  const priorityAt = (place: number): Priority =>
+    nthIn(place < essentialFiles ? "essential" : "state", place);
   const listed = (group: string, paths: readonly string[], firstPlace: number, isSaid = isKnown): Item[] => {
     const items = paths
       .slice(0, maxListed)
       .filter((path) => !isSaid(path))
       .map((path, index) => ({
         group,
-        text: showLocated({ path, local: false }, scene),
-        rank: rankOf(firstPlace + index),
+        text: showLocated({ path, local: false }, context),
+        priority: priorityAt(firstPlace + index),
       }));
-    const more = { group, text: `(${countOf(paths.length, "file")} in all)`, rank: rankOf(firstPlace) };
+    const more = {
+      group,
+      text: `(${countOf(paths.length, "file")} in all)`,
+      priority: priorityAt(firstPlace),
+    };
     return paths.length > maxListed ? [...items, more] : items;
   };
   return listPart("files", "Files changed", "file", [
@@ -131,9 +137,9 @@ export function filesPart(scene: Scene): Part {
       // The first files of a session are often its subject, and the last ones its state.
       const place = Math.min(touched.length - 1 - index, 2 * index + 3);
       return {
-        group: groupOf(file, changes.get(file.path), scene),
-        text: showLocated(file, scene),
-        rank: rankOf(file.local ? place + essentialFiles : place),
+        group: groupOf(file, changes.get(file.path), context),
+        text: showLocated(file, context),
+        priority: priorityAt(file.local ? place + essentialFiles : place),
       };
     }),
     ...listed(
@@ -143,7 +149,29 @@ export function filesPart(scene: Scene): Part {
     ),
     ...listed("Removed by a command", named.filter(isRemoved), touched.length),
     ...listed("Changed during the session, by a command or by hand", timed, touched.length + named.length),
-    ...listed(bystanders.later, [...later], essentialFiles / 2, () => false),
-    ...listed(bystanders.others, others, essentialFiles, (path) => isKnown(path) || inherited.includes(path)),
+    ...listed(phrases.modifiedLater, [...later], essentialFiles / 2, () => false),
+    ...listed(
+      phrases.notThisSession,
+      others,
+      essentialFiles,
+      (path) => isKnown(path) || inherited.includes(path),
+    ),
   ]);
+}
+
+/** Groups that hold no change of the session's own. */
+const notCarried = [
+  phrases.modifiedLater,
+  phrases.notThisSession,
+  phrases.createdThenDeleted,
+  phrases.reverted,
+];
+
+/** Reads back the files that a section of changed files credits to its session, whoever wrote it. */
+export function parseChangedFiles(section: string): string[] {
+  return section.split("\n").flatMap((line) => {
+    const [label = ""] = line.split("`");
+    if (notCarried.some((group) => label.includes(group))) return [];
+    return line.includes("`") ? codeSpans(line) : (bareBlock(line).match(/^\S+[./]\w+/) ?? []);
+  });
 }

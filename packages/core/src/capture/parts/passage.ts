@@ -1,9 +1,10 @@
 import type { Role } from "../../model/index.js";
-import { type Part, type Piece, ranks } from "../budget.js";
+import { splitFences } from "../blocks.js";
+import { excerpt, type Part, type Piece } from "../budget.js";
 import { withoutDecoration } from "../prose.js";
 import { blockQuote } from "../quote.js";
-import { gap } from "../scrub.js";
-import { excerpt } from "../words/excerpt.js";
+import { gap } from "../redactor.js";
+import { priorityOf, type Tier } from "../weights.js";
 import { segmentsOf } from "../words/segments.js";
 
 interface Passage {
@@ -15,8 +16,8 @@ interface Passage {
   text: string;
   /** What it is called when it is cut. */
   noun: string;
-  rank: number;
-  /** How many characters have that rank. The rest takes spare budget, up to as much again. */
+  tier: Tier;
+  /** How many characters are in that tier. The rest takes spare budget, up to as much again. */
   length: number;
   /** Its headings are worth having alone, as the steps of a plan are. */
   outline?: boolean;
@@ -28,16 +29,14 @@ interface Point {
   order: number;
 }
 
-const fence = /(^[ \t]*(?:```|~~~).*\n[\s\S]*?(?:^[ \t]*(?:```|~~~)[ \t]*$\n*|(?![\s\S])))/m;
 const title = /^(?:#{1,6} .*|(?:\d{1,3}[.)] |\*\*).{0,80}:\**)\s*$/;
 const numbered = /^\d{1,3}[.)] /;
 /** Code up to this long is usually a command or an error, and part of its sentence. */
 const shortCode = 200;
 
 function pointsOf(text: string, outline: boolean): Point[] {
-  const segments = text
-    .split(fence)
-    .flatMap((block, index) => (index % 2 === 1 ? [{ text: block, pasted: true }] : segmentsOf(block)))
+  const segments = splitFences(text)
+    .flatMap((block) => (block.fenced ? [{ text: block.text, pasted: true }] : segmentsOf(block.text)))
     .filter((segment) => segment.text !== "");
   const points: Point[] = [];
   let depth = 0;
@@ -65,14 +64,14 @@ export function passagePart({
   lead,
   text,
   noun,
-  rank,
+  tier,
   length,
   outline = false,
 }: Passage): Part {
   const points = pointsOf(withoutDecoration(text), outline);
   const stretches = points.map(({ text: own, order }, index) => {
     const isEdge = own.length < length / 2 && (index === 0 || (index === points.length - 1 && !outline));
-    const piece: Piece = { rank, size: own.length };
+    const piece: Piece = { priority: priorityOf("spare", 1), size: own.length };
     return { text: own, piece, order: isEdge ? 0 : order };
   });
   const pieces: Piece[] = [];
@@ -80,7 +79,10 @@ export function passagePart({
   for (const { piece } of stretches.toSorted((a, b) => a.order - b.order)) {
     if (total + piece.size > 2 * length) continue;
     total += piece.size;
-    piece.rank = total <= length ? rank + (0.9 * total) / length : ranks.spare + (0.4 * total) / length;
+    piece.priority = priorityOf(
+      total <= length ? tier : "spare",
+      total / (total <= length ? length : 2 * length),
+    );
     pieces.push(piece);
   }
   return {
@@ -93,7 +95,7 @@ export function passagePart({
       return shown && [lead, blockQuote(shown)].filter(Boolean).join("\n\n");
     },
     describeCut(kept) {
-      if (rank >= ranks.spare || stretches.every(({ piece }) => kept.has(piece))) return undefined;
+      if (tier === "spare" || stretches.every(({ piece }) => kept.has(piece))) return undefined;
       return pieces.some((piece) => kept.has(piece)) ? `parts of ${noun}` : noun;
     },
   };

@@ -1,7 +1,7 @@
 import { oneLine } from "../../system/index.js";
-import { type Part, ranks } from "../budget.js";
+import type { Part } from "../budget.js";
+import type { CaptureContext } from "../context.js";
 import { shortenPaths } from "../paths.js";
-import type { Scene } from "../scene.js";
 import type { Turn } from "../words/turn.js";
 import { passagePart } from "./passage.js";
 
@@ -22,15 +22,15 @@ function quotesLostTurns(summary: string, turns: readonly Turn[]): boolean {
 }
 
 /** The last compaction's summary, where it knows what the rest does not: lost turns, or the turn under way. */
-export function summaryParts(scene: Scene, turns: readonly Turn[]): Part[] {
-  const { summary, session, turns: own } = scene.digest;
+export function summaryParts(context: CaptureContext, turns: readonly Turn[]): Part[] {
+  const { summary, session, turns: own } = context.digest;
   if (!summary) return [];
-  const text = shortenPaths(scene.scrub.seen(summary.text), scene);
+  const text = shortenPaths(context.redactor.redactOutput(summary.text), context);
   const standsIn = summary.replacesTurns || quotesLostTurns(text, turns);
   const later = own.filter(({ at }) => at > summary.at).length;
   const isCurrent = session.ending !== "finished" && later <= (summary.replacesTurns ? 1 : 0);
   if (!standsIn && !isCurrent) return [];
-  const isOvertaken = !isCurrent && scene.digest.steps.some(({ at }) => at > summary.at);
+  const isOvertaken = !isCurrent && context.digest.steps.some(({ at }) => at > summary.at);
   const sections = text
     .split(sectionStart)
     .filter((section) => !background.test(section) && !(isOvertaken && fleeting.test(section)));
@@ -40,7 +40,7 @@ export function summaryParts(scene: Scene, turns: readonly Turn[]): Part[] {
       heading: "The agent's summary at the last compaction (may be out of date)",
       text: sections.join(""),
       noun: "the compaction summary",
-      rank: summary.replacesTurns ? ranks.words : ranks.state,
+      tier: summary.replacesTurns ? "words" : "state",
       length: summary.replacesTurns ? 2500 : 1200,
     }),
   ];

@@ -1,15 +1,16 @@
 import { textOfRole } from "../../model/index.js";
 import { clip, oneLine } from "../../system/index.js";
+import type { CaptureContext } from "../context.js";
 import type { UserTurn } from "../digest/types.js";
 import { shortenPaths } from "../paths.js";
+import { phrases } from "../phrases.js";
 import { closingQuestion, flatten } from "../prose.js";
 import { clipStart, quoted } from "../quote.js";
-import type { Scene } from "../scene.js";
-import { gap } from "../scrub.js";
+import { gap } from "../redactor.js";
 import { widthOf } from "./terms.js";
-import { bareReply, parseTurns, replyLead, type Turn } from "./turn.js";
+import { bareReply, parseTurns, type Turn } from "./turn.js";
 
-const contextLength = 160;
+const replyToLength = 160;
 
 /** The line of a list that a reply such as "2" or "option B, please" picks. */
 function pickedOption(message: string, reply: string): string | undefined {
@@ -17,17 +18,21 @@ function pickedOption(message: string, reply: string): string | undefined {
   if (!label) return undefined;
   const item = new RegExp(`^[\\s#*|(-]*(?:\\p{L}+ )?${label}(?:[.):*]+ | [|—–-] )`, "u");
   const line = message.split("\n").findLast((each) => item.test(each));
-  return line && clip(flatten(line), contextLength);
+  return line && clip(flatten(line), replyToLength);
 }
 
 /** The end of a message, from the start of a sentence where there is one. */
 function endOf(message: string): string {
-  const end = clipStart(flatten(message), contextLength);
+  const end = clipStart(flatten(message), replyToLength);
   return end.replace(/^….*?(?:[.!?] |[。！？])(?=.{40})/, "…");
 }
 
-function contextOf({ via, about }: UserTurn, text: string, scene: Scene): string | undefined {
-  const message = about ? shortenPaths(scene.scrub.seen(about), scene).trim() : "";
+function describeReplyTo(
+  { via, about }: UserTurn,
+  text: string,
+  context: CaptureContext,
+): string | undefined {
+  const message = about ? shortenPaths(context.redactor.redactOutput(about), context).trim() : "";
   const subject = oneLine(message);
   if (via === "plan-approval") return "Approving the plan";
   if (via === "rejection") return `Declining ${subject ? quoted(subject, 120) : "a tool call"}`;
@@ -35,7 +40,7 @@ function contextOf({ via, about }: UserTurn, text: string, scene: Scene): string
   if (subject === "" || /^[/$]\w/.test(text)) return undefined;
   const isReply = widthOf(text) <= bareReply || closingQuestion(message) !== undefined;
   const end = isReply ? (pickedOption(message, text) ?? endOf(message)) : undefined;
-  return end && `${replyLead} ${quoted(end, contextLength)}`;
+  return end && `${phrases.reply} ${quoted(end, replyToLength)}`;
 }
 
 /** Whether `copy` is the turn, or what a cut left of it. */
@@ -59,25 +64,25 @@ function withoutKnown(turns: readonly Turn[], known: readonly Turn[]): Turn[] {
 }
 
 /** The user's turns, with each parent's at the point where it was delivered. */
-export function gatherTurns(scene: Scene): Turn[] {
+export function gatherTurns(context: CaptureContext): Turn[] {
   const turns: Turn[] = [];
-  let ownNumber = (scene.digest.turns[0]?.number ?? 1) - 1;
-  for (const entry of [...scene.digest.turns, ...scene.parents].sort((a, b) => a.at - b.at)) {
+  let ownNumber = (context.digest.turns[0]?.number ?? 1) - 1;
+  for (const entry of [...context.digest.turns, ...context.parents].sort((a, b) => a.at - b.at)) {
     const last = turns.at(-1)?.number ?? 0;
     if ("handoff" in entry) {
-      const inherited = parseTurns(scene.scrub.typed(textOfRole(entry.handoff, "user")));
+      const inherited = parseTurns(context.redactor.redact(textOfRole(entry.handoff, "user")));
       for (const turn of withoutKnown(inherited, turns))
         turns.push({ ...turn, number: last + turn.number, inherited: true });
       continue;
     }
-    const text = scene.scrub.typed(entry.text).trim();
+    const text = context.redactor.redact(entry.text).trim();
     if (text !== "")
       turns.push({
         number: last + entry.number - ownNumber,
         text,
         at: entry.at,
         noted: !entry.worked,
-        context: contextOf(entry, text, scene),
+        replyTo: describeReplyTo(entry, text, context),
       });
     ownNumber = entry.number;
   }

@@ -1,4 +1,5 @@
-import { soundsLikeOrder } from "./orders.js";
+import { weights } from "../weights.js";
+import { soundsLikeOrder } from "./cues.js";
 import { isUnspaced, templateOf, termsOf } from "./terms.js";
 
 export interface Novelty {
@@ -8,22 +9,11 @@ export interface Novelty {
   kind: "novel" | "routine" | "repeat";
 }
 
-/** Terms that short texts are taken to lack, so that two rare words do not outrank a sentence of them. */
-const padding = 4;
-/** In terms. A longer text must say more for the room that it takes. */
-const usualLength = 10;
-/** A question was usually answered when it was asked. */
-const questionShare = 0.6;
-/** What a figure adds, though all figures count as one common term. */
-const figureWeight = 0.7;
-/** What the wording of a standing order adds. */
-const orderBonus = 0.2;
+const { sentence } = weights;
 /** Fewer texts than this that differ only in their numbers are separate facts. */
 const series = 5;
 /** A term in at most this many texts can name a subject. */
 const rare = 4;
-/** The share of the shorter text that two texts have in common when they are on one subject. */
-const sameSubject = 0.2;
 
 function countEach(values: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
@@ -35,9 +25,8 @@ function lastIndexes(values: readonly string[]): Map<string, number> {
   return new Map(values.map((value, index) => [value, index]));
 }
 
-/** Overlapping pairs of characters are more numerous than words. */
 function lengthOf(term: string): number {
-  return isUnspaced(term) ? 0.6 : 1;
+  return isUnspaced(term) ? sentence.unspacedTerm : 1;
 }
 
 function sum(terms: readonly string[], amount: (term: string) => number): number {
@@ -45,9 +34,9 @@ function sum(terms: readonly string[], amount: (term: string) => number): number
 }
 
 function worthOf(template: string, weight: number, length: number): number {
-  const density = (weight + (template.includes("0") ? figureWeight : 0)) / (length + padding);
-  const thrift = Math.min(1, (usualLength / length) ** 0.35);
-  return density * thrift * (/[?？؟]$/.test(template) ? questionShare : 1);
+  const density = (weight + (template.includes("0") ? sentence.figure : 0)) / (length + sentence.padding);
+  const brevity = Math.min(1, (sentence.usualLength / length) ** sentence.lengthPenalty);
+  return density * brevity * (/[?？؟]$/.test(template) ? sentence.questionShare : 1);
 }
 
 /**
@@ -71,7 +60,9 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
     const weight = sum(terms, weightOf);
     const isOrder = terms.length > 1 && soundsLikeOrder(template);
     const score =
-      worthOf(template, weight, sum(terms, lengthOf)) + (bonuses[index] ?? 0) + (isOrder ? orderBonus : 0);
+      worthOf(template, weight, sum(terms, lengthOf)) +
+      (bonuses[index] ?? 0) +
+      (isOrder ? sentence.order : 0);
     const inSeries = (uses.get(template) ?? 0) >= series && lastOfTemplate.get(template) !== index;
     if (inSeries || lastOfText.get(texts[index] ?? "") !== index) return { score, kind: "repeat" };
 
@@ -90,7 +81,7 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
       earlierWith.set(term, [...earlier, entry]);
     }
     for (const [other, overlap] of shared) {
-      if (overlap >= sameSubject * Math.min(weight, other.weight))
+      if (overlap >= sentence.sameSubject * Math.min(weight, other.weight))
         entry.score = Math.max(entry.score, other.score);
     }
     return entry;

@@ -1,3 +1,4 @@
+import { findCode, opensFence } from "../../documents/markdown/fences.js";
 import { isAscii } from "../../system/index.js";
 import { widthOf } from "./terms.js";
 
@@ -29,13 +30,11 @@ function findPasted(lines: readonly string[]): boolean[] {
   );
   const counts = new Map<string, number>();
   for (const opening of openings) counts.set(opening, (counts.get(opening) ?? 0) + 1);
-  let fenced = false;
+  const fenced = findCode(lines.map((line) => line.trimEnd()));
   const machine = lines.map((line, index) => {
-    const isFence = /^\s*(?:```|~~~)/.test(line);
-    if (isFence) fenced = !fenced;
     const opening = openings[index] ?? "";
-    const alike = opening !== "" && (counts.get(opening) ?? 0) >= (fenced ? 4 : 15);
-    return isFence || alike || (line.trim() !== "" && looksMachineMade(line));
+    const alike = opening !== "" && (counts.get(opening) ?? 0) >= (fenced[index] ? 4 : 15);
+    return opensFence(line) || alike || (line.trim() !== "" && looksMachineMade(line));
   });
   return machine.map(
     (is, index) => is && machine.slice(Math.max(0, index - 4), index + 5).filter(Boolean).length >= 4,

@@ -1,4 +1,5 @@
 import { bareBlock, blocksOf } from "../blocks.js";
+import { phrases } from "../phrases.js";
 import { blockQuote } from "../quote.js";
 
 /** One thing that the user said, redacted. */
@@ -7,7 +8,7 @@ export interface Turn {
   number: number;
   text: string;
   /** What it responds to, as a phrase of ours on one line. */
-  context?: string;
+  replyTo?: string;
   /** Its position among this session's events. */
   at?: number;
   /** The agent only replied to it, as it does to a rule and not to a chore. */
@@ -16,15 +17,16 @@ export interface Turn {
   inherited?: boolean;
 }
 
-/** Starts the context of a short reply. Any other context is of a decision that the host asked for. */
-export const replyLead = "After the agent's";
-/** A reply up to this long leans on the message before it, question or not. */
+/** A reply up to this long cannot be understood without the message before it. */
 export const bareReply = 20;
 export const questionMark = /[?？؟]/;
-export const openingLabel = "Opening request";
-export const latestLabel = "Latest request";
-const label = new RegExp(`^(?:${openingLabel}|${latestLabel})(?:\\. |$)`);
-const inheritedNote = /^Turns? [\d–, ]+ (?:is|are) from /;
+const label = new RegExp(`^(?:${phrases.openingRequest}|${phrases.latestRequest})(?:\\. |$)`);
+const inheritedNote = new RegExp(`^Turns? [\\d–, ]+ (?:${phrases.oneEarlierTurn}|${phrases.earlierTurns})`);
+
+/** Whether the turn answers a question tool, declines a call or approves a plan. */
+export function isDecision({ replyTo }: Turn): boolean {
+  return replyTo !== undefined && !replyTo.startsWith(phrases.reply);
+}
 
 export function renderTurn(number: number, lead: string, text: string): string {
   const marker = `${number}. `;
@@ -44,8 +46,13 @@ export function renderInherited(turns: readonly Turn[]): string {
   const numbers = spans.map(([first, last]) => (first === last ? first : `${first}–${last}`)).join(", ");
   if (numbers === "") return "";
   return /\D/.test(numbers)
-    ? `Turns ${numbers} are from earlier sessions.`
-    : `Turn ${numbers} is from an earlier session.`;
+    ? `Turns ${numbers} ${phrases.earlierTurns}`
+    : `Turn ${numbers} ${phrases.oneEarlierTurn}`;
+}
+
+/** Whether a section was written by `renderTurn`. */
+export function holdsTurns(section: string): boolean {
+  return /^\d+\. (?:>|.*:\n +>)/m.test(section);
 }
 
 /** Reads a `user` section back. In one that Baton did not write, each item or paragraph is a turn. */
@@ -59,12 +66,12 @@ export function parseTurns(section: string): Turn[] {
     const quote = lines.slice(hasLead ? 1 : 0);
     const isQuote = quote.every((line) => line.startsWith(">"));
     const text = (isQuote ? quote.map((line) => line.replace(/^> ?/, "")) : lines).join("\n");
-    const context = (isQuote && hasLead && lines[0]?.slice(0, -1).replace(label, "")) || undefined;
+    const replyTo = (isQuote && hasLead && lines[0]?.slice(0, -1).replace(label, "")) || undefined;
     const number = Math.max(Number(/^\d+(?=\. )/.exec(block)?.[0] ?? 0), (turns.at(-1)?.number ?? 0) + 1);
     const inherited = spans.some(
       ([, first, last = first]) => number >= Number(first) && number <= Number(last),
     );
-    if (text.trim() !== "") turns.push({ number, text, context, inherited });
+    if (text.trim() !== "") turns.push({ number, text, replyTo, inherited });
   }
   return turns;
 }

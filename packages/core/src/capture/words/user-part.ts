@@ -1,8 +1,9 @@
 import { countOf, formatCount } from "../../system/index.js";
 import type { Part } from "../budget.js";
-import { excerpt } from "./excerpt.js";
+import { excerpt } from "../budget.js";
+import { phrases } from "../phrases.js";
 import { rankTurns } from "./rank.js";
-import { latestLabel, openingLabel, renderInherited, renderTurn, type Turn } from "./turn.js";
+import { renderInherited, renderTurn, type Turn } from "./turn.js";
 
 interface UserPartOptions {
   budget: number;
@@ -13,29 +14,29 @@ interface UserPartOptions {
 
 /** The user's turns, word for word and in order. */
 export function userPart(turns: readonly Turn[], options: UserPartOptions): Part {
-  const { budget, heading = "What the user said (later overrides earlier)", isQuoted } = options;
+  const { budget, heading = phrases.userHeading, isQuoted } = options;
   const entries = rankTurns(turns, budget).filter(({ turn }) => !isQuoted?.(turn));
   const total = turns.at(-1)?.number ?? 0;
   const cutEarlier = total - turns.length;
   const labelOf = ({ number }: Turn): string | undefined => {
     if (total < 2) return undefined;
-    if (number === 1) return openingLabel;
-    return number === total ? latestLabel : undefined;
+    if (number === 1) return phrases.openingRequest;
+    return number === total ? phrases.latestRequest : undefined;
   };
   return {
     role: "user",
     heading,
     pieces: [
       ...new Set(
-        entries.flatMap(({ stretches, context }) =>
-          [...stretches.map(({ piece }) => piece), context ?? []].flat(),
+        entries.flatMap(({ stretches, replyTo }) =>
+          [...stretches.map(({ piece }) => piece), replyTo ?? []].flat(),
         ),
       ),
     ],
     render(kept) {
-      const items = entries.flatMap(({ turn, stretches, context }) => {
+      const items = entries.flatMap(({ turn, stretches, replyTo }) => {
         const text = excerpt(stretches, kept);
-        const lead = [labelOf(turn), context && kept.has(context) && turn.context].filter(Boolean).join(". ");
+        const lead = [labelOf(turn), replyTo && kept.has(replyTo) && turn.replyTo].filter(Boolean).join(". ");
         return text === "" ? [] : renderTurn(turn.number, lead, text);
       });
       return items.length === 0 ? "" : `${renderInherited(turns)}\n\n${items.join("\n")}`.trimStart();

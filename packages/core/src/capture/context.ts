@@ -4,11 +4,13 @@ import { escapeRegExp, oneLine } from "../system/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import type { Limit } from "./budget.js";
 import type { SessionDigest, Timed } from "./digest/types.js";
-import { Scrubber } from "./scrub.js";
+import { Redactor } from "./redactor.js";
 
 export interface CaptureInput extends Limit {
   digest: SessionDigest;
   host: { name: string; label: string };
+  /** As much of the session's id as tells it apart. */
+  shortId?: string;
   /** Absent when the session's directory is not this one. */
   tree?: WorkingTree;
   /** Git's log since the session began. */
@@ -27,7 +29,7 @@ export interface Parent extends Timed {
 }
 
 /** What every part of a capture works from. */
-export interface Scene extends Omit<CaptureInput, "parents"> {
+export interface CaptureContext extends Omit<CaptureInput, "parents"> {
   /** The handoffs to carry forward, oldest first. */
   parents: Parent[];
   /** The ids of handoffs that the session received and that are no longer to be found. */
@@ -36,7 +38,7 @@ export interface Scene extends Omit<CaptureInput, "parents"> {
   parentId: string | undefined;
   /** The title of the handoff that `since` names. */
   sinceTitle: string | undefined;
-  scrub: Scrubber;
+  redactor: Redactor;
   /** Whether the draft that is being completed already says this. */
   isKnown(text: string): boolean;
 }
@@ -70,7 +72,7 @@ function holdsWhole(text: string, part: string): boolean {
   );
 }
 
-export function setScene(input: CaptureInput, draft?: Handoff): Scene {
+export function prepareCapture(input: CaptureInput, draft?: Handoff): CaptureContext {
   const drafted = oneLine((draft?.sections ?? []).map(({ text }) => text.replace(/^[ >]+/gm, "")).join("\n"));
   const start = input.digest.deliveries.find(({ id }) => id === input.since)?.at;
   const digest = start === undefined ? input.digest : digestSince(input.digest, start);
@@ -94,6 +96,6 @@ export function setScene(input: CaptureInput, draft?: Handoff): Scene {
     missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
     parentId: input.digest.deliveries.findLast(isForeign)?.id,
     isKnown: (text) => drafted !== "" && holdsWhole(drafted, oneLine(text)),
-    scrub: new Scrubber(new Set(typed.filter((text) => text.includes("@")).flatMap(findEmails))),
+    redactor: new Redactor(new Set(typed.filter((text) => text.includes("@")).flatMap(findEmails))),
   };
 }

@@ -2,8 +2,8 @@
 import { redactText, removeEmails } from "../redaction/index.js";
 import { plainText } from "../system/index.js";
 
-/** Unredacted text of bounded size: all of it, or its two ends. Only `Scrubber` reads it. */
-export interface Held {
+/** Unredacted text of bounded size: all of it, or its two ends. Only `Redactor` reads it. */
+export interface RawText {
   head: string;
   tail?: string;
 }
@@ -21,14 +21,14 @@ export function detach(text: string): string {
 }
 
 /** Keeps about `max` characters. Redaction waits until the text is used, as most of it never is. */
-export function hold(text: string, max: number): Held {
+export function boundText(text: string, max: number): RawText {
   const end = max / 2 + margin;
   if (text.length <= 2 * end) return { head: detach(text) };
   return { head: detach(text.slice(0, end)), tail: detach(text.slice(-end)) };
 }
 
 /** Makes transcript text safe to cut and quote, and records the kinds of secret that it removed. */
-export class Scrubber {
+export class Redactor {
   readonly kinds = new Set<string>();
   private readonly typedEmails: ReadonlySet<string>;
 
@@ -37,11 +37,11 @@ export class Scrubber {
   }
 
   /** For what the user wrote, and for paths. */
-  typed(source: Held | string): string {
+  redact(source: RawText | string): string {
     if (typeof source !== "string") {
-      if (source.tail === undefined) return this.typed(source.head);
-      // A secret that `hold` halved lies within the margins.
-      const ends = [this.typed(source.head).slice(0, -margin), this.typed(source.tail).slice(margin)];
+      if (source.tail === undefined) return this.redact(source.head);
+      // A secret that `boundText` halved lies within the margins.
+      const ends = [this.redact(source.head).slice(0, -margin), this.redact(source.tail).slice(margin)];
       return ends.join(`\n${gap}\n`).replace(/\p{Cs}/gu, "");
     }
     const { text, kinds } = redactText(plainText(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")));
@@ -50,8 +50,8 @@ export class Scrubber {
   }
 
   /** For what a tool or the agent wrote, which also loses the addresses that the user did not type. */
-  seen(source: Held | string): string {
-    const text = this.typed(source);
+  redactOutput(source: RawText | string): string {
+    const text = this.redact(source);
     const without = removeEmails(text, this.typedEmails);
     if (without !== text) this.kinds.add("email");
     return without;
