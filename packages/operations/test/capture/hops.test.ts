@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
+import { printed, recalled } from "./operations.js";
 
 /** Three for each of ten sessions. Model-written. */
 const rules = `
@@ -38,7 +39,7 @@ const rules = `
   .trim()
   .split(/\n\s*/);
 
-test("rules survive ten hops between the hosts word for word, and recall reaches the first session", () => {
+test("rules survive ten hops between the hosts word for word, and recall reaches the first session", async () => {
   expect(rules.join("").length).toBeGreaterThanOrEqual(3000);
   const user = scratch();
   let delivery = "";
@@ -67,9 +68,7 @@ test("rules survive ten hops between the hosts word for word, and recall reaches
       .usageLimit()
       .save();
 
-    const passed = user.baton(["pass", to, session.id, "--print"]);
-    expect(passed.status, passed.stderr).toBe(0);
-    delivery = passed.stdout;
+    delivery = await printed(user, to, { source: session.id });
     const id = /<baton-handoff id="(.*)">/.exec(delivery)?.[1] ?? "";
     stored = { id, path: `${user.home}/.local/state/baton/${id}.md` };
     for (const text of [delivery, readFileSync(stored.path, "utf8")]) {
@@ -83,7 +82,5 @@ test("rules survive ten hops between the hosts word for word, and recall reaches
     }
   }
   expect(delivery).not.toContain("region-0");
-  expect(user.baton(["recall", stored.id, "region-0"]).stdout).toContain(
-    "the gateway answered from region-0",
-  );
-}, 300_000);
+  expect(await recalled(user, stored.id, "region-0")).toContain("the gateway answered from region-0");
+});
