@@ -5,6 +5,6 @@ export { digestSession } from "./digest/digest.js";
 export type { SessionDigest } from "./digest/types.js";
 export { fitHandoff } from "./fit.js";
 export { captureSession, isFromCheckpoint, type OwnDraft } from "./own-draft.js";
-export { sessionFiles } from "./parts/files.js";
+export { changedFilesOf, sessionFiles } from "./parts/files.js";
 export { lastTestRun } from "./parts/runs.js";
 export { findPassages, type Passage } from "./recall.js";

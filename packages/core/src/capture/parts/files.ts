@@ -1,4 +1,4 @@
-import { textOfRole } from "../../model/index.js";
+import { type Handoff, textOfRole } from "../../model/index.js";
 import { countOf } from "../../system/index.js";
 import type { Change, WorkingTree } from "../../workspace/index.js";
 import { bareBlock } from "../blocks.js";
@@ -167,11 +167,13 @@ const notCarried = [
   phrases.reverted,
 ];
 
-/** Reads back the files that a section of changed files credits to its session, whoever wrote it. */
-export function parseChangedFiles(section: string): string[] {
-  return section.split("\n").flatMap((line) => {
-    const [label = ""] = line.split("`");
-    if (notCarried.some((group) => label.includes(group))) return [];
-    return line.includes("`") ? codeSpans(line) : (bareBlock(line).match(/^\S+[./]\w+/) ?? []);
-  });
+/** Reads back the files that a handoff lists as its work's own, whoever wrote it. */
+export function changedFilesOf(handoff: Handoff): string[] {
+  return textOfRole(handoff, "files")
+    .split("\n")
+    .flatMap((line) => {
+      const [label = ""] = line.split("`");
+      if (notCarried.some((group) => label.includes(group))) return [];
+      return line.includes("`") ? codeSpans(line) : (bareBlock(line).match(/^\S+[./]\w+/) ?? []);
+    });
 }

@@ -7,7 +7,7 @@ import { phrases } from "../phrases.js";
 import { clipMiddle, quoted } from "../quote.js";
 import { lowest, nthIn, type Tier } from "../weights.js";
 import { carryFailure, isSessionOnlyCommands } from "./commands.js";
-import { parseChangedFiles, sessionFiles } from "./files.js";
+import { changedFilesOf, sessionFiles } from "./files.js";
 import { isCapture } from "./intro.js";
 import { carryReference, carryTask } from "./plans.js";
 
@@ -66,10 +66,7 @@ function inheritedItems({ role, carry }: Carried, context: CaptureContext): stri
 
 function inheritedFiles(context: CaptureContext): string[] {
   const own = new Set(sessionFiles(context.digest, context.tree));
-  const paths = context.parents
-    .toReversed()
-    .flatMap(({ handoff }) => sectionsToCarry(handoff, "files"))
-    .flatMap(({ text }) => parseChangedFiles(context.redactor.redact(text)));
+  const paths = context.parents.toReversed().flatMap(({ handoff }) => changedFilesOf(handoff));
   return [...new Set(paths)].filter((path) => !own.has(path));
 }
 
