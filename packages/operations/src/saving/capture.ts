@@ -1,11 +1,12 @@
 import { sessionFiles } from "@baton-handoff/core/internal/capture";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
 import { type ChooseSession, chooseTranscript } from "../sessions/choose.js";
 import type { SessionSummary } from "../sessions/list.js";
 import { studySession } from "../sessions/study.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
 import { makePatch } from "./patch.js";
-import { budgetOf, measureAs, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 
 export interface CaptureOptions extends SaveOptions {
   /** A session id or a transcript's path. Default: the calling session, or the likeliest in this worktree. */

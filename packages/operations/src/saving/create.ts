@@ -8,6 +8,7 @@ import {
   sessionFiles,
 } from "@baton-handoff/core/internal/capture";
 import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
@@ -18,7 +19,7 @@ import type { SourceInput } from "../sources/read.js";
 import { patchLineLength } from "./capture.js";
 import { listedFiles, parseStatus, relativeFiles, withIndex, withItems } from "./draft.js";
 import { makePatch } from "./patch.js";
-import { budgetOf, measureAs, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 
 export interface CreateOptions extends SaveOptions {
   /** Markdown, or a document in any format that Baton reads. */

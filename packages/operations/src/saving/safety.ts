@@ -1,5 +1,6 @@
 import type { Handoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { folderOf } from "@baton-handoff/core/internal/store";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
@@ -7,7 +8,7 @@ import type { Context } from "../context.js";
 import type { Study } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
-import { hookBudget, measureAs, type Saved, saveHandoff } from "./save.js";
+import { hookBudget, type Saved, saveHandoff } from "./save.js";
 
 /** Saves the capture that hooks take. It replaces the session's last one, and keeps that one's id. */
 export async function saveSafetyCapture(context: Context, { facts, summary }: Study): Promise<Saved> {

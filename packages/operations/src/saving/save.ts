@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Format, Handoff, RedactedHandoff } from "@baton-handoff/core";
+import type { Format, RedactedHandoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { type Attachment, folderOf } from "@baton-handoff/core/internal/store";
 import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/store/settings";
@@ -65,11 +65,6 @@ export function hookBudget(context: Context): number {
 
 export function outputFormat(context: Context, { to }: SaveOptions): Format {
   return to ? formatNamed(context, to).format : ceFormat;
-}
-
-/** Counts a handoff that is being composed, and is redacted part by part, as a format would write it. */
-export function measureAs(format: Format): (handoff: Handoff) => number {
-  return (handoff) => format.render(handoff as RedactedHandoff).length;
 }
 
 /** What a format's own rules say against a document that Baton wrote whole. */
