@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import type { Receipt, SaveRequest } from "@baton-handoff/core/internal/adapter";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
 import { missingReferences } from "@baton-handoff/core/internal/documents/lint";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import {
   BatonError,
   createFile,
@@ -35,7 +35,7 @@ export async function saveDocument(request: SaveRequest): Promise<Receipt> {
   const { id, cwd, env } = request;
   const { handoff, cut } = fitHandoff(request.handoff, {
     budget: twoScreens,
-    measure: (candidate: Handoff) => octopusFormat.render(candidate as RedactedHandoff).length,
+    measure: measureAs(octopusFormat),
     keep: ["goal", "user", "constraints", "next", "skills"],
   });
   const { root } = await findRepository(request);

@@ -1,2 +1,3 @@
 export * from "./public.js";
+export { measureAs } from "./redact-handoff.js";
 export { safeLine } from "./safe-line.js";

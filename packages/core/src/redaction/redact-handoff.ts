@@ -1,3 +1,4 @@
+import type { Format } from "../adapter/format.js";
 import type { Handoff, RedactedHandoff } from "../model/index.js";
 import { nameStrength } from "./names.js";
 import { isPlaceholder } from "./placeholders.js";
@@ -77,4 +78,9 @@ export function redactHandoff(handoff: Handoff): { handoff: RedactedHandoff; kin
     );
   }
   return { handoff: redacted, kinds: [...kinds].sort() };
+}
+
+/** Counts a handoff as a format would write it. No text comes back, so the handoff need not be redacted yet. */
+export function measureAs(format: Pick<Format, "render">): (handoff: Handoff) => number {
+  return (handoff) => format.render(handoff as RedactedHandoff).length;
 }

@@ -1,11 +1,12 @@
-import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
+import type { RedactedHandoff } from "@baton-handoff/core";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
 import { markHandoff } from "@baton-handoff/core/internal/model";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { plainText, realPath } from "@baton-handoff/core/internal/system";
 import { hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { findSubject } from "../pass/subject.js";
-import { budgetOf, measureAs, saveHandoff } from "../saving/save.js";
+import { budgetOf, saveHandoff } from "../saving/save.js";
 import { chooseTranscript } from "../sessions/choose.js";
 import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
 import type { Authority } from "./host.js";
@@ -78,7 +79,7 @@ export async function preparePacket(
       : { loaded: await loadSource(context, options.source), warnings: [] };
   const { loaded, sessionDrift } = found;
   const directory = realPath(found.sessionDirectory ?? loaded.handoff.workspace?.cwd ?? context.cwd);
-  const render = (handoff: Handoff): string => plainText(format.render(handoff as RedactedHandoff));
+  const render = (handoff: RedactedHandoff): string => plainText(format.render(handoff));
   const digest = hashOf(loaded.text, 16);
   const path = loaded.path ?? (await context.store.keep(`packet-${digest}.md`, render(loaded.handoff)));
   const name = loaded.stored?.id ?? path;

@@ -2,13 +2,14 @@ import { BatonError, type Handoff, type RedactedHandoff } from "@baton-handoff/c
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import type { CaptureInput } from "@baton-handoff/core/internal/capture";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
+import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { hasDrifted } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { verifyLoaded } from "../documents/verify.js";
 import { captureSession, findCheckpoint } from "../saving/checkpoint.js";
 import { withIndex } from "../saving/draft.js";
-import { type Composed, measureAs } from "../saving/save.js";
+import type { Composed } from "../saving/save.js";
 import { chooseTranscript, detectTranscript } from "../sessions/choose.js";
 import { type SessionSummary, sessionHosts } from "../sessions/list.js";
 import { studySession } from "../sessions/study.js";
