@@ -13,15 +13,25 @@ export interface Pickup {
   at: string;
 }
 
-/** `passed` is keyed by session id, and `resumed` by handoff id. */
-export type PickupKind = "passed" | "resumed";
+/** The folders of a record, and then its name without the extension. */
+type Key = readonly string[];
 
-function pickupName(key: string): string {
-  return `${key.replace(isAscii(key) ? /[^A-Za-z0-9-]/g : /[^\p{L}\p{N}-]/gu, "_")}.json`;
+function plainName(text: string): string {
+  return text.replace(isAscii(text) ? /[^A-Za-z0-9-]/g : /[^\p{L}\p{N}-]/gu, "_");
 }
 
-export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | undefined {
-  const path = join(stateDirectory(env), kind, pickupName(key));
+/** Two ids never share a name, even on a file system that ignores case. */
+function exactName(text: string): string {
+  return text.replace(/[^a-z0-9-]/g, (character) => `_${character.charCodeAt(0).toString(16)}_`);
+}
+
+/** Earlier versions knew a session by its id alone, and so does a handoff that names no host. */
+function passedKey(host: string | undefined, sessionId: string): Key {
+  return host ? ["passed", exactName(host), exactName(sessionId)] : ["passed", plainName(sessionId)];
+}
+
+function read(env: Env, key: Key): Pickup | undefined {
+  const path = `${join(stateDirectory(env), ...key)}.json`;
   try {
     // Most have none, and a listing asks for thousands.
     return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
@@ -31,11 +41,34 @@ export function readPickup(env: Env, kind: PickupKind, key: string): Pickup | un
 }
 
 /** Does nothing where the durable root is read-only, as in a sandbox. */
-export async function recordPickup(env: Env, kind: PickupKind, key: string, pickup: Pickup): Promise<void> {
+async function record(env: Env, key: Key, pickup: Pickup): Promise<void> {
   try {
-    const directory = makePrivateDirectory(batonHome(env), ".state", kind);
-    await replaceFile(join(directory, pickupName(key)), JSON.stringify(pickup));
+    const directory = makePrivateDirectory(batonHome(env), ".state", ...key.slice(0, -1));
+    await replaceFile(join(directory, `${key.at(-1)}.json`), JSON.stringify(pickup));
   } catch {
     // The handoff itself is safe, so the work goes on.
   }
+}
+
+/** When the session was last passed on. */
+export function readPassed(env: Env, host: string, sessionId: string): Pickup | undefined {
+  return read(env, passedKey(host, sessionId)) ?? read(env, passedKey(undefined, sessionId));
+}
+
+export function recordPassed(
+  env: Env,
+  host: string | undefined,
+  sessionId: string,
+  pickup: Pickup,
+): Promise<void> {
+  return record(env, passedKey(host, sessionId), pickup);
+}
+
+/** When the handoff was last picked up. */
+export function readResumed(env: Env, id: string): Pickup | undefined {
+  return read(env, ["resumed", plainName(id)]);
+}
+
+export function recordResumed(env: Env, pickup: Pickup): Promise<void> {
+  return record(env, ["resumed", plainName(pickup.id)], pickup);
 }

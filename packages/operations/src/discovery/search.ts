@@ -1,6 +1,6 @@
 import { BatonError } from "@baton-handoff/core";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { readPickup } from "@baton-handoff/core/internal/store";
+import { readResumed } from "@baton-handoff/core/internal/store";
 import {
   type Candidate,
   matchTerms,
@@ -53,7 +53,7 @@ function reasonsFor(context: Context, hit: Ranked, terms: readonly Term[], creat
     elsewhere: `another project (${repository ?? root ?? cwd ?? "unnamed"})`,
     unknown: undefined,
   };
-  const pickup = readPickup(context.env, "resumed", id);
+  const pickup = readResumed(context.env, id);
   const isStored = id !== path && !id.includes(":");
   const pickedUp = pickup?.to ? `passed to ${pickup.to}` : "resumed";
   const reasons = [

@@ -1,7 +1,7 @@
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { isThin, missingReferences } from "@baton-handoff/core/internal/documents/lint";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { recordPickup } from "@baton-handoff/core/internal/store";
+import { recordResumed } from "@baton-handoff/core/internal/store";
 import { clip, describeAge, oneLine, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
@@ -105,7 +105,7 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
     }) + closing;
 
   if (stored && options.record !== false)
-    await recordPickup(context.env, "resumed", stored.id, { id: stored.id, at: new Date().toISOString() });
+    await recordResumed(context.env, { id: stored.id, at: new Date().toISOString() });
   const warnings = [...loaded.warnings, ...describeRedaction(loaded.redacted)];
   const named = {
     id: stored?.id ?? null,

@@ -1,5 +1,5 @@
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { folderOf, recordPickup, topicOf } from "@baton-handoff/core/internal/store";
+import { folderOf, recordPassed, recordResumed, topicOf } from "@baton-handoff/core/internal/store";
 import { adapterNamed, type Context } from "../context.js";
 import { budgetOf, saveHandoff } from "../saving/save.js";
 import { launchHost, launchPrompt, launchQuoting, saveToHost } from "./deliver.js";
@@ -48,9 +48,9 @@ export async function pass(context: Context, given: PassOptions): Promise<Passed
       : await saveToHost(context, deliver, parcel, options);
   if (delivery.delivered) {
     const pickup = { id, to: labelOf(adapter), at: new Date().toISOString() };
-    const sessionId = composed.handoff.source?.sessionId;
-    await recordPickup(context.env, "resumed", id, pickup);
-    if (sessionId) await recordPickup(context.env, "passed", sessionId, pickup);
+    const { host, sessionId } = composed.handoff.source ?? {};
+    await recordResumed(context.env, pickup);
+    if (sessionId) await recordPassed(context.env, host, sessionId, pickup);
   }
   const warnings = [...(saved ?? composed).warnings, ...delivery.warnings];
   return { ...known, id, path, stopped: false, ...verification, session, saved, ...delivery, warnings };

@@ -98,7 +98,7 @@ export async function findSubject(context: Context, options: PassOptions): Promi
   if (typeof source !== "string") return documentSubject(context, options, source);
   const file = findFile(context, source);
   const isSession = file
-    ? isTranscriptName(file) || (await detectTranscript(sessionHosts(context), file))
+    ? isTranscriptName(file) || (await detectTranscript(context, sessionHosts(context), file))
     : !(await isSource(context, source));
   return isSession ? sessionSubject(context, options, source) : documentSubject(context, options, source);
 }

@@ -11,12 +11,36 @@ const endings: Readonly<Record<SessionEnding, string>> = {
   "mid-turn": "in mid-turn",
 };
 
-/** Codex's ids start with the time, so two sessions of one minute share their first eight characters. */
-function shortSessionId(id: string): string {
-  return id.slice(0, /^[0-9a-f]{8}-[0-9a-f]{4}-7/.test(id) ? 13 : 8);
+/** Enough of an id to tell it from sessions that Baton has not listed. A version 7 UUID starts with the time. */
+function leastLength(id: string): number {
+  const version = /^[0-9a-f]{8}-[0-9a-f]{4}-([0-9a-f])/i.exec(id)?.[1];
+  if (version) return version === "7" ? 13 : 8;
+  return id.length <= 16 ? id.length : 12;
+}
+
+function sharedLength(id: string, other = ""): number {
+  let length = 0;
+  while (length < id.length && id[length] === other[length]) length++;
+  return length;
+}
+
+/** For each id, the start of it that tells it from the others. */
+export function shortenIds(ids: readonly string[]): Map<string, string> {
+  const sorted = [...new Set(ids)].sort();
+  return new Map(
+    sorted.map((id, index) => {
+      const shared = Math.max(sharedLength(id, sorted[index - 1]), sharedLength(id, sorted[index + 1]));
+      return [id, id.slice(0, Math.max(leastLength(id), shared + 1))];
+    }),
+  );
+}
+
+export function shortIdOf({ id, shortId }: { id: string; shortId?: string }): string {
+  return shortId ?? id.slice(0, leastLength(id));
 }
 
 /** `Claude Code session c37f4069, 2 min ago, ended at a usage limit`. */
-export function describeSession({ hostLabel, id, updatedAt, ending }: SessionSummary): string {
-  return `${hostLabel} session ${shortSessionId(id)}, ${describeAge(updatedAt)}, ${endings[ending]}`;
+export function describeSession(session: SessionSummary): string {
+  const { hostLabel, updatedAt, ending } = session;
+  return `${hostLabel} session ${shortIdOf(session)}, ${describeAge(updatedAt)}, ${endings[ending]}`;
 }

@@ -2,21 +2,34 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionInfo } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { requestIn } from "@baton-handoff/core/internal/kit";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { type Pickup, readPickup } from "@baton-handoff/core/internal/store";
-import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
+import { type Pickup, readPassed } from "@baton-handoff/core/internal/store";
+import { messageOf, pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { type AdapterWith, adapterNamed, adaptersWith, type Context } from "../context.js";
+import { shortenIds, shortIdOf } from "./describe.js";
 
 export type SessionHost = AdapterWith<"sessions">;
 
+/** Which session to read: its host, the file that holds it, and its id unless only a file was named. */
+export interface SessionRef {
+  adapter: SessionHost;
+  path: string;
+  id?: string;
+  shortId?: string;
+}
+
 export interface HostSession extends SessionInfo {
   adapter: SessionHost;
+  shortId?: string;
 }
 
 export interface SessionSummary extends SessionInfo {
   host: string;
   hostLabel: string;
+  /** The start of `id` that tells it from the other sessions. */
+  shortId?: string;
   /** The handoff that it was last passed on as. */
   passed?: Pickup;
 }
@@ -44,7 +57,7 @@ export function sessionHosts(context: Context, host?: string): SessionHost[] {
   return host ? [adapterNamed(context, host, "sessions")] : adaptersWith(context, "sessions");
 }
 
-/** Newest first. */
+/** Newest first. A host that fails, or a session that cannot be read, is a warning. */
 export async function findSessions(
   context: Context,
   hosts: readonly SessionHost[],
@@ -52,35 +65,53 @@ export async function findSessions(
 ): Promise<HostSession[]> {
   // The hosts are read side by side, and the slowest sets the pace.
   const shares = hosts.map(() => 0);
-  const lists = hosts.map(async (adapter, index) => {
-    const { cwd, env } = context;
+  const lists = hosts.map(async (adapter, index): Promise<HostSession[]> => {
+    const { cwd, env, warn: onWarning } = context;
     const onProgress = (share: number): void => {
       shares[index] = share;
       context.onProgress?.(Math.min(...shares));
     };
-    const sessions = await adapter.sessions.list({ cwd, env, onProgress, ...query });
-    shares[index] = 1;
-    return sessions.map((session) => Object.assign(session, { adapter }));
+    try {
+      const sessions = await adapter.sessions.list({ cwd, env, onProgress, onWarning, ...query });
+      return sessions.map((session) => ({ ...session, adapter }));
+    } catch (error) {
+      context.warn(`The sessions of ${labelOf(adapter)} could not be listed: ${messageOf(error)}`);
+      return [];
+    } finally {
+      shares[index] = 1;
+    }
   });
-  const { within } = query;
-  return (await Promise.all(lists))
-    .flat()
+  const { within, id = "" } = query;
+  const listed = (await Promise.all(lists)).flat().filter((session) => session.id.startsWith(id));
+  const shortIds = shortenIds(listed.map((session) => session.id));
+  for (const session of listed) session.shortId = shortIds.get(session.id);
+  return listed
     .filter((session) => within === undefined || session.cwd === within || isInWorktree(within, session.cwd))
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 }
 
-/** What may be shown of a session: its request is redacted before it is cut. */
+/** What may be shown of a session: its request is without Baton's marks, and is redacted before it is cut. */
 export function summarizeSession(
   context: Context,
   adapter: SessionHost,
-  session: SessionInfo,
+  session: SessionInfo & { shortId?: string },
 ): SessionSummary {
   const { id, path, cwd, commit, updatedAt, ending, headless } = session;
-  const branch = session.branch && redactText(session.branch).text;
-  const lastRequest = session.lastRequest && safeLine(session.lastRequest);
-  const passed = readPickup(context.env, "passed", id);
-  const [host, hostLabel] = [adapter.name, labelOf(adapter)];
-  return { host, hostLabel, id, path, cwd, branch, commit, updatedAt, ending, headless, lastRequest, passed };
+  return {
+    host: adapter.name,
+    hostLabel: labelOf(adapter),
+    id,
+    shortId: shortIdOf(session),
+    path,
+    cwd,
+    branch: session.branch && redactText(session.branch).text,
+    commit,
+    updatedAt,
+    ending,
+    headless,
+    lastRequest: safeLine(requestIn(session.lastRequest ?? "")) || undefined,
+    passed: readPassed(context.env, adapter.name, id),
+  };
 }
 
 export async function listSessions(
