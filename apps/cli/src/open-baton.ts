@@ -4,6 +4,7 @@ import { type Baton, createBaton } from "@baton-handoff/operations";
 import manifest from "../package.json" with { type: "json" };
 import { adapters } from "./adapters.js";
 import { tuneForLongRun } from "./start/tuning.js";
+import { warn } from "./terminal/output.js";
 import { reportProgress } from "./terminal/progress.js";
 
 export const version: string = manifest.version;
@@ -17,6 +18,7 @@ export function openBaton(cwd?: string): Baton {
     runtime: { directory: dirname(script), version },
     // A plugin's copy runs with no `baton` on PATH.
     command: findProgram("baton", process.env) ? ["baton"] : ["node", script],
+    onWarning: (message) => warn([message]),
     onProgress(share) {
       tuneForLongRun();
       reportProgress(share);

@@ -2,7 +2,7 @@ import { scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 import { handleEvent } from "../src/lifecycle/index.js";
 import { readHookSettings } from "../src/lifecycle/settings.js";
-import { recordPickup } from "../src/store/index.js";
+import { recordPassed } from "../src/store/index.js";
 import { settingsPath, settingsSchema } from "../src/store/settings/index.js";
 
 /** A host of the test's own, which counts bytes and repeats the health instruction. */
@@ -116,7 +116,7 @@ test("a nearly spent quota warns once and saves the session", async () => {
 test("a session is told once of each pass, unless the work is coming back", async () => {
   const { env, send } = host();
   const pass = (ago) =>
-    recordPickup(env, "passed", "s1", {
+    recordPassed(env, "test", "s1", {
       id: "shop/x",
       to: "Codex",
       at: new Date(Date.now() - ago).toISOString(),

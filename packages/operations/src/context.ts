@@ -3,6 +3,7 @@ import { type Adapter, BatonError, type Env, type Host, type Place } from "@bato
 import { Store } from "@baton-handoff/core/internal/store";
 import { typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
+import { redactText } from "@baton-handoff/core/redaction";
 
 /** The built CLI, which plugins carry a copy of. */
 export interface Runtime {
@@ -23,6 +24,8 @@ export interface BatonOptions<Hosts extends Host = Adapter> {
   command?: readonly string[];
   /** Called now and then during long work, with the share done from 0 to 1. */
   onProgress?(share: number): void;
+  /** Told of warnings that the result has no place for, as when `sessions` cannot read one host. */
+  onWarning?(message: string): void;
 }
 
 /** What one operation works with. */
@@ -30,6 +33,9 @@ export interface Context extends Place, Omit<BatonOptions<Host>, "env" | "cwd"> 
   command: readonly string[];
   store: Store;
   project(): Promise<Project>;
+  /** What `warn` was told. It joins the result's warnings, or else goes to `onWarning`. */
+  warnings: string[];
+  warn(message: string): void;
 }
 
 export function createContext(options: BatonOptions<Host>): Context {
@@ -40,6 +46,7 @@ export function createContext(options: BatonOptions<Host>): Context {
   }
   const sandboxTemps = options.adapters.flatMap((adapter) => adapter.sandboxTemps?.(place.env) ?? []);
   let project: Promise<Project> | undefined;
+  const warnings: string[] = [];
   return {
     ...options,
     ...place,
@@ -48,6 +55,11 @@ export function createContext(options: BatonOptions<Host>): Context {
     project: () => {
       project ??= findProject(place);
       return project;
+    },
+    warnings,
+    warn: (message) => {
+      const { text } = redactText(message);
+      if (!warnings.includes(text)) warnings.push(text);
     },
   };
 }

@@ -54,10 +54,13 @@ export type Baton = { [Name in keyof typeof operations]: Bound<(typeof operation
 };
 
 /** A warning may name a file or repeat what git said, and either can hold a secret. */
-function withCleanWarnings(result: unknown): unknown {
+function withCleanWarnings(context: Context, result: unknown): unknown {
   const warnings = (result as { warnings?: string[] } | undefined)?.warnings;
   return warnings
-    ? { ...(result as object), warnings: warnings.map((line) => redactText(line).text) }
+    ? {
+        ...(result as object),
+        warnings: [...context.warnings.splice(0), ...warnings.map((line) => redactText(line).text)],
+      }
     : result;
 }
 
@@ -68,7 +71,11 @@ export function createBaton(options: BatonOptions<Host>): Baton {
       // A fresh context each time: a server outlives branches and commits.
       const context = createContext(options);
       await context.store.adopt();
-      return withCleanWarnings(await operation(context, ...args));
+      try {
+        return withCleanWarnings(context, await operation(context, ...args));
+      } finally {
+        for (const warning of context.warnings) options.onWarning?.(warning);
+      }
     };
   const bound = Object.entries(operations).map(([name, operation]) => [name, bind(operation)]);
   return {

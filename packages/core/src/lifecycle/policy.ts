@@ -1,6 +1,6 @@
 import type { HookEvent, HookReply, ToolCall } from "../adapter/index.js";
 import { splitMarks } from "../model/index.js";
-import { readPickup } from "../store/index.js";
+import { readPassed } from "../store/index.js";
 import { describeAge } from "../system/index.js";
 import { describeFragileWork, runsBaton } from "./calls.js";
 import { type Lifecycle, type Moment, openMemory } from "./context.js";
@@ -32,7 +32,7 @@ async function watchContext(moment: Moment): Promise<HookReply> {
 }
 
 function tellPassedOn({ event, env, host, memory }: Moment, prompt: string): HookReply {
-  const pass = readPickup(env, "passed", event.sessionId);
+  const pass = readPassed(env, host, event.sessionId);
   // A marked prompt is the work coming back.
   if (!pass || !memory.claim(`passed-${pass.at}`) || splitMarks(prompt).ids.length > 0) return {};
   const notice = `Baton: this session was passed on to ${pass.to ?? "another agent"} ${describeAge(pass.at)}, as ${pass.id}.`;

@@ -1,6 +1,6 @@
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { recordPickup } from "@baton-handoff/core/internal/store";
+import { recordPassed, recordResumed } from "@baton-handoff/core/internal/store";
 import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import {
@@ -73,8 +73,8 @@ async function changeOver(
   await recordProgress(attempt, connection, { ...transfer, working, sourceGoal: state.goal });
 
   const pickup = { id: transfer.id, to: `a fresh ${labelOf(host)} thread`, at: new Date().toISOString() };
-  await recordPickup(context.env, "resumed", transfer.id, pickup);
-  if (threadId) await recordPickup(context.env, "passed", threadId, pickup);
+  await recordResumed(context.env, pickup);
+  if (threadId) await recordPassed(context.env, host.name, threadId, pickup);
   if (!threadId && !options.archive) return undefined;
   return closeSource(closing, state, caller === threadId ? 0 : turnWaits.briefMs);
 }

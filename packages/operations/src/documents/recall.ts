@@ -1,8 +1,8 @@
 import { BatonError, type Source } from "@baton-handoff/core";
 import { findPassages, type Passage } from "@baton-handoff/core/internal/capture";
 import type { Context } from "../context.js";
-import { detectTranscript, type Transcript } from "../sessions/choose.js";
-import { findSessions, sessionHosts } from "../sessions/list.js";
+import { detectTranscript } from "../sessions/choose.js";
+import { findSessions, type SessionRef, sessionHosts } from "../sessions/list.js";
 import { loadSource } from "../sources/load.js";
 import { loadAncestry } from "../sources/parents.js";
 import { findFile, type SourceInput } from "../sources/read.js";
@@ -17,10 +17,10 @@ export interface Recalled {
 async function findTranscript(
   context: Context,
   { transcript, sessionId }: Source,
-): Promise<Transcript | undefined> {
+): Promise<SessionRef | undefined> {
   const hosts = sessionHosts(context);
   const path = transcript && findFile(context, transcript);
-  if (path) return detectTranscript(hosts, path);
+  if (path) return detectTranscript(context, hosts, path);
   return sessionId ? (await findSessions(context, hosts, { id: sessionId }))[0] : undefined;
 }
 

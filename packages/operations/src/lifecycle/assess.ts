@@ -12,7 +12,7 @@ import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import { findCallingSession } from "../sessions/choose.js";
+import { findCallingSession } from "../sessions/calling.js";
 import { findSessions, type HostSession, sessionHosts } from "../sessions/list.js";
 
 /** With neither a fill nor a count of compactions, the session is measured. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
-import { readPickup, recordPickup } from "@baton-handoff/core/internal/store";
+import { readResumed, recordResumed } from "@baton-handoff/core/internal/store";
 import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
 import { projectHandoffs, sessionHandoffs } from "../discovery/stored.js";
@@ -45,7 +45,7 @@ async function listRecent(context: Context): ReturnType<LifecycleWork["listRecen
     const [latest] = handoffs;
     if (!latest || latest.metadata?.status === "complete") return [];
     const taken = handoffs.some(
-      ({ id }) => Date.parse(readPickup(context.env, "resumed", id)?.at ?? "") >= latest.time,
+      ({ id }) => Date.parse(readResumed(context.env, id)?.at ?? "") >= latest.time,
     );
     return taken ? [] : [{ id: latest.id, createdAt: new Date(latest.time).toISOString() }];
   });
@@ -60,8 +60,7 @@ export function createLifecycleWork(options: BatonOptions): LifecycleWork {
   return {
     save: async (job) => saveSession(await open(job.cwd), job),
     restore: async (query) => restoreSession(await open(query.cwd), query),
-    notePickup: async (id) =>
-      recordPickup(options.env ?? process.env, "resumed", id, { id, at: new Date().toISOString() }),
+    notePickup: async (id) => recordResumed(options.env ?? process.env, { id, at: new Date().toISOString() }),
     listRecent: async (cwd) => listRecent(await open(cwd)),
   };
 }

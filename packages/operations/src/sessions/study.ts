@@ -11,8 +11,7 @@ import {
 } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { loadParents } from "../sources/parents.js";
-import type { Transcript } from "./choose.js";
-import { isInWorktree, type SessionSummary, summarizeSession } from "./list.js";
+import { isInWorktree, type SessionRef, type SessionSummary, summarizeSession } from "./list.js";
 
 /** Everything that a transcript and git say about a session. */
 export interface Study {
@@ -36,7 +35,7 @@ export async function currentTree(context: Context, ignore?: Ignored): Promise<W
   return inspectWork(context, await context.project(), ignore);
 }
 
-export async function studySession(context: Context, { adapter, path }: Transcript): Promise<Study> {
+export async function studySession(context: Context, { adapter, path }: SessionRef): Promise<Study> {
   const { cwd, env, onProgress } = context;
   // Reading hardly yields, so git has to be started first if it is to run meanwhile.
   const project = await context.project();
