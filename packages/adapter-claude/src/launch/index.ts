@@ -1,4 +1,6 @@
-import type { Launch, Launcher, LaunchRequest } from "@baton-handoff/core";
+import { randomUUID } from "node:crypto";
+import type { Launch, Launcher, LaunchRequest, StartRequest } from "@baton-handoff/core";
+import { hasFlag } from "@baton-handoff/core/internal/kit";
 import { readSettingsFiles } from "../settings/index.js";
 
 /** Claude Code attaches a file through its Read tool, which cuts or refuses a longer one. */
@@ -27,19 +29,36 @@ function canAttach(request: LaunchRequest): boolean {
   );
 }
 
-async function prepare(request: LaunchRequest): Promise<Launch> {
-  const options = [
-    ...(request.headless ? ["-p"] : []),
-    ...(request.resumeSession ? ["--resume", request.resumeSession] : []),
-    ...request.args,
-    // List flags such as --allowedTools would swallow the prompt.
-    "--",
-  ];
-  const prompt = defuseMentions(request.prompt);
-  const launch = { command: request.program, warnings: [] };
-  return canAttach(request)
-    ? { ...launch, args: [...options, `${prompt} @"${request.file}"`] }
-    : { ...launch, args: [...options, prompt], stdin: defuseMentions(request.text) };
+/** The command line up to the prompt. Under supervision the session's id is settled beforehand. */
+function launchWith(request: StartRequest, prompt: string | undefined): Launch {
+  const { resumeSession, supervised, args } = request;
+  const choosesSession = hasFlag(args, "--resume", "-r", "--continue", "-c", "--session-id", "--from-pr");
+  const newId = supervised && !resumeSession && !choosesSession ? randomUUID() : undefined;
+  return {
+    command: request.program,
+    args: [
+      ...(request.headless ? ["-p"] : []),
+      ...(resumeSession ? ["--resume", resumeSession] : []),
+      ...(newId ? ["--session-id", newId] : []),
+      ...args,
+      // List flags such as --allowedTools would swallow the prompt.
+      ...(prompt === undefined ? [] : ["--", prompt]),
+    ],
+    sessionId: supervised ? (resumeSession ?? newId) : undefined,
+    warnings: [],
+  };
 }
 
-export const claudeLauncher: Launcher = { kind: "launch", program: "claude", prepare };
+async function prepare(request: LaunchRequest): Promise<Launch> {
+  const prompt = defuseMentions(request.prompt);
+  return canAttach(request)
+    ? launchWith(request, `${prompt} @"${request.file}"`)
+    : { ...launchWith(request, prompt), stdin: defuseMentions(request.text) };
+}
+
+export const claudeLauncher: Launcher = {
+  kind: "launch",
+  program: "claude",
+  prepare,
+  start: async (request) => launchWith(request, request.prompt),
+};

@@ -4,4 +4,5 @@ export const codexLauncher: Launcher = {
   kind: "launch",
   program: "codex",
   prepare: async (request) => (await import("./prepare.js")).prepareLaunch(request),
+  start: async (request) => (await import("./prepare.js")).prepareStart(request),
 };

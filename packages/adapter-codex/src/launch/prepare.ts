@@ -1,4 +1,4 @@
-import { BatonError, type Launch, type LaunchRequest } from "@baton-handoff/core";
+import { BatonError, type Launch, type LaunchRequest, type StartRequest } from "@baton-handoff/core";
 import { isLoaded, joinDaemon, readGoal, startPrivateServer, withServer } from "../app-server/index.js";
 import { defuseMentions } from "./defuse.js";
 import { appendToThread, seedThread } from "./seed.js";
@@ -12,7 +12,7 @@ interface Target {
   inDaemon?: boolean;
 }
 
-function launchWith(request: LaunchRequest, target: Target | undefined, prompt: string): Launch {
+function launchWith(request: StartRequest, target: Target | undefined, prompt: string | undefined): Launch {
   const [subcommand, ...thread] = target?.open ?? [];
   const verb = subcommand ? [subcommand] : [];
   const daemon = target?.inDaemon ? ["--remote", "unix://"] : [];
@@ -26,7 +26,7 @@ function launchWith(request: LaunchRequest, target: Target | undefined, prompt: 
   // `exec` waits for stdin to end even when the prompt is an argument.
   return request.headless
     ? { ...launch, args: [...args, "-"], stdin: prompt }
-    : { ...launch, args: [...args, prompt] };
+    : { ...launch, args: prompt === undefined ? args : [...args, prompt] };
 }
 
 function launchInline(request: LaunchRequest, target: Target | undefined, reason: string): Launch {
@@ -69,6 +69,11 @@ async function launchBack(request: LaunchRequest, threadId: string): Promise<Lau
     if (!(error instanceof BatonError)) throw error;
     return launchInline(request, target, error.message);
   }
+}
+
+export function prepareStart(request: StartRequest): Launch {
+  const { resumeSession, prompt } = request;
+  return launchWith(request, resumeSession ? { open: ["resume", resumeSession] } : undefined, prompt);
 }
 
 /** Puts the handoff in a thread, where nothing in it is expanded, or failing that in the prompt, defused. */

@@ -41,14 +41,23 @@ export interface Launch {
   env?: Env;
   /** The session that it will work in, where that is known beforehand. */
   sessionId?: string;
+  /** Files and folders that were written for this launch alone. Baton removes them when the host exits. */
+  temporary?: string[];
   warnings: string[];
 }
 
-/** How a headless run ended. */
+/** How a host's process ended. */
 export interface HostExit {
+  /** Null when a signal ended it. */
   code: number | null;
-  /** The end of what it wrote to standard error. */
+  /** The end of what a headless run wrote to standard error. */
   stderr: string;
+}
+
+/** A host that Baton has started. */
+export interface HostProcesses extends Place {
+  /** Its process and those below it, parents first. */
+  pids: readonly number[];
 }
 
 /** Delivery to a host that is started with the handoff in hand. */
@@ -59,6 +68,8 @@ export interface Launcher {
   prepare(request: LaunchRequest): Promise<Launch>;
   /** Starts the host with no handoff. */
   start?(request: StartRequest): Promise<Launch>;
+  /** The id of the session that these processes have open now, where the host leaves a trace of that. */
+  currentSession?(host: HostProcesses): Promise<string | undefined>;
   /** For a host that records no limit in its session: the ending that its exit shows, if any. */
   readExit?(exit: HostExit): Pick<SessionInfo, "ending" | "resetsAt"> | undefined;
 }
