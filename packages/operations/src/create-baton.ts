@@ -11,6 +11,7 @@ import { validate } from "./documents/validate.js";
 import { verify } from "./documents/verify.js";
 import { doctor } from "./install/doctor.js";
 import { install, uninstall } from "./install/install.js";
+import { type StartOptions, startHost } from "./launch/start.js";
 import { lifecycleOperations } from "./lifecycle/index.js";
 import { pass } from "./pass/pass.js";
 import { capture } from "./saving/capture.js";
@@ -22,6 +23,7 @@ const operations = {
   capture,
   create,
   pass,
+  start: (context: Context, options: StartOptions) => startHost(context, options),
   resume,
   verify,
   show,
