@@ -10,9 +10,9 @@ import {
   numberedNames,
   tempDirectory,
 } from "@baton-handoff/core/internal/system";
-import { findProject as findRepository } from "@baton-handoff/core/internal/workspace";
+import { findProject } from "@baton-handoff/core/internal/workspace";
 import { octopusFormat } from "./format/index.js";
-import { findProject } from "./project.js";
+import { findOctopusRoot } from "./project.js";
 import { checkSkills } from "./skills.js";
 
 /** Characters: two screens of 50 lines of 80. */
@@ -38,12 +38,12 @@ export async function saveDocument(request: SaveRequest): Promise<Receipt> {
     measure: measureAs(octopusFormat),
     keep: ["goal", "user", "constraints", "next", "skills"],
   });
-  const { root } = await findRepository(request);
+  const { root } = await findProject(request);
   const ticketSized = `It is longer than two screens, so it was cut; \`baton show ${id}\` prints all of it. Work of this size needs a lasting record: use /octopus:doc-spec or doc-prd.`;
   const warnings = [
     ...(cut ? [ticketSized] : []),
     ...missingReferences(handoff, root).map((path) => `It refers to ${path}, which does not exist.`),
-    ...checkSkills(handoff, findProject(cwd), env),
+    ...checkSkills(handoff, findOctopusRoot(cwd), env),
   ];
   const path = await writeToTemp(resolve(cwd, tempDirectory(env)), octopusFormat.render(handoff));
   return { message: path, path, warnings };

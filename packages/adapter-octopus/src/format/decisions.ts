@@ -1,5 +1,5 @@
-// Octopus does not let a decision made only in chat pass for a recorded one. The flag is a line after
-// the list, so the decisions themselves stay word for word.
+// Octopus wants a decision that no document records to be flagged. The flag is a line after the list,
+// so the decisions themselves stay word for word.
 
 import { findCode } from "@baton-handoff/core/internal/documents/markdown";
 

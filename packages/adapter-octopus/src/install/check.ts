@@ -8,7 +8,7 @@ import {
   normalizeDocument,
   readFileText,
 } from "@baton-handoff/core/internal/system";
-import { findProject, manifestName } from "../project.js";
+import { findOctopusRoot, manifestName } from "../project.js";
 import { checkClaudePlugin } from "./claude-plugin.js";
 import { command, invocation, projectFiles } from "./files.js";
 import { hasCommand } from "./manifest.js";
@@ -57,7 +57,7 @@ async function checkProject(root: string | undefined, request: InstallRequest): 
 }
 
 export async function checkInstall(request: InstallRequest): Promise<Check[]> {
-  const root = findProject(request.cwd);
+  const root = findOctopusRoot(request.cwd);
   const project = await checkProject(root, request).catch((error: unknown): Check[] => {
     if (!(error instanceof BatonError)) throw error;
     return [{ status: "problem", message: error.message }];

@@ -3,8 +3,8 @@ import type { BundledFile, InstallRequest } from "@baton-handoff/core/internal/a
 const stepsPath = ".octopus/baton.md";
 
 /**
- * The manifest is committed, so `run` holds no path of this machine, and nothing that the user
- * types reaches a shell. An entry has no room for a prompt, so it prints one.
+ * An Octopus command can only run a shell line, so this one prints the steps for the model to follow.
+ * The manifest is committed, so the line holds no path of this machine. It takes no text from the user.
  */
 export const command = {
   name: "baton",

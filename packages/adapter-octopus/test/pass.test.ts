@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { expect, test } from "vitest";
 
 const draft = `# Weigh parcels
@@ -35,13 +36,14 @@ function setUp(text = draft) {
   user.write("docs/specs/postage.md", "Zone 1 costs 3.20.\n");
   const path = user.write(join(user.base, "draft.md"), text);
   const saved = () => readdirSync(user.temp).map((name) => join(user.temp, name));
-  return { ...user, path, saved };
+  const library = libraryFor(user);
+  return { ...user, library, path, saved };
 }
 
-test("saves a private document in the temp directory, prints its path and checks what it names", () => {
-  const { baton, path, saved, read, git, temp } = setUp();
+test("saves a private document in the temp directory, prints its path and checks what it names", async () => {
+  const { baton, library, path, saved, read, git, temp } = setUp();
   const focus = "Tubes first; keep $RATE & `grams` as they are";
-  const { id } = baton(["create", path, "--focus", focus, "--json"]).json();
+  const { id } = await library.create({ draft: path, focus });
   const before = git("status", "--porcelain");
   const { stdout, stderr, status } = baton(["pass", "octopus", id]);
 
@@ -65,49 +67,57 @@ test("saves a private document in the temp directory, prints its path and checks
   expect(stderr).not.toContain("docs/specs/postage.md");
 });
 
-test("never overwrites", () => {
-  const { baton, path, saved, write, read, temp } = setUp();
+test("never overwrites", async () => {
+  const { library, path, saved, write, read, temp } = setUp();
   const stamp = (second: number) =>
     new Date(Date.now() + second * 1000).toISOString().replace(/[-:]|\.\d+/g, "");
   const taken = Array.from({ length: 120 }, (_, second) =>
     write(join(temp, `octopus-handoff-${stamp(second)}.md`), "Mine."),
   );
-  baton(["pass", "octopus", path]);
+  await library.pass({ host: "octopus", source: path });
   expect(new Set(taken.map(read))).toEqual(new Set(["Mine."]));
   expect(saved().filter((file) => !taken.includes(file))).toEqual([expect.stringMatching(/Z-2\.md$/)]);
 });
 
-test("cuts ticket-sized work to two screens, redacted, and points to doc-spec", () => {
+test("cuts ticket-sized work to two screens, redacted, and points to doc-spec", async () => {
   const token = ["ghp", "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"].join("_");
   const steps = Array.from({ length: 400 }, (_, index) => `- Weighed parcel ${index} on the new scale.`).join(
     "\n",
   );
-  const { baton, path, saved, read } = setUp(
+  const { library, path, saved, read } = setUp(
     `${draft}\n## Constraints\nDo not use ${token} again.\n\n## Done\n${steps}\n`,
   );
-  expect(baton(["pass", "octopus", path]).stderr).toMatch(/longer than two screens.*doc-spec or doc-prd/);
+  expect((await library.pass({ host: "octopus", source: path })).warnings.join()).toMatch(
+    /longer than two screens.*doc-spec or doc-prd/,
+  );
   const text = read(saved()[0]);
   expect(text.length).toBeLessThanOrEqual(8000);
   for (const kept of ["Do not use <REDACTED> again.", "Give tubes a weight.", "4. `debug`"])
     expect(text).toContain(kept);
 });
 
-test("an unwritable temp directory is named, and the handoff stays in the store", () => {
-  const { baton, path, base } = setUp();
-  const { id } = baton(["create", path, "--json"]).json();
-  const result = baton(["pass", "octopus", id], { env: { TMPDIR: join(base, "gone") } });
-  expect(result).toMatchObject({ status: 2, stderr: expect.stringMatching(/Cannot write .*gone.*TMPDIR/) });
-  expect(baton(["show", id]).status).toBe(0);
+test("an unwritable temp directory is named, and the handoff stays in the store", async () => {
+  const { library, path, base } = setUp();
+  const { id } = await library.create({ draft: path });
+  const passing = library.with({ env: { TMPDIR: join(base, "gone") } }).pass({ host: "octopus", source: id });
+  await expect(passing).rejects.toMatchObject({
+    code: "unwritable",
+    message: expect.stringMatching(/Cannot write .*gone.*TMPDIR/),
+  });
+  expect((await library.show(id)).id).toBe(id);
 });
 
-test("a handoff that Octopus's own skill wrote is found, resumed and passed on", () => {
-  const { baton, write, temp } = scratch();
+test("a handoff that Octopus's own skill wrote is found, resumed and passed on", async () => {
+  const { write, temp, ...user } = scratch();
+  const library = libraryFor(user);
   const path = write(
     join(temp, "octopus-handoff-1766000000.md"),
     "# Handoff: postage zones\n\n**Session summary**\nIslands have no zone yet.\n\n**Suggested next skills:**\n1. `debug` — the island lookup\n",
   );
   write(join(temp, "notes.md"), "# Postage zones\n");
-  expect(baton(["list", "--json"]).json()).toMatchObject([{ path }]);
-  expect(baton(["resume", path]).stdout).toMatch(/Islands have no zone yet[\s\S]*`debug`/);
-  expect(baton(["pass", "codex", path, "--print"]).stdout).toContain("1. `debug` — the island lookup");
+  expect((await library.list()).hits).toMatchObject([{ path }]);
+  expect((await library.resume(path)).text).toMatch(/Islands have no zone yet[\s\S]*`debug`/);
+  expect((await library.pass({ host: "codex", source: path, print: true })).text).toContain(
+    "1. `debug` — the island lookup",
+  );
 });
