@@ -2,7 +2,7 @@ import type { Adapter } from "@baton-handoff/core";
 import { gsdFormat } from "./format/index.js";
 import { gsdInstaller } from "./install.js";
 import { gsdLocations } from "./locations.js";
-import { findProject, isState } from "./project.js";
+import { findGsdProject, isState } from "./project.js";
 
 export function gsdAdapter(): Adapter {
   return {
@@ -24,7 +24,7 @@ export function gsdAdapter(): Adapter {
     records: {
       read: async (reference, place) => (await import("./records.js")).readRecord(reference, place),
       async list({ cwd, env }) {
-        const project = findProject(cwd);
+        const project = findGsdProject(cwd);
         return project ? (await import("./records.js")).listRecords(project, env) : [];
       },
     },

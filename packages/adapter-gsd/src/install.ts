@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BundledFile, Check, Installer, InstallRequest } from "@baton-handoff/core/internal/adapter";
 import { BatonError, holdsFiles, homeDirectory, shellLine } from "@baton-handoff/core/internal/system";
-import { findProject } from "./project.js";
+import { findGsdProject } from "./project.js";
 import { invocation, skillName, writeSkill } from "./skill.js";
 
 const reinstall = "Run: baton install gsd";
@@ -49,7 +49,7 @@ function checkSkill(request: InstallRequest): Check {
 
 /** Reads the database and the server's entry, and starts nothing. */
 async function checkProject({ cwd, env }: InstallRequest): Promise<Check[]> {
-  const project = findProject(cwd);
+  const project = findGsdProject(cwd);
   if (!project) return [];
   const { readState } = await import("./database/index.js");
   const { readLaunchEntry } = await import("./save/launch-entry.js");

@@ -49,7 +49,7 @@ function asWorktree(workRoot: string): Project | undefined {
   return database ? { root: mainCheckoutOf(workRoot) ?? dirname(owner), workRoot, database } : undefined;
 }
 
-export function findProject(cwd: string): Project | undefined {
+export function findGsdProject(cwd: string): Project | undefined {
   const roots = candidateRoots(cwd);
   const worktree = roots.map(asWorktree).find(Boolean);
   if (worktree) return worktree;
@@ -60,8 +60,8 @@ export function findProject(cwd: string): Project | undefined {
   return undefined;
 }
 
-export function requireProject(cwd: string): Project {
-  const project = findProject(cwd);
+export function requireGsdProject(cwd: string): Project {
+  const project = findGsdProject(cwd);
   if (project) return project;
   throw new BatonError(
     "not-found",

@@ -3,10 +3,10 @@ import type { Records } from "@baton-handoff/core/internal/adapter";
 import { BatonError, type Env } from "@baton-handoff/core/internal/system";
 import { type Checkpoint, findUnit, isHead, readState, type State } from "./database/index.js";
 import { readCheckpoint } from "./format/checkpoint.js";
-import { type Project, requireProject } from "./project.js";
+import { type Project, requireGsdProject } from "./project.js";
 import { isSameUnit, listSome, parseUnit } from "./unit.js";
 
-/** A unit names the head of its chain; `@N` names an earlier link. */
+/** A unit alone names its newest checkpoint, and `UNIT@N` an earlier one. */
 function referenceOf(checkpoint: Checkpoint): string {
   return isHead(checkpoint) ? checkpoint.unit : `${checkpoint.unit}@${checkpoint.sequence}`;
 }
@@ -57,7 +57,7 @@ function findNamed(reference: string, state: State): Checkpoint {
 }
 
 export const readRecord: Records["read"] = async (reference, { cwd, env }) => {
-  const state = await readState(requireProject(cwd), env);
+  const state = await readState(requireGsdProject(cwd), env);
   const checkpoint = reference ? findNamed(reference, state) : findResumed(state);
   const stale = describeStaleness(checkpoint);
   const warnings = stale ? [`GSD would not resume from this checkpoint: ${stale}.`] : [];

@@ -6,12 +6,12 @@ import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { readState } from "../src/database/index.js";
-import { findProject, requireProject } from "../src/project.js";
+import { findGsdProject, requireGsdProject } from "../src/project.js";
 import { parseUnit, splitUnit } from "../src/unit.js";
 import { addCheckpoint, addEvent, createDatabase, planUnit } from "./support/database.mjs";
 import { gsdProject } from "./support/project.js";
 
-const read = ({ cwd, env }) => readState(requireProject(cwd), env);
+const read = ({ cwd, env }) => readState(requireGsdProject(cwd), env);
 const setStatus = (unit: string, status: string) =>
   `UPDATE workflow_item_lifecycles SET lifecycle_status = '${status}' WHERE lifecycle_id = '${unit}';`;
 
@@ -80,13 +80,13 @@ describe("the project", () => {
   test("is found from a subdirectory, but not from another repository inside it", () => {
     const project = gsdProject();
     const deep = dirname(project.write("src/parcels/weigh.ts", ""));
-    expect(findProject(deep)).toEqual({
+    expect(findGsdProject(deep)).toEqual({
       root: project.cwd,
       workRoot: project.cwd,
       database: project.database,
     });
     project.git("init", "-q", "src");
-    expect(findProject(deep)).toBeUndefined();
+    expect(findGsdProject(deep)).toBeUndefined();
   });
 
   test.each([
@@ -109,7 +109,11 @@ describe("the project", () => {
     project.git("worktree", "add", "-q", workRoot);
     createDatabase(join(workRoot, ".gsd/gsd.db"));
 
-    expect(findProject(workRoot)).toEqual({ root: project.cwd, workRoot, database: join(state, "gsd.db") });
+    expect(findGsdProject(workRoot)).toEqual({
+      root: project.cwd,
+      workRoot,
+      database: join(state, "gsd.db"),
+    });
     expect((await read({ ...project, cwd: workRoot })).active?.name).toBe("M002-k3x9ab");
   });
 });
@@ -123,6 +127,11 @@ describe("a database that cannot be read", () => {
     [
       "PRAGMA user_version = 30; DROP TABLE workflow_work_checkpoints",
       /before 1\.16\.1 \(schema 30\).*Update GSD/,
+    ],
+    [
+      `PRAGMA user_version = 0; DROP TABLE workflow_work_checkpoints;
+      CREATE TABLE schema_version (version INTEGER); INSERT INTO schema_version VALUES (21), (22)`,
+      /before 1\.16\.1 \(schema 22\).*Update GSD/,
     ],
     ["DROP TABLE workflow_item_lifecycles", /is damaged .*gsd doctor/],
   ])("%s", async (sql, message) => {
@@ -142,8 +151,9 @@ describe("a database that cannot be read", () => {
     expect(readdirSync(project.temp)).toEqual([]);
   });
 
-  test("says so when the copy has nowhere to go", async () => {
+  test("says so when it needs a link, and the link has nowhere to go", async () => {
     const project = gsdProject();
+    project.checkpoint("M001", "Only in the WAL.");
     const env = { TMPDIR: join(project.base, "gone") };
     await expect(read({ ...project, env })).rejects.toThrow(/temp directory is writable/);
   });
@@ -162,8 +172,8 @@ test.skipIf(!process.getBuiltinModule?.("node:sqlite"))(
     onTestFinished(() => void writer.kill());
     await once(writer.stdout, "data");
 
-    const noCopies = { ...project, env: { TMPDIR: join(project.base, "gone") } };
-    expect((await read(noCopies)).checkpoints[0].nextAction).toBe("Committed.");
+    const noTemp = { ...project, env: { TMPDIR: join(project.base, "gone") } };
+    expect((await read(noTemp)).checkpoints[0].nextAction).toBe("Committed.");
     expect(project.baton(["show", "gsd:M001"])).toMatchObject({ status: 0, stderr: "" });
     writer.stdin.end();
     expect(await once(writer, "exit")).toEqual([0, null]);

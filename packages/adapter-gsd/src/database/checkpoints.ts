@@ -1,5 +1,5 @@
+import type { Query } from "@baton-handoff/core/internal/kit";
 import * as z from "zod/mini";
-import type { Query } from "./sqlite.js";
 
 const checkpointSchema = z.object({
   id: z.string(),

@@ -1,16 +1,15 @@
 import { basename } from "node:path";
-import { BatonError, type Env, fileError, messageOf, systemCode } from "@baton-handoff/core/internal/system";
-import * as z from "zod/mini";
+import { asNumber, type Query, readDatabase } from "@baton-handoff/core/internal/kit";
+import { BatonError, type Env } from "@baton-handoff/core/internal/system";
 import { $ZodError } from "zod/v4/core";
 import type { Project } from "../project.js";
 import { type Checkpoint, selectCheckpoints } from "./checkpoints.js";
-import { type Query, readDatabase } from "./sqlite.js";
 import { findActiveUnit, selectUnits, type Unit } from "./units.js";
 
 export { type Checkpoint, isHead } from "./checkpoints.js";
 export { findUnit, isOpen, type Unit } from "./units.js";
 
-/** What Baton needs of a project's database, read at one moment. */
+/** What Baton needs of a project's database. */
 export interface State {
   schema: number;
   units: Unit[];
@@ -24,10 +23,14 @@ export interface State {
 /** `oldest` is GSD 1.16.1's. `newest` is that of the first code with `gsd_checkpoint_save`. */
 export const knownSchemas = { oldest: 48, newest: 51 } as const;
 
+const repair = "Run `/gsd doctor` in GSD, or restore the file from a backup.";
+
+/** Before schema 46, the version was only in a table. */
 function selectSchema(query: Query): number {
-  return (
-    z.array(z.object({ user_version: z.number() })).parse(query("PRAGMA user_version"))[0]?.user_version ?? 0
-  );
+  const version = asNumber(query("PRAGMA user_version")[0]?.user_version);
+  if (version) return version;
+  if (query("SELECT 1 FROM sqlite_schema WHERE name = ?", "schema_version").length === 0) return 0;
+  return asNumber(query("SELECT max(version) AS version FROM schema_version")[0]?.version) ?? 0;
 }
 
 /** Tables that are not as expected, in a file that SQLite itself can read. */
@@ -40,32 +43,12 @@ function layoutError(path: string, schema: number, cause: unknown): BatonError {
     const message = `${path} is from a GSD before 1.16.1 (schema ${schema}). Update GSD and start it once in this project.`;
     return new BatonError("unsupported-version", message, { cause });
   }
-  return damageError(path, "GSD's tables are missing or altered", cause);
-}
-
-function damageError(path: string, detail: string, cause: unknown): BatonError {
-  const message = `${path} is damaged (${detail}). Run \`/gsd doctor\` in GSD, or restore the file from a backup.`;
+  const message = `${path} is damaged (GSD's tables are missing or altered). ${repair}`;
   return new BatonError("unreadable", message, { cause });
 }
 
-function explain(path: string, cause: unknown): BatonError {
-  const message = messageOf(cause);
-  if (cause instanceof BatonError) return cause;
-  if (/is locked/.test(message)) {
-    const advice =
-      "Try again when GSD has finished writing. If GSD crashed, start it once so that it recovers the file";
-    return new BatonError("unreadable", `${path} is locked by another program. ${advice}.`, { cause });
-  }
-  if (/malformed|not a database/.test(message)) return damageError(path, "SQLite cannot read it", cause);
-  if (systemCode(cause) && !(cause instanceof Error && "path" in cause && cause.path !== path)) {
-    return fileError("read", path, cause);
-  }
-  const advice = "Baton reads a copy of it, so check that the temp directory is writable";
-  return new BatonError("unreadable", `Cannot read ${path} (${message}). ${advice}.`, { cause });
-}
-
-export async function readState({ root, workRoot, database }: Project, env: Env): Promise<State> {
-  const read = (query: Query): State => {
+export function readState({ root, workRoot, database }: Project, env: Env): Promise<State> {
+  return readDatabase(database, { env, repair }, (query) => {
     const schema = selectSchema(query);
     try {
       const units = selectUnits(query);
@@ -74,13 +57,8 @@ export async function readState({ root, workRoot, database }: Project, env: Env)
       const warnings = schema > knownSchemas.newest ? [newer] : [];
       return { schema, units, active, checkpoints: selectCheckpoints(query), warnings };
     } catch (cause) {
-      const unexpected = cause instanceof $ZodError || /no such|cannot join/.test(messageOf(cause));
-      throw unexpected ? layoutError(database, schema, cause) : cause;
+      const otherTables = cause instanceof BatonError && cause.code === "unsupported-version";
+      throw otherTables || cause instanceof $ZodError ? layoutError(database, schema, cause) : cause;
     }
-  };
-  try {
-    return await readDatabase(database, env, read);
-  } catch (cause) {
-    throw explain(database, cause);
-  }
+  });
 }

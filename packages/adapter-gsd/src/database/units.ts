@@ -1,6 +1,6 @@
+import type { Query } from "@baton-handoff/core/internal/kit";
 import * as z from "zod/mini";
 import { isSameUnit } from "../unit.js";
-import type { Query } from "./sqlite.js";
 
 const unitSchema = z.object({
   name: z.string(),

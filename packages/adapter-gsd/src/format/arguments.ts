@@ -22,7 +22,7 @@ export function isArguments(text: string): boolean {
   return "confirmedContext" in value || ("milestoneId" in value && "nextAction" in value);
 }
 
-function open(text: string): { values: Partial<Record<string, string>>; unknown: JsonObject } {
+function parseArguments(text: string): { values: Partial<Record<string, string>>; unknown: JsonObject } {
   const object = parseJson(text);
   if (!isJsonObject(object))
     throw new BatonError("invalid-document", "The arguments of a checkpoint save are one JSON object.");
@@ -37,7 +37,7 @@ function open(text: string): { values: Partial<Record<string, string>>; unknown:
 }
 
 export function readArguments(text: string): Handoff {
-  const { values, unknown } = open(text);
+  const { values, unknown } = parseArguments(text);
   const { confirmedContext = "", unresolved = "", evidence = "", nextAction = "" } = values;
   const unit = [values.milestoneId, values.sliceId, values.taskId].filter(Boolean).join("/") || undefined;
   return readCheckpoint(
@@ -47,7 +47,7 @@ export function readArguments(text: string): Handoff {
 }
 
 export function checkArguments(text: string, { errors, warnings }: Validation): void {
-  const { values, unknown } = open(text);
+  const { values, unknown } = parseArguments(text);
   const object = parseJson(text);
   const invalid = (message: string): number => errors.push({ code: "invalid-value", message });
   for (const name of ["milestoneId", "kind", "confirmedContext", "nextAction"]) {

@@ -53,7 +53,7 @@ export const codec: Codec<CheckpointText> = createRecordCodec({
   nextAction: { opensWith: "next", heading: "Next Action", slots: [{ holds: "next" }], filler: noNextAction },
 });
 
-function carriedBy({ unit, kind }: Omit<CheckpointDocument, "text">): Metadata {
+function unitMetadata({ unit, kind }: Omit<CheckpointDocument, "text">): Metadata {
   const isPause = kind?.trim().toLowerCase() === "pause";
   const isUnit = unit !== undefined && unit.trim().toLowerCase() !== unrecordedUnit;
   return { extra: { ...(isUnit && { gsd_unit: unit }), ...(isPause && { gsd_kind: "pause" }) } };
@@ -66,13 +66,13 @@ export function toArguments(handoff: Handoff): Record<string, string> {
     typeof recorded === "string" && /^[\w-]+(?:\/[\w-]+){0,2}$/.test(recorded) ? recorded : unrecordedUnit;
   const kind = handoff.extra?.gsd_kind === "pause" ? "pause" : "handoff";
   const [milestoneId = "", sliceId = "", taskId = ""] = unit.split("/");
-  const all = { milestoneId, sliceId, taskId, kind, ...codec.render(handoff, carriedBy({ unit, kind })) };
+  const all = { milestoneId, sliceId, taskId, kind, ...codec.render(handoff, unitMetadata({ unit, kind })) };
   return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== ""));
 }
 
-/** `known` is what the form says besides the unit, the kind and the text. */
+/** `known` is any other metadata that the document has, such as its date. */
 export function readCheckpoint(checkpoint: CheckpointDocument, known: Metadata = {}): Handoff {
-  const extra = { ...known.extra, ...carriedBy(checkpoint).extra };
+  const extra = { ...known.extra, ...unitMetadata(checkpoint).extra };
   if (codec.wrote(checkpoint.text)) return codec.parse(checkpoint.text, { ...known, extra });
   const action = oneLine(checkpoint.text.nextAction.trim().split("\n", 1)[0] ?? "");
   const title = clip([extra.gsd_unit, action].filter(Boolean).join(": "), 100);

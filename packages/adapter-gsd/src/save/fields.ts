@@ -15,8 +15,8 @@ const screenful = 4000;
 const sizeOf = (text: CheckpointText): number => Object.values(text).join("").length;
 
 /**
- * A row outlives this checkout and is read in GSD's worktrees, so it holds no local path; the commit and
- * fingerprint still verify it. The row has columns for the unit and kind, which an earlier row's must not override.
+ * Removes local paths, as a row outlives this checkout and is read in GSD's worktrees. The commit and
+ * fingerprint still verify it. Also removes the unit and kind of an earlier row: the new row has its own.
  */
 function forRow({ source, workspace, extra, ...handoff }: Handoff): Handoff {
   const { transcript: _transcript, ...origin } = source ?? {};

@@ -11,7 +11,7 @@ import {
   type Unit,
 } from "../database/index.js";
 import { type CheckpointText, textFields } from "../format/checkpoint.js";
-import { type Project, requireProject } from "../project.js";
+import { type Project, requireGsdProject } from "../project.js";
 import { splitUnit } from "../unit.js";
 import { askActiveUnit, chooseUnit, warnAboutUnit } from "./choose-unit.js";
 import { composeFields } from "./fields.js";
@@ -26,7 +26,7 @@ const savedSchema = z.object({
   stale: z.optional(z.boolean()),
 });
 
-interface Saving {
+interface PendingSave {
   request: SaveRequest;
   project: Project;
   state: State;
@@ -34,7 +34,7 @@ interface Saving {
   fields: CheckpointText;
 }
 
-function holds(checkpoint: Checkpoint, { kind, fields }: Saving): boolean {
+function matches(checkpoint: Checkpoint, { kind, fields }: PendingSave): boolean {
   return checkpoint.kind === kind && textFields.every((name) => checkpoint[name] === fields[name].trim());
 }
 
@@ -47,30 +47,31 @@ function adviseOn(refusal: string): string {
   return "Run `/gsd doctor` in GSD, then try again.";
 }
 
-/** Rows are permanent, so a failure to read one back says that it may be there. */
-async function readBack(checkpointId: string, saving: Saving): Promise<void> {
-  const { project, request } = saving;
+/** Rows are permanent, so when one cannot be read back, the message says that GSD may have saved it. */
+async function readBack(checkpointId: string, pending: PendingSave): Promise<void> {
+  const { project, request } = pending;
   const { checkpoints } = await readState(project, request.env).catch((cause: unknown) => {
     const message = `GSD reported the checkpoint saved, but it could not be read back. ${messageOf(cause)}`;
     throw new BatonError("host", message, { cause });
   });
   const row = checkpoints.find(({ id }) => id === checkpointId);
-  if (row && holds(row, saving)) return;
+  if (row && matches(row, pending)) return;
   const message = `GSD reported the checkpoint saved, but ${project.database} does not hold it as sent. The server may belong to another checkout. ${writeEntry}`;
   throw new BatonError("host", message);
 }
 
-async function saveRow(server: Server, unit: Unit, saving: Saving): Promise<Receipt> {
-  const { project, state, kind, fields } = saving;
+async function saveRow(server: Server, unit: Unit, pending: PendingSave): Promise<Receipt> {
+  const { project, state, kind, fields } = pending;
   const head = state.checkpoints.find((checkpoint) => checkpoint.unit === unit.name && isHead(checkpoint));
-  if (head && !head.staleBecause && holds(head, saving)) {
+  if (head && !head.staleBecause && matches(head, pending)) {
     return {
       message: `GSD already has this as ${kind} checkpoint ${head.sequence} for ${unit.name}.`,
       warnings: [],
     };
   }
   const input = { projectDir: project.workRoot, ...splitUnit(unit.name), kind, ...fields };
-  // With the head in the key, two racing saves make one row, and an old text can still become the head again.
+  // GSD saves once for each key. The key includes the newest checkpoint, so two racing saves make one row
+  // but an earlier text can be saved again later.
   const key = createHash("sha256")
     .update(JSON.stringify([head?.id, input]))
     .digest("hex");
@@ -80,7 +81,7 @@ async function saveRow(server: Server, unit: Unit, saving: Saving): Promise<Rece
     const reason = quoteServer(reply.text).replace(/^Error saving checkpoint: |\.$/g, "");
     throw new BatonError("host", `GSD refused the checkpoint: ${reason}. ${adviseOn(reason)}`);
   }
-  await readBack(saved.checkpointId, saving);
+  await readBack(saved.checkpointId, pending);
   return {
     message: `Saved ${kind} checkpoint ${saved.sequence} for ${unit.name} in GSD, and read it back as gsd:${unit.name}.`,
     warnings: saved.stale
@@ -89,15 +90,15 @@ async function saveRow(server: Server, unit: Unit, saving: Saving): Promise<Rece
   };
 }
 
-async function deliver(server: Server, named: Unit | undefined, saving: Saving): Promise<Receipt> {
-  const { request, project, state, fields } = saving;
+async function deliver(server: Server, named: Unit | undefined, pending: PendingSave): Promise<Receipt> {
+  const { request, project, state, fields } = pending;
   const hasTool = server.tools.has(saveTool);
   if (!hasTool && state.schema >= knownSchemas.newest && !server.tools.has("gsd_plan_slice")) {
     throw new BatonError("host", `GSD's server was started without its workflow tools. ${writeEntry}`);
   }
   const unit = named ?? (await askActiveUnit(server, project, state));
   const receipt = hasTool
-    ? await saveRow(server, unit, saving)
+    ? await saveRow(server, unit, pending)
     : await offerOlderFile(request, project, state, unit, fields);
   return { ...receipt, warnings: [...receipt.warnings, ...(hasTool ? warnAboutUnit(unit, state) : [])] };
 }
@@ -106,7 +107,7 @@ export async function saveCheckpoint(request: SaveRequest): Promise<Receipt> {
   const { options, cwd, env } = request;
   const kind = options.kind ?? "handoff";
   if (kind !== "handoff" && kind !== "pause") throw new BatonError("usage", "--kind is pause or handoff.");
-  const project = requireProject(cwd);
+  const project = requireGsdProject(cwd);
   const state = await readState(project, env);
   const named = options.unit === undefined ? undefined : chooseUnit(options.unit, state);
   const { fields, warnings } = await composeFields(request);

@@ -70,7 +70,7 @@ export async function readLaunchEntry(project: Project, env: Env): Promise<Launc
   return { command: data.command, args: data.args ?? [], cwd, env: data.env ?? {}, origin };
 }
 
-/** All that decides what will run, since a variable such as NODE_OPTIONS runs code too. Nothing in it is invisible. */
+/** The command, its directory and its variables (NODE_OPTIONS runs code too), with invisible characters escaped. */
 export function describeLaunch({ command, args, cwd, env }: LaunchEntry): string {
   const lines = [
     shellLine([command, ...args]),

@@ -60,10 +60,10 @@ function render(unit: Unit, { confirmedContext, unresolved, evidence, nextAction
     "Next Action": nextAction,
   };
   // GSD ends a section at any such line, even in a code block.
-  const shield = (text: string): string => text.replace(/^#{1,2}\s/gm, " $&");
+  const indentHeadings = (text: string): string => text.replace(/^#{1,2}\s/gm, " $&");
   const frontmatter = Object.entries(keys).flatMap(([key, value]) => (value ? `${key}: ${value}\n` : []));
   const body = Object.entries(sections).flatMap(([heading, text]) =>
-    text ? `\n## ${heading}\n${shield(text)}\n` : [],
+    text ? `\n## ${heading}\n${indentHeadings(text)}\n` : [],
   );
   return `---\n${frontmatter.join("")}---\n${body.join("")}`;
 }

@@ -31,8 +31,8 @@ function timeoutSeconds(env: Env): number {
 
 function explain(cause: unknown, seconds: number, log: string): string {
   const lines = log.split("\n");
-  const telling = quoteServer(lines.findLast((line) => /error\b/i.test(line)) ?? lines.slice(-4).join(" "));
-  const said = telling && ` It said: ${telling}`;
+  const reason = quoteServer(lines.findLast((line) => /error\b/i.test(line)) ?? lines.slice(-4).join(" "));
+  const said = reason && ` It said: ${reason}`;
   if (cause instanceof McpError && cause.code === ErrorCode.RequestTimeout) {
     return `GSD's server did not answer within ${seconds} s, and was stopped. Try again; BATON_GSD_TIMEOUT sets a longer wait in seconds.${said}`;
   }
@@ -61,6 +61,13 @@ export async function withServer<T>(
     env: { ...(env as Record<string, string>), ...entry.env, GSD_MCP_CLIENT_MANAGED: "1" },
     stderr: "pipe",
   });
+  // A client that fails to connect starts to stop the server, and a second `close` would not wait for that.
+  const stop = transport.close.bind(transport);
+  let stopping: Promise<void> | undefined;
+  transport.close = () => {
+    stopping ??= stop();
+    return stopping;
+  };
   let log = "";
   transport.stderr?.on("data", (chunk: Buffer) => {
     log = (log + chunk.toString()).slice(-16_000);
@@ -90,6 +97,6 @@ export async function withServer<T>(
       ? cause
       : new BatonError("host", explain(cause, seconds, log), { cause });
   } finally {
-    await client.close();
+    await transport.close();
   }
 }

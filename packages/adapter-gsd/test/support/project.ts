@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { addCheckpoint, changeDatabase, createDatabase } from "./database.mjs";
 
 export const standIn = fileURLToPath(new URL("stand-in.mjs", import.meta.url));
@@ -32,6 +33,7 @@ export function gsdProject(behaviour = {}) {
   };
   return {
     ...user,
+    library: libraryFor(user),
     database,
     serve,
     change,

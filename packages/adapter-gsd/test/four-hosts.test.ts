@@ -1,6 +1,6 @@
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
-import { gsdProject } from "../../../packages/adapter-gsd/test/support/project.js";
+import { gsdProject } from "./support/project.js";
 
 const kept = {
   goal: "Charge postage by weight, for tubes as well as boxes.",
@@ -20,15 +20,10 @@ ${kept.constraints}
 ${kept.next}
 `;
 
-test("one handoff goes from Claude Code through GSD, Octopus and Codex and back, unchanged", () => {
-  const { baton, home, cwd, write } = gsdProject({ active: "M001/S01/T01" });
-  const run = (args: string[], input?: string) => {
-    const result = baton(args, { input });
-    expect(result.status, result.stderr).toBe(0);
-    return result;
-  };
-  const textsOf = (source: string) => {
-    const { sections } = run(["show", source, "--json"]).json();
+test("one handoff goes from Claude Code through GSD, Octopus and Codex and back, unchanged", async () => {
+  const { library, home, cwd, write } = gsdProject({ active: "M001/S01/T01" });
+  const textsOf = async (source: string) => {
+    const { sections } = (await library.show(source)).handoff;
     const text = (role: string) => sections.find((section) => section.role === role)?.text;
     return { goal: text("goal"), constraints: text("constraints"), next: text("next"), user: text("user") };
   };
@@ -36,22 +31,22 @@ test("one handoff goes from Claude Code through GSD, Octopus and Codex and back,
   write("src/parcel.ts", "export {};\n");
   const claude = startTranscript("claude", { home, cwd });
   claude.user(said[0]).edit("src/parcel.ts").say("Boxes are weighed.").user(said[1]).say("Noted.").save();
-  const { id } = run(["create", "-", "--session", claude.id, "--json"], draft).json();
-  const original = textsOf(id);
+  const { id } = await library.create({ draft: { text: draft }, session: claude.id });
+  const original = await textsOf(id);
   expect(original).toMatchObject(kept);
   for (const words of said) expect(original.user).toContain(words);
 
-  run(["pass", "gsd", id, "--yes"]);
-  expect(textsOf("gsd:")).toEqual(original);
+  await library.pass({ host: "gsd", source: id, yes: true });
+  expect(await textsOf("gsd:")).toEqual(original);
 
-  const document = run(["pass", "octopus", "gsd:"]).stdout.trim();
-  expect(textsOf(document)).toEqual(original);
+  const document = (await library.pass({ host: "octopus", source: "gsd:" })).receipt.path;
+  expect(await textsOf(document)).toEqual(original);
 
-  const forCodex = run(["pass", "codex", document, "--print"]).stdout;
+  const forCodex = (await library.pass({ host: "codex", source: document, print: true })).text;
   const codex = startTranscript("codex", { home, cwd, number: 1 });
   codex.user(forCodex).usageLimit().save();
 
-  const forClaude = run(["pass", "claude", codex.id, "--print"]).stdout;
+  const forClaude = (await library.pass({ host: "claude", source: codex.id, print: true })).text;
   for (const text of [...Object.values(kept), ...said]) {
     expect(forCodex).toContain(text);
     expect(forClaude).toContain(text);
