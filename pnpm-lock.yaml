@@ -164,9 +164,6 @@ importers:
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
-      node-sqlite3-wasm:
-        specifier: 0.8.62
-        version: 0.8.62
       zod:
         specifier: 'catalog:'
         version: 4.6.7
@@ -174,6 +171,9 @@ importers:
       '@baton-handoff/test-support':
         specifier: workspace:*
         version: link:../../tests/support
+      node-sqlite3-wasm:
+        specifier: 0.8.62
+        version: 0.8.62
 
   packages/adapter-octopus:
     dependencies:
@@ -215,6 +215,9 @@ importers:
       markdown-it:
         specifier: ^14.1.0
         version: 14.3.4
+      node-sqlite3-wasm:
+        specifier: 0.8.62
+        version: 0.8.62
       which:
         specifier: ^5.0.0
         version: 5.0.0

@@ -120,9 +120,9 @@ const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padSta
 writeFileSync(program, readFileSync(program, "utf8").replace(/[\u0080-\uffff]/g, escaped));
 
 // The SQLite library reads its WebAssembly from beside itself.
-const gsdAdapter = createRequire(new URL("../../packages/adapter-gsd/package.json", import.meta.url));
+const core = createRequire(new URL("../../packages/core/package.json", import.meta.url));
 const wasm = "node-sqlite3-wasm.wasm";
-cpSync(gsdAdapter.resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, "libraries", wasm));
+cpSync(core.resolve(`node-sqlite3-wasm/dist/${wasm}`), join(dist, "libraries", wasm));
 
 // `baton conformance` reads these from beside the entry point.
 cpSync(new URL("../../fixtures", import.meta.url), join(dist, "fixtures"), { recursive: true });

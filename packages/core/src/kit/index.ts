@@ -5,4 +5,5 @@ export * from "./launcher.js";
 export * from "./listing.js";
 export * from "./payload.js";
 export * from "./reading.js";
+export * from "./sqlite.js";
 export * from "./tail.js";
