@@ -14,14 +14,13 @@ export interface Recalled {
 }
 
 /** A host may have moved the file since, as archiving does. */
-async function findTranscript(
-  context: Context,
-  { transcript, sessionId }: Source,
-): Promise<SessionRef | undefined> {
-  const hosts = sessionHosts(context);
+async function findSession(context: Context, source: Source): Promise<SessionRef | undefined> {
+  const { host, transcript, sessionId: id } = source;
+  const hosts = sessionHosts(context).filter(({ name }) => host === undefined || name === host);
   const path = transcript && findFile(context, transcript);
-  if (path) return detectTranscript(context, hosts, path);
-  return sessionId ? (await findSessions(context, hosts, { id: sessionId }))[0] : undefined;
+  const detected = path ? await detectTranscript(context, hosts, path) : undefined;
+  if (detected) return { ...detected, id };
+  return id ? (await findSessions(context, hosts, { id })).find((session) => session.id === id) : undefined;
 }
 
 /** Redacted passages from the transcripts behind a handoff and its parents. */
@@ -37,15 +36,19 @@ export async function recall(
   const searched = new Set<string>();
   for (const { source: origin } of chain) {
     if (!origin?.transcript && !origin?.sessionId) continue;
-    const transcript = await findTranscript(context, origin);
-    if (!transcript)
+    const session = await findSession(context, origin);
+    if (!session) {
       recalled.warnings.push(
         `The transcript of session ${origin.sessionId ?? "unknown"} is not on this machine.`,
       );
-    if (!transcript || searched.has(transcript.path)) continue;
-    searched.add(transcript.path);
-    const { adapter, path } = transcript;
+      continue;
+    }
+    const { adapter, path, id } = session;
+    const key = JSON.stringify([adapter.name, path, id]);
+    if (searched.has(key)) continue;
+    searched.add(key);
     const passages = await findPassages(adapter.sessions, path, keywords, {
+      id,
       cwd: context.cwd,
       env: context.env,
       limit,

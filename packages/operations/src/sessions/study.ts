@@ -35,13 +35,16 @@ export async function currentTree(context: Context, ignore?: Ignored): Promise<W
   return inspectWork(context, await context.project(), ignore);
 }
 
-export async function studySession(context: Context, { adapter, path }: SessionRef): Promise<Study> {
+export async function studySession(
+  context: Context,
+  { adapter, path, id, shortId }: SessionRef,
+): Promise<Study> {
   const { cwd, env, onProgress } = context;
   // Reading hardly yields, so git has to be started first if it is to run meanwhile.
   const project = await context.project();
   const [tree, digest] = await Promise.all([
     inspectWork(context, project),
-    digestSession(adapter.sessions, path, { cwd, env, onProgress }),
+    digestSession(adapter.sessions, path, { id, cwd, env, onProgress }),
   ]);
   const { session } = digest;
   const ranHere = isInWorktree(tree.root, session.cwd);
@@ -55,9 +58,18 @@ export async function studySession(context: Context, { adapter, path }: SessionR
   }
   const host = { name: adapter.name, label: labelOf(adapter) };
   const createdAt = new Date().toISOString();
+  const summary = summarizeSession(context, adapter, { ...session, shortId });
   return {
-    summary: summarizeSession(context, adapter, session),
+    summary,
     tree,
-    facts: { digest, host, tree: ranHere ? tree : undefined, commits, parents, createdAt },
+    facts: {
+      digest,
+      host,
+      shortId: summary.shortId,
+      tree: ranHere ? tree : undefined,
+      commits,
+      parents,
+      createdAt,
+    },
   };
 }

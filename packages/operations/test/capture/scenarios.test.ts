@@ -132,3 +132,35 @@ describe("size", () => {
     expect(text).not.toContain("local-command");
   });
 });
+
+test("capture and recall read the named session of a file that holds two", async () => {
+  const user = scratch();
+  const path = user.write("../sessions.db", "");
+  const info = (id: string) => ({
+    id,
+    path,
+    cwd: user.cwd,
+    updatedAt: "2026-01-01T00:00:00Z",
+    ending: "finished",
+  });
+  const sessions = {
+    calling: () => undefined,
+    detect: async () => true,
+    list: async () => [info("ses_New"), info("ses_Old")],
+    async read(_, { id = "ses_New", onEvent }) {
+      onEvent({ type: "user", text: `The request of ${id}.` });
+      return { ...info(id), warnings: [] };
+    },
+  };
+  const other = { ...sessions, list: async () => [], read: () => Promise.reject(new Error("Not mine.")) };
+  const baton = libraryFor(user, {
+    adapters: [
+      { name: "other", sessions: other },
+      { name: "toy", sessions },
+    ],
+  });
+  const { id } = await baton.capture({ session: "ses_Old" });
+  expect((await baton.recall(id, ["request"])).passages).toMatchObject([
+    { host: "toy", text: "The request of ses_Old." },
+  ]);
+});
