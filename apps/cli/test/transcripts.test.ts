@@ -15,7 +15,7 @@ test.each([
   ["binary", Buffer.concat([Buffer.from("\u007fELF\u0002\u0001x"), randomBytes(9000)]), "a binary file"],
   ["UTF-16", Buffer.from('\uFEFF{"type":"user"}\n', "utf16le"), "UTF-16"],
   ["foreign", '{"level":"info","message":"started"}\n', "records are of another kind"],
-  ["Markdown", "# Notes\n\nFix the cart.\n", "one JSON record on each line"],
+  ["Markdown", "# Notes\n\nFix the cart.\n", "text in another format"],
   ["turnless", '{"type":"session_meta","payload":{"id":"a"}}\n', "holds no turn"],
 ])("a file that is %s exits 2 with the cause, and saves nothing", (_, content, cause) => {
   const user = scratch({ git: false });

@@ -1,7 +1,7 @@
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recordsFromEnd } from "../src/lifecycle/index.js";
+import { recordsFromEnd } from "../src/kit/transcripts/index.js";
 
 test("gives the marked records, last first, wherever the chunks fall", () => {
   const { write } = scratch({ git: false });

@@ -1,8 +1,8 @@
 import { propertyRuns } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitLines, splitLinesBackwards } from "../src/kit/lines.js";
-import { LongLine } from "../src/kit/long-line.js";
+import { splitLines, splitLinesBackwards } from "../src/kit/transcripts/lines.js";
+import { LongLine } from "../src/kit/transcripts/long-line.js";
 
 function chunksOf(text: string, size: number) {
   const bytes = Buffer.from(text);

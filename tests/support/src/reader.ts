@@ -9,18 +9,36 @@ interface Event {
   [field: string]: unknown;
 }
 
+type Fields = Record<string, unknown>;
+
+interface Listener {
+  onEvent(event: Event): void;
+  onCall(call: object): void;
+  onNotice(notice: object): void;
+}
+
 interface Reader {
-  read(path: string, options: { cwd: string; env: object; onEvent(event: Event): void }): Promise<object>;
+  read(path: string, options: { cwd: string; env: object } & Listener): Promise<object>;
 }
 
 /** Reads a transcript, and sorts its events by what tests ask about. */
 export async function readAll(reader: Reader, path: string, env: object = { HOME: dirname(path) }) {
   const events: Event[] = [];
-  const session = await reader.read(path, { cwd: dirname(path), env, onEvent: (one) => events.push(one) });
+  const calls: Fields[] = [];
+  const notices: Fields[] = [];
+  const session = await reader.read(path, {
+    cwd: dirname(path),
+    env,
+    onEvent: (event) => events.push(event),
+    onCall: (call) => calls.push({ ...call }),
+    onNotice: (notice) => notices.push({ ...notice }),
+  });
   const of = (type: string) => events.filter((event) => event.type === type);
   return {
     ...session,
     events,
+    calls,
+    notices,
     of,
     said: of("user").map(({ text }) => text),
     replies: of("agent").map(({ text }) => text),

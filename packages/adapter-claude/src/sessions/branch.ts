@@ -1,5 +1,10 @@
-import { type Json, lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/kit";
-import { LineIndex } from "./line-index.js";
+import type { Json } from "@baton-handoff/core/internal/kit";
+import {
+  IdIndex,
+  lineStart,
+  type Transcript,
+  visitLines,
+} from "@baton-handoff/core/internal/kit/transcripts";
 import { linkOf } from "./links.js";
 import { isSummary, promptOf, resultsOf } from "./prompts.js";
 
@@ -21,7 +26,7 @@ async function readParents(
   file: Transcript,
   onProgress: (share: number) => void,
 ): Promise<{ parents: Int32Array; leaf: number }> {
-  const index = new LineIndex();
+  const index = new IdIndex();
   const parents: number[] = [];
   let previous = { line: root, uuid: "" };
   let leaf = root;

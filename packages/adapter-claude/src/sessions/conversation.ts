@@ -6,8 +6,8 @@ import {
   asText,
   asTexts,
   contentText,
-  type Emitter,
   type Json,
+  type Recorder,
   tagText,
 } from "@baton-handoff/core/internal/kit";
 import { endingAfter, isSynthetic } from "./facts.js";
@@ -23,7 +23,7 @@ const skillOpening = "Base directory for this skill: ";
 export class Conversation {
   ending: SessionEnding = "finished";
   readonly tools: Tools;
-  private readonly emitter: Emitter;
+  private readonly to: Recorder;
   private readonly subagents: Subagents;
   private readonly inlineTools: Tools;
   private readonly queue = new PromptQueue();
@@ -31,11 +31,11 @@ export class Conversation {
   private compacting = false;
   private slashCommand = "";
 
-  constructor(emitter: Emitter, subagents: Subagents) {
-    this.emitter = emitter;
+  constructor(to: Recorder, subagents: Subagents) {
+    this.to = to;
     this.subagents = subagents;
-    this.tools = new Tools(emitter, subagents, false);
-    this.inlineTools = new Tools(emitter, subagents, true);
+    this.tools = new Tools(to, subagents, false);
+    this.inlineTools = new Tools(to, subagents, true);
   }
 
   take(record: Json): void {
@@ -49,7 +49,7 @@ export class Conversation {
     if (prompt && record.type === "user") this.tools.abandon();
     const typed =
       prompt && this.queue.isNew(prompt, record.type === "user") ? prompt : this.queue.take(record);
-    if (typed) this.emitter.prompt(typed);
+    if (typed) this.to.prompt(typed);
 
     if (record.type === "user") this.takeUser(record, prompt !== "");
     else if (record.type === "assistant") this.takeAssistant(record);
@@ -64,7 +64,7 @@ export class Conversation {
     this.inlineTools.abandon();
     this.tools.abandon();
     for (const prompt of this.queue.undelivered()) {
-      this.emitter.prompt(prompt);
+      this.to.prompt(prompt);
       if (this.ending === "finished") this.ending = "mid-turn";
     }
   }
@@ -74,16 +74,16 @@ export class Conversation {
     if (!text) return;
     if (isSummary(record)) {
       this.compacting = false;
-      this.emitter.emit({ type: "compaction", summary: summaryOf(record) || undefined });
+      this.to.emit({ type: "compaction", summary: summaryOf(record) || undefined });
       return;
     }
     if (planOf(record)) {
-      this.emitter.emit({ type: "plan", text: planOf(record), approved: true });
-      this.emitter.emit({ type: "user", text: "Implement the following plan:", via: "plan-approval" });
+      this.to.emit({ type: "plan", text: planOf(record), approved: true });
+      this.to.emit({ type: "user", text: "Implement the following plan:", via: "plan-approval" });
     } else if (text.startsWith(skillOpening)) {
       // The Skill tool's own result names the skills that the agent chose.
       const folder = basename(text.slice(skillOpening.length).split("\n", 1)[0] ?? "");
-      if (!record.sourceToolUseID) this.emitter.emit({ type: "skill", name: this.slashCommand || folder });
+      if (!record.sourceToolUseID) this.to.emit({ type: "skill", name: this.slashCommand || folder });
     } else if (!isPrompt) {
       this.takeInjected(text);
     }
@@ -92,7 +92,7 @@ export class Conversation {
 
   private takeAssistant(record: Json): void {
     const text = isSynthetic(record) ? "" : contentText(contentOf(record)).trim();
-    if (text && text !== "(no content)") this.emitter.emit({ type: "agent", text });
+    if (text && text !== "(no content)") this.to.emit({ type: "agent", text });
   }
 
   private takeAttachment(attachment: Json): void {
@@ -101,11 +101,11 @@ export class Conversation {
         this.takeNotices(contentText(attachment.prompt));
         break;
       case "file":
-        this.emitter.context(asText(asObject(asObject(attachment.content).file).content));
+        this.to.context(asText(asObject(asObject(attachment.content).file).content));
         break;
       case "hook_additional_context":
       case "hook_success":
-        this.emitter.context(asTexts(attachment.content).join("\n"));
+        this.to.context(asTexts(attachment.content).join("\n"));
         break;
       case "task_reminder":
         this.tools.reminded(asObjects(attachment.content));
@@ -113,7 +113,7 @@ export class Conversation {
       case "nested_memory":
       case "instructions":
         for (const { path } of [attachment, ...asObjects(attachment.files)]) {
-          if (asText(path)) this.emitter.emit({ type: "instructions", path: asText(path) });
+          if (asText(path)) this.to.emit({ type: "instructions", path: asText(path) });
         }
     }
   }
@@ -126,10 +126,9 @@ export class Conversation {
 
   private takeInjected(text: string): void {
     if (/^<(?:local-command-|bash-std)/.test(text)) return;
-    this.emitter.context(text);
+    this.to.context(text);
     this.takeNotices(text);
-    for (const [, path = ""] of text.matchAll(instructionFile))
-      this.emitter.emit({ type: "instructions", path });
+    for (const [, path = ""] of text.matchAll(instructionFile)) this.to.emit({ type: "instructions", path });
   }
 
   private takeNotices(text: string): void {
@@ -140,7 +139,7 @@ export class Conversation {
   }
 
   private endCompaction(): void {
-    if (this.compacting) this.emitter.emit({ type: "compaction" });
+    if (this.compacting) this.to.emit({ type: "compaction" });
     this.compacting = false;
   }
 }

@@ -1,14 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { SessionEnding, SessionInfo } from "@baton-handoff/core";
-import {
-  asObject,
-  asObjects,
-  asText,
-  contentText,
-  type Json,
-  type Transcript,
-  timeOf,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asObjects, asText, contentText, type Json } from "@baton-handoff/core/internal/kit";
+import { type Transcript, timeOf } from "@baton-handoff/core/internal/kit/transcripts";
 import { contentOf, planOf, promptOf, resultsOf } from "./prompts.js";
 
 const interruption = /^(?:\[Request interrupted by user|The user doesn't want to (?:proceed|take))/;

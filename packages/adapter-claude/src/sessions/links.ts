@@ -1,4 +1,5 @@
-import { asText, lineStart, parseObject } from "@baton-handoff/core/internal/kit";
+import { asText, parseObject } from "@baton-handoff/core/internal/kit";
+import { lineStart } from "@baton-handoff/core/internal/kit/transcripts";
 import { isSummary, resultsOf } from "./prompts.js";
 
 /** A record's place in the conversation. */

@@ -1,16 +1,13 @@
 import { join, resolve, sep } from "node:path";
 import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
+import { asText, type Json, parseObject, withinTest } from "@baton-handoff/core/internal/kit";
 import {
-  asText,
   findOpeningRecord,
-  glanceAll,
-  type Json,
   lineStart,
-  parseObject,
-  requestIn,
+  listTranscripts,
   type Transcript,
-  withinTest,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
+import { requestIn } from "@baton-handoff/core/internal/model";
 import { entriesOf } from "@baton-handoff/core/internal/system";
 import { configDirectory } from "../settings/index.js";
 import { describeSession, directoryOf, endingAfter } from "./facts.js";
@@ -35,7 +32,7 @@ function* transcriptPaths({ cwd, env, id = "" }: SessionQuery): Generator<string
   }
 }
 
-function glance(
+function describe(
   file: Transcript,
   isWithin: (cwd?: string) => boolean,
   keepIdle: boolean,
@@ -70,7 +67,7 @@ function glance(
 }
 
 export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> {
-  const isWithin = withinTest(query.within);
+  const isWithin = withinTest(query);
   const files = Array.from(transcriptPaths(query), (path) => ({ path }));
-  return glanceAll(files, (file) => glance(file, isWithin, query.id !== undefined), query.onProgress);
+  return listTranscripts(files, (file) => describe(file, isWithin, query.id !== undefined), query);
 }

@@ -1,11 +1,8 @@
 import type { ReadOptions, SessionReading } from "@baton-handoff/core";
+import { asText, createRecorder, isObject, type Json } from "@baton-handoff/core/internal/kit";
 import {
-  asText,
-  Emitter,
   findOpeningRecord,
   isBulky,
-  isObject,
-  type Json,
   lineStart,
   notATranscript,
   ReadingLog,
@@ -14,7 +11,7 @@ import {
   tryTranscript,
   visitLines,
   withTranscript,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
 import { findLiveBranch } from "./branch.js";
 import { Conversation } from "./conversation.js";
 import { describeSession } from "./facts.js";
@@ -42,9 +39,9 @@ async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions):
   if (!findOpeningRecord(file, isClaudeRecord)) throw notATranscript(file, "Claude Code");
   const isLive = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
   const log = new ReadingLog();
-  const emitter = new Emitter(onEvent);
-  const subagents = new Subagents(file.path, emitter, log);
-  const conversation = new Conversation(emitter, subagents);
+  const to = createRecorder({ label: "Claude Code", tools: {} }, { onEvent });
+  const subagents = new Subagents(file.path, to, log);
+  const conversation = new Conversation(to, subagents);
   let first: Json | undefined;
   let last: Json = {};
 
@@ -70,7 +67,7 @@ async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions):
     ...describeSession(file, first ?? last, last),
     startedAt: timeOf(first, file),
     ending: conversation.ending,
-    lastRequest: emitter.lastRequest,
+    lastRequest: to.finish().lastRequest,
     warnings: log.warnings(),
   };
 }

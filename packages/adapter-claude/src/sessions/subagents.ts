@@ -1,13 +1,12 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { asText, type Recorder } from "@baton-handoff/core/internal/kit";
 import {
-  asText,
-  type Emitter,
   findOpeningRecord,
   lineStart,
   type ReadingLog,
   tryTranscript,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
 import { entriesOf } from "@baton-handoff/core/internal/system";
 import { isBookkeeping } from "./links.js";
 import { Tools } from "./tools.js";
@@ -25,13 +24,13 @@ export class Subagents {
   /** Calls whose result has not named their subagent. */
   private readonly unnamed = new Set<string>();
   private readonly folders: [own: string, project: string];
-  private readonly emitter: Emitter;
+  private readonly to: Recorder;
   private readonly log: ReadingLog;
 
-  constructor(transcript: string, emitter: Emitter, log: ReadingLog) {
+  constructor(transcript: string, to: Recorder, log: ReadingLog) {
     // Version 2.0 kept these files beside the session's.
     this.folders = [join(transcript.replace(/\.jsonl(?:\.zst)?$/, ""), "subagents"), dirname(transcript)];
-    this.emitter = emitter;
+    this.to = to;
     this.log = log;
   }
 
@@ -92,7 +91,7 @@ export class Subagents {
   private find(agentId: string): Subagent | undefined {
     if (this.started.has(agentId) || !/^[\w-]+$/.test(agentId)) return this.started.get(agentId);
     const path = this.folders.map((folder) => join(folder, `agent-${agentId}.jsonl`)).find(existsSync);
-    if (path) this.started.set(agentId, { path, tools: new Tools(this.emitter, this, true), linesRead: 0 });
+    if (path) this.started.set(agentId, { path, tools: new Tools(this.to, this, true), linesRead: 0 });
     return this.started.get(agentId);
   }
 

@@ -4,8 +4,8 @@ import {
   asObjects,
   asText,
   contentText,
-  type Emitter,
   type Json,
+  type Recorder,
 } from "@baton-handoff/core/internal/kit";
 import { type Call, isRefusal, pathOf } from "./calls.js";
 import { Commands, shellTools } from "./commands.js";
@@ -38,12 +38,12 @@ export class Tools {
   private readonly waiting = new Map<string, { name: string; input: Json }>();
   private readonly commands = new Commands();
   private readonly tasks = new TaskList();
-  private readonly emitter: Emitter;
+  private readonly to: Recorder;
   private readonly subagents: Subagents;
   private readonly isSubagent: boolean;
 
-  constructor(emitter: Emitter, subagents: Subagents, isSubagent: boolean) {
-    this.emitter = emitter;
+  constructor(to: Recorder, subagents: Subagents, isSubagent: boolean) {
+    this.to = to;
     this.subagents = subagents;
     this.isSubagent = isSubagent;
   }
@@ -120,8 +120,7 @@ export class Tools {
 
   private emit(event: SessionEvent | undefined): void {
     if (!event) return;
-    if (!this.isSubagent || event.type === "user") this.emitter.emit(event);
-    else if (event.type === "command" || event.type === "file")
-      this.emitter.emit({ ...event, subagent: true });
+    if (!this.isSubagent || event.type === "user") this.to.emit(event);
+    else if (event.type === "command" || event.type === "file") this.to.emit({ ...event, subagent: true });
   }
 }

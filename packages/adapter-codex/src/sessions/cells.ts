@@ -1,7 +1,6 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asObjects, asText, contentText } from "@baton-handoff/core/internal/kit";
+import { asObjects, asText, contentText, patchEvents } from "@baton-handoff/core/internal/kit";
 import type { Commands } from "./commands.js";
-import { patchEvents } from "./patches.js";
 import { parseScript } from "./script.js";
 import { parseJsonResult, type ShellResult } from "./shell.js";
 
@@ -39,7 +38,7 @@ export class Cells {
     const failed = text.startsWith("Script failed");
     if (script.tasks && !failed) this.emit({ type: "tasks", tasks: script.tasks });
     if (!paginated && text.startsWith("Script completed") && !cell.reported.has("apply_patch")) {
-      for (const event of script.patches.flatMap((patch) => [...patchEvents(patch, "")])) this.emit(event);
+      for (const event of script.patches.flatMap((patch) => patchEvents(patch))) this.emit(event);
     }
 
     const polled = /\bsession_id["']?\s*:\s*(\d+)/.exec(cell.source)?.[1];

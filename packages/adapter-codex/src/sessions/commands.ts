@@ -1,6 +1,13 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import { asNumber, asObjects, asText, type Json } from "@baton-handoff/core/internal/kit";
-import { patchDirectory, patchEvents, pathFrom } from "./patches.js";
+import {
+  asNumber,
+  asObjects,
+  asText,
+  type Json,
+  patchEvents,
+  pathFrom,
+} from "@baton-handoff/core/internal/kit";
+import { patchDirectory } from "./patches.js";
 import { commandLine, exited, type ShellResult } from "./shell.js";
 
 interface Process {

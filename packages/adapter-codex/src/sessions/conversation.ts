@@ -4,12 +4,12 @@ import {
   asObjects,
   asText,
   contentText,
-  type Emitter,
   type Json,
+  pathFrom,
+  type Recorder,
   tagText,
 } from "@baton-handoff/core/internal/kit";
 import { endingAfter, isAgentMessage } from "./ending.js";
-import { pathFrom } from "./patches.js";
 import { promptOf } from "./prompts.js";
 import type { Entry } from "./records.js";
 import { Tools } from "./tools.js";
@@ -32,15 +32,16 @@ function reviewText(review: Json): string {
 /** Turns the entries of a thread's live history into events. */
 export class Conversation {
   ending: SessionEnding = "finished";
+  lastPrompt = "";
   readonly tools: Tools;
-  private readonly emitter: Emitter;
+  private readonly to: Recorder;
   private lastSaid = "";
   private plan = "";
   private goal = "";
 
-  constructor(emitter: Emitter) {
-    this.emitter = emitter;
-    this.tools = new Tools((event) => emitter.emit(event));
+  constructor(to: Recorder) {
+    this.to = to;
+    this.tools = new Tools((event) => to.emit(event));
   }
 
   /** `isPrompt` picks one of the entries that hold the same prompt. */
@@ -53,7 +54,7 @@ export class Conversation {
     else if (kind === "message") this.takeContext(body);
     else if (kind === "Plan") this.propose(asText(body.text));
     else if (kind === "compacted")
-      this.emitter.emit({ type: "compaction", summary: summaryOf(asText(body.message)) });
+      this.to.emit({ type: "compaction", summary: summaryOf(asText(body.message)) });
     else if (kind === "thread_goal_updated") this.takeGoal(asText(asObject(body.goal).objective));
     else if (kind === "exited_review_mode") this.say(reviewText(asObject(body.review_output)));
     else if (kind === "turn_context") this.tools.cwd = asText(body.cwd) || this.tools.cwd;
@@ -63,19 +64,20 @@ export class Conversation {
 
   private takePrompt(text: string): void {
     this.lastSaid = "";
+    this.lastPrompt = text;
     if (!this.plan || !planApproval.test(text)) {
-      this.emitter.prompt(text);
+      this.to.prompt(text);
       return;
     }
-    this.emitter.emit({ type: "plan", text: this.plan, approved: true });
-    this.emitter.emit({ type: "user", text: text.split("\n", 1)[0] ?? text, via: "plan-approval" });
+    this.to.emit({ type: "plan", text: this.plan, approved: true });
+    this.to.emit({ type: "user", text: text.split("\n", 1)[0] ?? text, via: "plan-approval" });
   }
 
   /** The same message is recorded for the screen, for the model and at the end of the turn. */
   private say(message: string): void {
     const plan = tagText(message, "proposed_plan");
     const text = message.replace(/<(proposed_plan|oai-mem-citation)>[\s\S]*?(?:<\/\1>|$)/g, "").trim();
-    if (text && text !== this.lastSaid) this.emitter.emit({ type: "agent", text });
+    if (text && text !== this.lastSaid) this.to.emit({ type: "agent", text });
     this.lastSaid = text || this.lastSaid;
     this.propose(plan);
   }
@@ -84,13 +86,12 @@ export class Conversation {
     const text = plan.trim();
     if (!text || text === this.plan) return;
     this.plan = text;
-    this.emitter.emit({ type: "plan", text, approved: false });
+    this.to.emit({ type: "plan", text, approved: false });
   }
 
   private takeGoal(objective: string): void {
     // The goal is recorded again at each change of its status or of the tokens that it has used.
-    if (objective && objective !== this.goal && objective !== this.emitter.lastRequest)
-      this.emitter.prompt(objective);
+    if (objective && objective !== this.goal && objective !== this.lastPrompt) this.to.prompt(objective);
     this.goal = objective;
   }
 
@@ -100,13 +101,13 @@ export class Conversation {
       const text = asText(part.text).trimStart();
       const instructions = /^# AGENTS\.md instructions(?: for (.+))?|^<user_instructions>/.exec(text);
       if (instructions) {
-        this.emitter.emit({ type: "instructions", path: pathFrom(instructions[1] ?? "", "AGENTS.md") });
+        this.to.emit({ type: "instructions", path: pathFrom(instructions[1] ?? "", "AGENTS.md") });
       } else if (text.startsWith("<skill>")) {
-        this.emitter.emit({ type: "skill", name: tagText(text, "name") });
+        this.to.emit({ type: "skill", name: tagText(text, "name") });
       } else if (text.startsWith("<environment_context>")) {
         this.tools.cwd ??= directoryIn(text);
       } else {
-        this.emitter.context(text);
+        this.to.context(text);
       }
     }
   }

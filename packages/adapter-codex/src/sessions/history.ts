@@ -1,13 +1,12 @@
+import { asText, type Json } from "@baton-handoff/core/internal/kit";
 import {
-  asText,
   isBulky,
-  type Json,
   lineStart,
   type ReadingLog,
   type Transcript,
   tryTranscript,
   visitLines,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
 import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
 import { findTurns } from "./turns.js";

@@ -1,18 +1,14 @@
 import type { SessionEnding, SessionInfo, SessionQuery } from "@baton-handoff/core";
+import { asNumber, contentText, type Json, parseObject, withinTest } from "@baton-handoff/core/internal/kit";
 import {
-  asNumber,
-  contentText,
   findOpeningRecord,
-  glanceAll,
-  type Json,
   lineStart,
-  parseObject,
-  requestIn,
+  listTranscripts,
   type Transcript,
   timeOf,
   tryTranscript,
-  withinTest,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
+import { requestIn } from "@baton-handoff/core/internal/model";
 import { directoryIn } from "./conversation.js";
 import { endingAfter } from "./ending.js";
 import { mayShapeTurns, promptOf } from "./prompts.js";
@@ -62,9 +58,9 @@ function environmentDirectory(file: Transcript): string | undefined {
 export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> {
   const rollouts = allRollouts(query);
   const pathsById = new Map(rollouts.map(({ rolloutId, path }) => [rolloutId, path]));
-  const isWithin = withinTest(query.within);
+  const isWithin = withinTest(query);
 
-  const glance = async (file: Transcript, { threadId }: Rollout): Promise<SessionInfo | undefined> => {
+  const describe = async (file: Transcript, { threadId }: Rollout): Promise<SessionInfo | undefined> => {
     const header = readHeader(file);
     if (!header || header.isSubagent) return undefined;
     const { base, branch, commit, headless } = header;
@@ -93,5 +89,5 @@ export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> 
 
   const current = [...currentRollouts(rollouts).values()];
   const wanted = current.filter(({ threadId }) => threadId.startsWith(query.id ?? ""));
-  return glanceAll(wanted, glance, query.onProgress);
+  return listTranscripts(wanted, describe, query);
 }

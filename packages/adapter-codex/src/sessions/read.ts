@@ -1,16 +1,14 @@
 import { basename } from "node:path";
 import type { ReadOptions, SessionReading } from "@baton-handoff/core";
+import { asText, createRecorder, type Json } from "@baton-handoff/core/internal/kit";
 import {
-  asText,
-  Emitter,
-  type Json,
   notATranscript,
   ReadingLog,
   type Transcript,
   timeOf,
   tryTranscript,
   withTranscript,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/internal/kit/transcripts";
 import { Conversation } from "./conversation.js";
 import { ownEntryTest, readHistory } from "./history.js";
 import { promptOf } from "./prompts.js";
@@ -31,9 +29,9 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     return around;
   };
   const log = new ReadingLog();
-  const emitter = new Emitter(options.onEvent);
-  const conversation = new Conversation(emitter);
-  const subagents = new Subagents(emitter, { log, others });
+  const to = createRecorder({ label: "Codex", tools: {} }, options);
+  const conversation = new Conversation(to);
+  const subagents = new Subagents(to, { log, others });
   const isOwn = ownEntryTest(header);
   let first: Json | undefined;
   let last: Json | undefined;
@@ -47,9 +45,8 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     first ??= entry.record;
     last = entry.record;
     // A forked subagent has the user's words from its parent. Its own prompts are that parent's.
-    const delegated =
-      header.isSubagent && isOwn(entry, source) && isPrompt && emitter.lastRequest !== undefined;
-    if (delegated) emitter.emit({ type: "agent", text: `Task from the parent agent: ${promptOf(entry)}` });
+    const delegated = header.isSubagent && isOwn(entry, source) && isPrompt && conversation.lastPrompt !== "";
+    if (delegated) to.emit({ type: "agent", text: `Task from the parent agent: ${promptOf(entry)}` });
     conversation.take(entry, isPrompt && !delegated, source.paginated);
     subagents.notice(entry);
     if (subagents.anyDue) return subagents.catchUp(asText(entry.record.timestamp));
@@ -69,7 +66,7 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     updatedAt: timeOf(last, file),
     ending: conversation.ending,
     headless: header.headless,
-    lastRequest: emitter.lastRequest,
+    lastRequest: to.finish().lastRequest,
     warnings: log.warnings(),
   };
 }

@@ -1,13 +1,6 @@
 import type { SessionInfo } from "@baton-handoff/core";
-import {
-  asNumber,
-  asObject,
-  asText,
-  findOpeningRecord,
-  isObject,
-  type Json,
-  type Transcript,
-} from "@baton-handoff/core/internal/kit";
+import { asNumber, asObject, asText, isObject, type Json } from "@baton-handoff/core/internal/kit";
+import { findOpeningRecord, type Transcript } from "@baton-handoff/core/internal/kit/transcripts";
 
 /** A line of a rollout, in the same terms for each of its layouts. */
 export interface Entry {

@@ -1,11 +1,5 @@
-import {
-  asText,
-  asTexts,
-  type Emitter,
-  type Json,
-  parseObject,
-  tryTranscript,
-} from "@baton-handoff/core/internal/kit";
+import { asText, asTexts, type Json, parseObject, type Recorder } from "@baton-handoff/core/internal/kit";
+import { tryTranscript } from "@baton-handoff/core/internal/kit/transcripts";
 import { type HistoryOptions, ownEntryTest, readHistory } from "./history.js";
 import { type Entry, readHeader } from "./records.js";
 import { currentRollouts } from "./rollouts.js";
@@ -27,11 +21,11 @@ export class Subagents {
   private readonly due = new Set<string>();
   /** How many entries of each subagent have been emitted, and the time of the next, if there is one. */
   private readonly progress = new Map<string, { tools: Tools; count: number; next: string | undefined }>();
-  private readonly emitter: Emitter;
+  private readonly to: Recorder;
   private readonly options: Pick<HistoryOptions, "log" | "others">;
 
-  constructor(emitter: Emitter, options: Pick<HistoryOptions, "log" | "others">) {
-    this.emitter = emitter;
+  constructor(to: Recorder, options: Pick<HistoryOptions, "log" | "others">) {
+    this.to = to;
     this.options = options;
   }
 
@@ -84,7 +78,7 @@ export class Subagents {
 
   private createTools(): Tools {
     return new Tools((event) => {
-      if (event.type === "command" || event.type === "file") this.emitter.emit({ ...event, subagent: true });
+      if (event.type === "command" || event.type === "file") this.to.emit({ ...event, subagent: true });
     });
   }
 }

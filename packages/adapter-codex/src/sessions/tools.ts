@@ -7,11 +7,12 @@ import {
   contentText,
   type Json,
   parseObject,
+  patchEvents,
   taskStatus,
 } from "@baton-handoff/core/internal/kit";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
-import { changeEvents, declinedEvents, patchEvents } from "./patches.js";
+import { changeEvents, declinedEvents } from "./patches.js";
 import type { Entry } from "./records.js";
 import { commandLine, parseResult } from "./shell.js";
 

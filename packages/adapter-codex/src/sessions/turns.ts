@@ -1,10 +1,5 @@
-import {
-  asNumber,
-  lineStart,
-  parseObject,
-  type Transcript,
-  visitLines,
-} from "@baton-handoff/core/internal/kit";
+import { asNumber, parseObject } from "@baton-handoff/core/internal/kit";
+import { lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/kit/transcripts";
 import { mayShapeTurns, promptOf } from "./prompts.js";
 import { entryOf, kindAt } from "./records.js";
 

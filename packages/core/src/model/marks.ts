@@ -20,6 +20,7 @@ export function markPrompt(id: string, line: string): string {
 
 /** Separates the ids of marked text from whatever else a message holds. */
 export function splitMarks(text: string): { ids: string[]; rest: string } {
+  // Both marks hold these letters, and looking for them is much quicker than either pattern.
   if (!text.includes("aton")) return { ids: [], rest: text };
   const ids = new Set<string>();
   const take = (_: string, id: string): string => {
@@ -28,4 +29,19 @@ export function splitMarks(text: string): { ids: string[]; rest: string } {
   };
   const rest = text.replace(block, take).replace(promptLine, take);
   return { ids: [...ids], rest: ids.size > 0 ? rest.trim() : text };
+}
+
+/** `/baton:handoff`, `$baton-handoff` or `/skill:baton-handoff`, bare or as a Markdown link. */
+const skillInvocation = /^\[?([/$](?:[\w-]+:)?baton(?:[:-][\w-]+)?)(?:\]\([^)\n]*\)|(?=\s|$))/;
+
+/** The call of Baton's own skill that a prompt starts with, however its host spells one. */
+export function skillCallIn(prompt: string): { name: string; args: string } | undefined {
+  const [call, name] = skillInvocation.exec(prompt) ?? [];
+  return call && name ? { name, args: prompt.slice(call.length).trim() } : undefined;
+}
+
+/** The user's own request in a prompt: empty when it only delivers a handoff or runs Baton's skill. */
+export function requestIn(prompt: string): string {
+  const words = splitMarks(prompt).rest.trim();
+  return skillCallIn(words) ? "" : words;
 }

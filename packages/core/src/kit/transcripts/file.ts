@@ -1,21 +1,30 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from "node:fs";
-import { BatonError, fileError } from "../system/index.js";
-import { splitLines, splitLinesBackwards } from "./lines.js";
+import { BatonError, fileError } from "../../system/index.js";
+import { chunksBackwards, firstChunkBytes, maxChunkBytes, splitLines, splitLinesBackwards } from "./lines.js";
 
-/** Under 4 KiB, so that it comes from Node's pool. */
-const firstChunkBytes = 4000;
-const maxChunkBytes = 256 * 1024;
 const tailBytes = 16 * 2 ** 20;
 const maxCompressedBytesForTail = 2 ** 20;
 
 type Decompress = (chunks: Iterable<Buffer>, path: string) => Iterable<Buffer>;
 
-/** An open JSONL file, plain or `.zst`. It stays the size it had when opened, however it grows. */
-export class Transcript {
+/** The lines of a transcript. Each is valid until the next is asked for. */
+export interface Transcript {
   readonly path: string;
   readonly size: number;
   readonly modifiedAt: Date;
   /** How far the latest `lines()` has got, from 0 to 1. */
+  readonly share: number;
+  /** Long strings in lines over 1 MiB lose their middle. */
+  lines(maxBytes?: number): Iterable<Buffer>;
+  /** The lines of the 16 MiB before `end`, last first. A compressed file has to be small to have any. */
+  lastLines(end?: number): Iterable<Buffer>;
+}
+
+/** An open JSONL file, plain or `.zst`. It stays the size it had when opened, however it grows. */
+class TranscriptFile implements Transcript {
+  readonly path: string;
+  readonly size: number;
+  readonly modifiedAt: Date;
   share = 0;
   private readonly descriptor: number;
   private readonly decompress: Decompress | undefined;
@@ -33,15 +42,16 @@ export class Transcript {
     this.decompress = decompress;
   }
 
-  /** Each line is valid until the next is asked for. Long strings in lines over 1 MiB lose their middle. */
   lines(maxBytes: number = this.size): Generator<Buffer> {
     const chunks = this.chunks(Math.min(maxBytes, this.size));
     return splitLines(this.decompress?.(chunks, this.path) ?? chunks);
   }
 
-  /** The lines of the last 16 MiB, last first. A compressed file has to be small to have any. */
   lastLines(end: number = Infinity): Generator<Buffer> {
-    if (!this.decompress) return splitLinesBackwards(this.chunksBackwards(Math.min(end, this.size)));
+    if (!this.decompress) {
+      const read = (buffer: Buffer, position: number): Buffer => this.fill(buffer, position);
+      return splitLinesBackwards(chunksBackwards(read, Math.min(end, this.size), tailBytes));
+    }
     const tail: Buffer[] = [];
     let position = 0;
     for (const block of this.decompress(
@@ -68,15 +78,6 @@ export class Transcript {
     }
   }
 
-  private *chunksBackwards(end: number): Generator<Buffer> {
-    const floor = Math.max(0, end - tailBytes);
-    for (let position = end, wanted = firstChunkBytes; position > floor; wanted *= 4) {
-      const length = Math.min(wanted, tailBytes / 4, position - floor);
-      position -= length;
-      yield this.fill(Buffer.allocUnsafe(length), position);
-    }
-  }
-
   private fill(buffer: Buffer, position: number): Buffer {
     try {
       return buffer.subarray(0, readSync(this.descriptor, buffer, 0, buffer.length, position));
@@ -99,13 +100,23 @@ export async function withTranscript<T>(path: string, use: (file: Transcript) =>
   const zstd = path.endsWith(".zst") ? await import("./zstd.js") : undefined;
   const descriptor = open(path);
   try {
-    return await use(new Transcript(path, descriptor, zstd?.decompress));
+    return await use(new TranscriptFile(path, descriptor, zstd?.decompress));
   } finally {
     closeSync(descriptor);
   }
 }
 
-/** The same for a file that can be done without: undefined when it cannot be read. */
+/** The lines of a file that is not compressed, which stays open until they have all been taken. */
+export function* linesOf(path: string): Generator<Buffer> {
+  const descriptor = open(path);
+  try {
+    yield* new TranscriptFile(path, descriptor).lines();
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** As `withTranscript`, for a file that can be done without: undefined when it cannot be read. */
 export async function tryTranscript<T>(
   path: string,
   use: (file: Transcript) => T | Promise<T>,

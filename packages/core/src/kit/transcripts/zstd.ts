@@ -1,5 +1,5 @@
 import { Decompress } from "fzstd";
-import { BatonError } from "../system/index.js";
+import { BatonError } from "../../system/index.js";
 
 // Small steps bound the memory that one step of a highly compressed file can take.
 const stepBytes = 1024;

@@ -1,7 +1,8 @@
 import { setImmediate } from "node:timers/promises";
-import { BatonError, countOf } from "../system/index.js";
+import { BatonError, countOf } from "../../system/index.js";
+import { asTime, type Json, parseObject } from "../json.js";
+import { splitDamaged } from "./damage.js";
 import type { Transcript } from "./file.js";
-import { asText, type Json, parseObject } from "./json.js";
 
 const maxDamagedOpeningLines = 200;
 const openingBytes = 128 * 2 ** 20;
@@ -34,9 +35,10 @@ export function notATranscript(file: Transcript, hosts: string): BatonError {
   if (first[0] === 0xff && first[1] === 0xfe) {
     return new BatonError("not-utf8", `${file.path} is UTF-16 text. Save it as UTF-8 and try again.`);
   }
+  if (first.includes("SQLite format 3")) return refuse("it is a database of another kind");
   if (first.some((byte) => byte < 9)) return refuse("it is a binary file");
   if (findOpeningRecord(file, () => true)) return refuse("its records are of another kind");
-  return refuse("it does not hold one JSON record on each line");
+  return refuse("it is text in another format");
 }
 
 /** The start of a line, which is enough to tell most records apart without parsing them. */
@@ -51,8 +53,7 @@ export function isBulky(line: Buffer): boolean {
 
 /** The record's time in ISO 8601, or else the file's. */
 export function timeOf(record: Json | undefined, file: Transcript): string {
-  const time = new Date(asText(record?.timestamp));
-  return (Number.isNaN(time.getTime()) ? file.modifiedAt : time).toISOString();
+  return asTime(record?.timestamp) ?? file.modifiedAt.toISOString();
 }
 
 /** Parses lines, and keeps what the user should be told about the reading. */
@@ -64,6 +65,12 @@ export class ReadingLog {
     const record = parseObject(line);
     if (!record) this.damaged++;
     return record;
+  }
+
+  /** The record of a line, or the whole ones in a line that is damaged. */
+  records(line: Buffer): Json[] {
+    const record = parseObject(line);
+    return record ? [record] : splitDamaged(line).flatMap<Json>((piece) => this.parse(piece) ?? []);
   }
 
   /** Passes over a line unparsed, noticing only whether it was cut short. */

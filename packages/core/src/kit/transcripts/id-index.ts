@@ -10,30 +10,30 @@ function hashOf(id: string): number {
   return (high >>> 11) * 2 ** 32 + ((low ^ (low >>> 16)) >>> 0) || 1;
 }
 
-/** Line numbers by record id. A `Map` of a million ids would take more memory than all the rest. */
-export class LineIndex {
+/** Each record's position in its file, by id. A `Map` of a million ids would take more memory than all the rest. */
+export class IdIndex {
   private hashes = new Float64Array(1024);
-  private lines = new Int32Array(1024);
+  private positions = new Int32Array(1024);
   private count = 0;
 
   get(id: string): number | undefined {
     const slot = this.slotOf(hashOf(id));
-    return this.hashes[slot] === 0 ? undefined : this.lines[slot];
+    return this.hashes[slot] === 0 ? undefined : this.positions[slot];
   }
 
   /** False when the id is already there. */
-  add(id: string, line: number): boolean {
+  add(id: string, position: number): boolean {
     if (this.count > this.hashes.length * 0.75) this.grow();
-    const added = this.put(hashOf(id), line);
+    const added = this.put(hashOf(id), position);
     if (added) this.count++;
     return added;
   }
 
-  private put(hash: number, line: number): boolean {
+  private put(hash: number, position: number): boolean {
     const slot = this.slotOf(hash);
     if (this.hashes[slot] === hash) return false;
     this.hashes[slot] = hash;
-    this.lines[slot] = line;
+    this.positions[slot] = position;
     return true;
   }
 
@@ -45,11 +45,11 @@ export class LineIndex {
   }
 
   private grow(): void {
-    const { hashes, lines } = this;
+    const { hashes, positions } = this;
     this.hashes = new Float64Array(hashes.length * 2);
-    this.lines = new Int32Array(hashes.length * 2);
+    this.positions = new Int32Array(hashes.length * 2);
     hashes.forEach((hash, slot) => {
-      if (hash !== 0) this.put(hash, lines[slot] as number);
+      if (hash !== 0) this.put(hash, positions[slot] as number);
     });
   }
 }

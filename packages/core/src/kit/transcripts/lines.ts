@@ -1,5 +1,8 @@
 import { LongLine } from "./long-line.js";
 
+/** Under 4 KiB, so that it comes from Node's pool. */
+export const firstChunkBytes = 4000;
+export const maxChunkBytes = 262_144;
 const lineFeed = 10;
 const space = 32;
 const maxWholeLineBytes = 2 ** 20;
@@ -55,21 +58,43 @@ export function* splitLines(chunks: Iterable<Buffer>): Generator<Buffer> {
   if (last) yield last;
 }
 
-/** The same, last line first, from chunks that run backwards. The first line may lack its start. */
-export function* splitLinesBackwards(chunks: Iterable<Buffer>): Generator<Buffer> {
-  let rest: Buffer = Buffer.alloc(0);
+/** The same, last line first, from chunks that run backwards. A line over `maxLineBytes` is passed over. */
+export function* splitLinesBackwards(chunks: Iterable<Buffer>, maxLineBytes = Infinity): Generator<Buffer> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  const add = (piece: Buffer): void => {
+    size += piece.length;
+    pieces = size > maxLineBytes ? [] : [piece, ...pieces];
+  };
+  const finish = (): Buffer | undefined => {
+    const line = trimLine(pieces.length === 1 ? (pieces[0] as Buffer) : Buffer.concat(pieces));
+    pieces = [];
+    size = 0;
+    return line;
+  };
   for (const chunk of chunks) {
-    const bytes = rest.length > 0 ? Buffer.concat([chunk, rest]) : chunk;
-    let end = bytes.length;
-    while (end > 0) {
-      const start = bytes.lastIndexOf(lineFeed, end - 1);
-      if (start < 0) break;
-      const line = trimLine(bytes, start + 1, end);
+    for (let end = chunk.length; end > 0; ) {
+      const start = chunk.lastIndexOf(lineFeed, end - 1);
+      add(chunk.subarray(start + 1, end));
       end = start;
+      const line = start < 0 ? undefined : finish();
       if (line) yield line;
     }
-    rest = bytes.subarray(0, end);
   }
-  const first = trimLine(rest);
+  const first = finish();
   if (first) yield first;
+}
+
+/** Up to `maxBytes` before `end`, in growing chunks. `read` fills a buffer from a position in the file. */
+export function* chunksBackwards(
+  read: (buffer: Buffer, position: number) => Buffer,
+  end: number,
+  maxBytes: number,
+): Generator<Buffer> {
+  const floor = Math.max(0, end - maxBytes);
+  for (let position = end, wanted = firstChunkBytes; position > floor; wanted *= 4) {
+    const length = Math.min(wanted, maxChunkBytes, position - floor);
+    position -= length;
+    yield read(Buffer.allocUnsafe(length), position);
+  }
 }

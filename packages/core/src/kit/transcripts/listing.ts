@@ -1,0 +1,24 @@
+import type { SessionInfo, SessionQuery } from "../../adapter/sessions.js";
+import { BatonError } from "../../system/index.js";
+import { type Transcript, withTranscript } from "./file.js";
+
+/** The sessions that `describe` finds in the files, newest first. A file that cannot be read is a warning. */
+export async function listTranscripts<Found extends { path: string }>(
+  files: readonly Found[],
+  describe: (file: Transcript, found: Found) => SessionInfo | undefined | Promise<SessionInfo | undefined>,
+  { onProgress, onWarning }: SessionQuery,
+): Promise<SessionInfo[]> {
+  const sessions: SessionInfo[] = [];
+  for (const [index, found] of files.entries()) {
+    if (index % 50 === 49) onProgress?.(index / files.length);
+    try {
+      const session = await withTranscript(found.path, (file) => describe(file, found));
+      if (session) sessions.push(session);
+    } catch (error) {
+      if (!(error instanceof BatonError)) throw error;
+      // A host deletes and archives sessions as it runs.
+      if (error.code !== "not-found") onWarning?.(error.message);
+    }
+  }
+  return sessions.sort((a, b) => Number(a.updatedAt < b.updatedAt) - Number(a.updatedAt > b.updatedAt));
+}
