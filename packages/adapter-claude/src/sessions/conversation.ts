@@ -14,6 +14,7 @@ import { endingAfter, isSynthetic } from "./facts.js";
 import { commandIn, contentOf, isSummary, planOf, promptOf, summaryOf } from "./prompts.js";
 import { PromptQueue } from "./queue.js";
 import type { Subagents } from "./subagents.js";
+import type { TaskList } from "./tasks.js";
 import { Tools } from "./tools.js";
 
 const instructionFile = /^Contents of (.{1,1000}?\.md)(?: \([^\n]{0,100}instructions[^\n]{0,100}\))?:$/gm;
@@ -25,17 +26,20 @@ export class Conversation {
   readonly tools: Tools;
   private readonly to: Recorder;
   private readonly subagents: Subagents;
+  private readonly tasks: TaskList;
   private readonly inlineTools: Tools;
   private readonly queue = new PromptQueue();
   /** A boundary was seen, and its summary has not come yet. */
   private compacting = false;
   private slashCommand = "";
+  private time = "";
 
-  constructor(to: Recorder, subagents: Subagents) {
+  constructor(to: Recorder, subagents: Subagents, tasks: TaskList) {
+    this.tasks = tasks;
     this.to = to;
     this.subagents = subagents;
-    this.tools = new Tools(to, subagents, false);
-    this.inlineTools = new Tools(to, subagents, true);
+    this.tools = new Tools(to, subagents);
+    this.inlineTools = new Tools(to.subagent(""), subagents);
   }
 
   take(record: Json): void {
@@ -43,13 +47,14 @@ export class Conversation {
       this.inlineTools.take(record);
       return;
     }
+    this.time = asText(record.timestamp);
     this.ending = endingAfter(record) ?? this.ending;
     const prompt = promptOf(record);
     if (prompt || record.type === "assistant") this.endCompaction();
-    if (prompt && record.type === "user") this.tools.abandon();
+    if (prompt && record.type === "user") this.tools.endTurn();
     const typed =
       prompt && this.queue.isNew(prompt, record.type === "user") ? prompt : this.queue.take(record);
-    if (typed) this.to.prompt(typed);
+    if (typed) this.to.prompt(typed, { midTurn: record.type !== "user" });
 
     if (record.type === "user") this.takeUser(record, prompt !== "");
     else if (record.type === "assistant") this.takeAssistant(record);
@@ -61,8 +66,6 @@ export class Conversation {
 
   finish(): void {
     this.endCompaction();
-    this.inlineTools.abandon();
-    this.tools.abandon();
     for (const prompt of this.queue.undelivered()) {
       this.to.prompt(prompt);
       if (this.ending === "finished") this.ending = "mid-turn";
@@ -107,9 +110,11 @@ export class Conversation {
       case "hook_success":
         this.to.context(asTexts(attachment.content).join("\n"));
         break;
-      case "task_reminder":
-        this.tools.reminded(asObjects(attachment.content));
+      case "task_reminder": {
+        const tasks = this.tasks.remind(asObjects(attachment.content));
+        if (tasks) this.to.emit(tasks);
         break;
+      }
       case "nested_memory":
       case "instructions":
         for (const { path } of [attachment, ...asObjects(attachment.files)]) {
@@ -134,7 +139,8 @@ export class Conversation {
   private takeNotices(text: string): void {
     for (const notice of text.split(/<(?:task|bash)-notification>/).slice(1)) {
       this.tools.notified(notice);
-      this.subagents.reported(tagText(notice, "task-id"));
+      this.subagents.reported(tagText(notice, "task-id"), this.time);
+      this.to.notice({ from: "agent", text: tagText(notice, "result") });
     }
   }
 

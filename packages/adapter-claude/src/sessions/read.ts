@@ -17,6 +17,8 @@ import { Conversation } from "./conversation.js";
 import { describeSession } from "./facts.js";
 import { isBookkeeping } from "./links.js";
 import { Subagents } from "./subagents.js";
+import { TaskList } from "./tasks.js";
+import { toolTable } from "./tool-table.js";
 
 /** The share of the time that finding the live branch takes. */
 const firstPass = 0.25;
@@ -35,40 +37,47 @@ export async function isClaudeTranscript(path: string): Promise<boolean> {
   return (await tryTranscript(path, (file) => findOpeningRecord(file, isClaudeRecord))) !== undefined;
 }
 
-async function readFile(file: Transcript, { onEvent, onProgress }: ReadOptions): Promise<SessionReading> {
+async function readFile(file: Transcript, options: ReadOptions): Promise<SessionReading> {
+  const { onProgress } = options;
   if (!findOpeningRecord(file, isClaudeRecord)) throw notATranscript(file, "Claude Code");
   const isLive = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
   const log = new ReadingLog();
-  const to = createRecorder({ label: "Claude Code", tools: {} }, { onEvent });
+  const tasks = new TaskList();
+  const to = createRecorder({ label: "Claude Code", tools: toolTable(tasks) }, options);
   const subagents = new Subagents(file.path, to, log);
-  const conversation = new Conversation(to, subagents);
+  const conversation = new Conversation(to, subagents, tasks);
   let first: Json | undefined;
   let last: Json = {};
 
-  const visit = (line: Buffer, index: number): Promise<void> | void => {
+  const visit = (line: Buffer, index: number): void => {
     const start = lineStart(line);
-    if (isBookkeeping(start)) return log.skip(line);
+    if (isBookkeeping(start)) {
+      log.skip(line);
+      return;
+    }
     // The last records are always parsed, as they date the session.
     const record =
-      (file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) || log.parse(line);
+      (options.skim && file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) ||
+      log.parse(line);
     if (!record) return;
     if (record.cwd && !record.isSidechain) {
+      if (!first) to.describe({ cwd: asText(record.cwd) });
       first ??= record;
       last = record;
     }
     if (isLive(record, index)) conversation.take(record);
-    if (subagents.anyDue) return subagents.catchUp(asText(record.timestamp));
   };
   await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
-  await subagents.finish();
+  subagents.finish();
   conversation.finish();
+  const { lastRequest, warnings } = to.finish();
 
   return {
     ...describeSession(file, first ?? last, last),
     startedAt: timeOf(first, file),
     ending: conversation.ending,
-    lastRequest: to.finish().lastRequest,
-    warnings: log.warnings(),
+    lastRequest,
+    warnings: [...log.warnings(), ...warnings],
   };
 }
 

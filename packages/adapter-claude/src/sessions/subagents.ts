@@ -1,13 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { asText, type Recorder } from "@baton-handoff/core/internal/kit";
-import {
-  findOpeningRecord,
-  lineStart,
-  type ReadingLog,
-  tryTranscript,
-} from "@baton-handoff/core/internal/kit/transcripts";
-import { entriesOf } from "@baton-handoff/core/internal/system";
+import { BatonError } from "@baton-handoff/core";
+import { asText, namesIn, type Recorder, readRecords } from "@baton-handoff/core/internal/kit";
+import { lineStart, linesOf, type ReadingLog } from "@baton-handoff/core/internal/kit/transcripts";
 import { isBookkeeping } from "./links.js";
 import { Tools } from "./tools.js";
 
@@ -17,12 +12,12 @@ interface Subagent {
   linesRead: number;
 }
 
-/** A subagent's edits and commands are only in its own file. They are emitted where it reports back. */
+/** A subagent's edits and commands are only in its own file. They are recorded where it reports back. */
 export class Subagents {
   private readonly started = new Map<string, Subagent>();
-  private readonly due = new Set<Subagent>();
   /** Calls whose result has not named their subagent. */
   private readonly unnamed = new Set<string>();
+  private readonly reading = new Set<Subagent>();
   private readonly folders: [own: string, project: string];
   private readonly to: Recorder;
   private readonly log: ReadingLog;
@@ -34,79 +29,71 @@ export class Subagents {
     this.log = log;
   }
 
-  get anyDue(): boolean {
-    return this.due.size > 0;
-  }
-
   launched(callId: string): void {
     this.unnamed.add(callId);
   }
 
-  returned(callId: string, agentId: string): void {
+  returned(callId: string, agentId: string, time: string): void {
     if (agentId) this.unnamed.delete(callId);
-    this.reported(agentId);
+    this.reported(agentId, time);
   }
 
-  reported(agentId: string): void {
+  /** Records what a subagent did up to a time. */
+  reported(agentId: string, time: string): void {
     const agent = this.find(agentId);
-    if (agent) this.due.add(agent);
+    if (agent) this.read(agent, time);
   }
 
   hasFile(agentId: string): boolean {
     return this.find(agentId) !== undefined;
   }
 
-  /** Emits what the subagents that have reported did up to a time. */
-  async catchUp(until: string): Promise<void> {
-    for (const agent of this.due) await this.read(agent, until);
-    this.due.clear();
-  }
-
-  /** Emits the rest, such as the work of subagents that were still going when the session stopped. */
-  async finish(): Promise<void> {
-    const agentsByCall = await this.agentsByCall();
+  /** Records the rest, such as the work of subagents that were still going when the session stopped. */
+  finish(): void {
+    const agentsByCall = this.agentsByCall();
     do {
       for (const callId of this.unnamed) this.find(agentsByCall.get(callId) ?? "");
       this.unnamed.clear();
-      for (const agent of this.started.values()) {
-        await this.read(agent, "");
-        agent.tools.abandon();
-      }
+      for (const agent of this.started.values()) this.read(agent, "");
     } while (this.unnamed.size > 0);
   }
 
-  private async agentsByCall(): Promise<Map<string, string>> {
+  private agentsByCall(): Map<string, string> {
     const agents = new Map<string, string>();
-    for (const { name } of entriesOf(this.folders[0])) {
+    for (const name of namesIn(this.folders[0])) {
       const agentId = /^agent-(.+)\.meta\.json$/.exec(name)?.[1];
       if (!agentId) continue;
-      const meta = await tryTranscript(join(this.folders[0], name), (file) =>
-        findOpeningRecord(file, () => true),
-      );
-      agents.set(asText(meta?.toolUseId), agentId);
+      for (const meta of readRecords(join(this.folders[0], name)))
+        agents.set(asText(meta.toolUseId), agentId);
     }
     return agents;
   }
 
-  private find(agentId: string): Subagent | undefined {
+  private find(agentId: string, folders: readonly string[] = this.folders): Subagent | undefined {
     if (this.started.has(agentId) || !/^[\w-]+$/.test(agentId)) return this.started.get(agentId);
-    const path = this.folders.map((folder) => join(folder, `agent-${agentId}.jsonl`)).find(existsSync);
-    if (path) this.started.set(agentId, { path, tools: new Tools(this.to, this, true), linesRead: 0 });
+    const path = folders.map((folder) => join(folder, `agent-${agentId}.jsonl`)).find(existsSync);
+    if (path)
+      this.started.set(agentId, { path, tools: new Tools(this.to.subagent(agentId), this), linesRead: 0 });
     return this.started.get(agentId);
   }
 
-  private async read(agent: Subagent, until: string): Promise<void> {
-    const opened = await tryTranscript(agent.path, (file) => {
+  private read(agent: Subagent, until: string): void {
+    // A subagent may ask after itself, or after the one that started it.
+    if (this.reading.has(agent)) return;
+    this.reading.add(agent);
+    try {
       let count = 0;
-      for (const line of file.lines()) {
-        if (++count <= agent.linesRead) continue;
-        const record = isBookkeeping(lineStart(line)) ? undefined : this.log.parse(line);
-        if (until && asText(record?.timestamp) > until) break;
+      for (const line of linesOf(agent.path)) {
+        if (++count <= agent.linesRead || isBookkeeping(lineStart(line))) continue;
+        const records = this.log.records(line);
+        if (until && asText(records[0]?.timestamp) > until) break;
         agent.linesRead = count;
-        if (record) agent.tools.take(record);
+        for (const record of records) agent.tools.take(record);
       }
-      return true;
-    });
-    if (!opened) this.log.warn(`Cannot read ${agent.path}, so that subagent's work is left out.`);
+    } catch (error) {
+      if (!(error instanceof BatonError)) throw error;
+      this.to.warn(`${error.message} That subagent's work is left out.`);
+    }
+    this.reading.delete(agent);
   }
 }

@@ -1,19 +1,20 @@
-import type { Task } from "@baton-handoff/core";
-import { asObject, asObjects, asText, type Json, taskStatus } from "@baton-handoff/core/internal/kit";
-import type { Call } from "./calls.js";
+import type { SessionEvent, Task } from "@baton-handoff/core";
+import {
+  asObject,
+  asObjects,
+  asText,
+  type Json,
+  type ToolCall,
+  taskStatus,
+} from "@baton-handoff/core/internal/kit";
 
-/** The session's task list, whichever tools keep it. */
+/** The list that the task tools keep, which a session shares with its subagents. */
 export class TaskList {
   private readonly tasks = new Map<string, Task>();
 
-  /** The list after a call that succeeded, when the call changed it. */
-  after({ name, input, details, text }: Call): Task[] | undefined {
-    if (name === "TodoWrite") {
-      return asObjects(input.todos).map((todo) => ({
-        title: asText(todo.content),
-        status: taskStatus(todo.status),
-      }));
-    }
+  /** The list after a call, when the call changed it. */
+  after({ name, input, details = {}, text, outcome }: ToolCall): SessionEvent[] {
+    if (outcome !== "passed") return [];
     if (name === "TaskCreate") {
       this.update(asText(asObject(details.task).id) || (/#(\w+)/.exec(text)?.[1] ?? text), input);
     } else if (name === "TaskUpdate" && details.success !== false) {
@@ -21,15 +22,19 @@ export class TaskList {
     } else if (name === "TaskList" && Array.isArray(details.tasks)) {
       for (const task of asObjects(details.tasks)) this.update(asText(task.id), task);
     } else {
-      return undefined;
+      return [];
     }
-    return [...this.tasks.values()];
+    return [this.event()];
   }
 
   /** A reminder holds the whole list, with the tasks that were made before this file began. */
-  remind(tasks: Json[]): Task[] | undefined {
+  remind(tasks: Json[]): SessionEvent | undefined {
     for (const task of tasks) this.update(asText(task.id), task);
-    return tasks.length > 0 ? [...this.tasks.values()] : undefined;
+    return tasks.length > 0 ? this.event() : undefined;
+  }
+
+  private event(): SessionEvent {
+    return { type: "tasks", tasks: [...this.tasks.values()] };
   }
 
   private update(id: string, change: Json): void {

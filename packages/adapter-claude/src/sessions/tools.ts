@@ -1,126 +1,101 @@
-import type { SessionEvent } from "@baton-handoff/core";
 import {
   asObject,
   asObjects,
   asText,
-  contentText,
   type Json,
   type Recorder,
+  type ToolResult,
+  tagText,
 } from "@baton-handoff/core/internal/kit";
-import { type Call, isRefusal, pathOf } from "./calls.js";
-import { Commands, shellTools } from "./commands.js";
-import { decisionEvents } from "./decisions.js";
 import { contentOf, resultsOf } from "./prompts.js";
+import { jobResult, resultOf } from "./results.js";
 import type { Subagents } from "./subagents.js";
-import { TaskList } from "./tasks.js";
 
-const editTools = new Set(["Edit", "MultiEdit", "NotebookEdit", "Write"]);
-const lookupTools = new Set(["Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch"]);
-const failureMark = Buffer.from('is_error":true');
 const agentTools = new Set(["Agent", "Task"]);
+const stopTools = new Set(["KillShell", "KillBash", "TaskStop"]);
+const outputTools = new Set(["BashOutput", "TaskOutput"]);
+const failureMark = Buffer.from('is_error":true');
 
-function fileEvent({ name, input, details, text, failed, declined }: Call): SessionEvent | undefined {
-  const path = pathOf(input);
-  if (failed)
-    return path && declined && editTools.has(name) ? { type: "file", action: "declined", path } : undefined;
-  if (path && name === "Edit" && asText(input.old_string)) {
-    const change = { removed: asText(input.old_string), added: asText(input.new_string) };
-    return { type: "file", action: "edited", path, change };
-  }
-  if (path && name === "Read") return { type: "file", action: "read", path };
-  if (!path || !editTools.has(name)) return undefined;
-  const created = details.type === "create" || text.startsWith("File created");
-  return { type: "file", action: created ? "created" : "edited", path };
-}
-
-/** Joins one agent's tool calls to their results, and emits what they did. */
+/** Gives one agent's tool calls and their results to its recorder. */
 export class Tools {
   private readonly waiting = new Map<string, { name: string; input: Json }>();
-  private readonly commands = new Commands();
-  private readonly tasks = new TaskList();
   private readonly to: Recorder;
   private readonly subagents: Subagents;
-  private readonly isSubagent: boolean;
 
-  constructor(to: Recorder, subagents: Subagents, isSubagent: boolean) {
+  constructor(to: Recorder, subagents: Subagents) {
     this.to = to;
     this.subagents = subagents;
-    this.isSubagent = isSubagent;
   }
 
   take(record: Json): void {
     if (record.type === "user") for (const result of resultsOf(record)) this.finish(result, record);
     if (record.type !== "assistant") return;
     for (const block of asObjects(contentOf(record))) {
-      if (block.type !== "tool_use") continue;
-      const name = asText(block.name);
-      this.waiting.set(asText(block.id), { name, input: asObject(block.input) });
-      if (agentTools.has(name)) this.subagents.launched(asText(block.id));
+      if (block.type === "tool_use" || block.type === "server_tool_use") this.start(block, record);
+      // A tool that the API runs by itself has its result in the agent's own message.
+      else if (block.tool_use_id) this.finish(block, record);
     }
   }
 
   /**
-   * Stands in for the record of a lookup's result, whose text is never used. Such records hold most of a
+   * Stands in for the record of a file that was read, whose text is not needed. Such records hold most of a
    * transcript's bytes. Undefined for any line that has to be parsed.
    */
   skim(line: Buffer, start: string): Json | undefined {
     const id = /"tool_use_id":"([^"]+)"/.exec(start)?.[1];
     if (!id || !this.waiting.has(id) || !start.includes('"isSidechain":false')) return undefined;
-    for (const { name } of this.waiting.values()) if (!lookupTools.has(name)) return undefined;
+    for (const { name } of this.waiting.values()) if (name !== "Read") return undefined;
     if (line.includes(failureMark)) return undefined;
     return { type: "user", message: { content: [{ type: "tool_result", tool_use_id: id }] } };
   }
 
+  /** Takes the notice that a background job has ended. */
   notified(notice: string): void {
-    this.emit(this.commands.notified(notice));
+    const exit = /exit code:? (-?\d+)\)?$/.exec(tagText(notice, "summary"))?.[1] ?? "";
+    const job = tagText(notice, "task-id") || tagText(notice, "shell-id");
+    this.endJob(job, jobResult(tagText(notice, "status"), exit, ""));
   }
 
-  reminded(list: Json[]): void {
-    const tasks = this.tasks.remind(list);
-    if (tasks) this.emit({ type: "tasks", tasks });
-  }
-
-  /** Emits the calls that never got a result. */
-  abandon(): void {
-    for (const { name, input } of this.waiting.values()) {
-      const command = shellTools.has(name) ? asText(input.command) : "";
-      if (command) this.emit({ type: "command", command, outcome: "unknown", output: "" });
-      if (name === "ExitPlanMode" && asText(input.plan))
-        this.emit({ type: "plan", text: asText(input.plan), approved: false });
-      if (name !== "AskUserQuestion") continue;
-      const text = asObjects(input.questions)
-        .map(({ question }) => asText(question))
-        .join("\n");
-      if (text) this.emit({ type: "agent", text });
-    }
+  /** No result will come for the calls of the turn that has ended. */
+  endTurn(): void {
     this.waiting.clear();
   }
 
-  private finish(result: Json, record: Json): void {
-    const id = asText(result.tool_use_id);
-    const started = this.waiting.get(id);
-    if (!started) return;
-    this.waiting.delete(id);
-    const { name, input } = started;
-    const text = contentText(result.content);
-    const failed = result.is_error === true;
-    const declined = failed && (record.toolDenialKind !== undefined || isRefusal(text));
-    const call: Call = { name, input, text, details: asObject(record.toolUseResult), failed, declined };
-
-    this.emit(this.commands.after(call));
-    for (const event of decisionEvents(call)) this.emit(event);
-    if (agentTools.has(name)) this.subagents.returned(id, asText(call.details.agentId));
-    this.emit(fileEvent(call));
-    if (failed) return;
-    const tasks = this.tasks.after(call);
-    if (tasks) this.emit({ type: "tasks", tasks });
-    const skill = name === "Skill" ? asText(input.skill ?? input.command) : "";
-    if (skill) this.emit({ type: "skill", name: skill });
+  private start(block: Json, record: Json): void {
+    const [id, name, input] = [asText(block.id), asText(block.name), asObject(block.input)];
+    this.waiting.set(id, { name, input });
+    // A record's `cwd` is where the shell stands.
+    this.to.call(id, name.replace(/^mcp__(.+?)__/, "$1."), input, asText(record.cwd));
+    if (agentTools.has(name)) this.subagents.launched(id);
   }
 
-  private emit(event: SessionEvent | undefined): void {
-    if (!event) return;
-    if (!this.isSubagent || event.type === "user") this.to.emit(event);
-    else if (event.type === "command" || event.type === "file") this.to.emit({ ...event, subagent: true });
+  private finish(block: Json, record: Json): void {
+    const id = asText(block.tool_use_id);
+    const { name, input } = this.waiting.get(id) ?? {};
+    if (name === undefined || !input) return;
+    this.waiting.delete(id);
+    const result = resultOf(name, block, record);
+    const time = asText(record.timestamp);
+    if (agentTools.has(name)) this.subagents.returned(id, asText(result.details?.agentId), time);
+    if (block.is_error !== true) this.followJob(name, input, result.text, time);
+    this.to.result(id, result);
+  }
+
+  private followJob(name: string, input: Json, text: string, time: string): void {
+    const job = asText(input.task_id ?? input.shell_id ?? input.bash_id);
+    if (stopTools.has(name)) this.endJob(job, jobResult("killed", "", ""));
+    if (!outputTools.has(name)) return;
+    const output = ["output", "stdout", "stderr"]
+      .map((tag) => tagText(text, tag))
+      .filter(Boolean)
+      .join("\n");
+    this.endJob(job, jobResult(tagText(text, "status"), tagText(text, "exit_code"), output));
+    if (!tagText(text, "task_type").endsWith("agent") || tagText(text, "status") !== "completed") return;
+    this.subagents.reported(job, time);
+    this.to.notice({ from: "agent", text: output });
+  }
+
+  private endJob(job: string, result: ToolResult | undefined): void {
+    if (result) this.to.jobEnded(job, result);
   }
 }

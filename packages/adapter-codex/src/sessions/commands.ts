@@ -1,4 +1,3 @@
-import type { SessionEvent } from "@baton-handoff/core";
 import {
   asNumber,
   asObjects,
@@ -6,6 +5,7 @@ import {
   type Json,
   patchEvents,
   pathFrom,
+  type Recorder,
 } from "@baton-handoff/core/internal/kit";
 import { patchDirectory } from "./patches.js";
 import { commandLine, exited, type ShellResult } from "./shell.js";
@@ -13,6 +13,7 @@ import { commandLine, exited, type ShellResult } from "./shell.js";
 interface Process {
   callId: string;
   command: string;
+  directory: string;
   output: string;
 }
 
@@ -29,22 +30,25 @@ function gather(earlier: string, later: string): string {
 
 /** Follows shell commands, including those whose exit comes with a later call. */
 export class Commands {
+  /** The directory of the turn. */
+  cwd = "";
   private readonly running = new Map<string, Process>();
-  private readonly emit: (event: SessionEvent) => void;
+  private readonly to: Recorder;
 
-  constructor(emit: (event: SessionEvent) => void) {
-    this.emit = emit;
+  constructor(to: Recorder) {
+    this.to = to;
   }
 
-  /** Takes a command's result. `directory` is empty when it ran in the session's own. */
+  /** Takes a command's result. `directory` may be relative to the turn's, or empty. */
   ran(callId: string, command: string, directory: string, result: ShellResult): void {
     const { outcome, exitCode, output, process } = result;
     const patched = patchDirectory(command);
     if (patched === undefined) {
-      if (process) this.running.set(process, { callId, command, output });
-      if (command) this.emit({ type: "command", command, outcome, exitCode, output });
+      if (process) this.running.set(process, { callId, command, directory, output });
+      const cwd = pathFrom(this.cwd, directory) || this.cwd || undefined;
+      if (command) this.to.emit({ type: "command", command, outcome, exitCode, output, cwd });
     } else if (outcome === "passed" || output.includes("Success. Updated the following")) {
-      for (const event of patchEvents(command, pathFrom(directory, patched) || directory)) this.emit(event);
+      for (const event of patchEvents(command, this.pathIn(directory, patched))) this.to.emit(event);
     }
   }
 
@@ -55,12 +59,17 @@ export class Commands {
     process.output = gather(process.output, result.output);
     if (result.exitCode === undefined && !/unknown process/i.test(result.output)) return undefined;
     this.running.delete(id);
-    this.ran(process.callId, process.command, "", exited(result.exitCode, process.output));
+    this.ran(process.callId, process.command, process.directory, exited(result.exitCode, process.output));
     return process.callId;
   }
 
+  /** Whether Codex's record of a command is the end of one that was left running. */
+  isRunning(item: Json): boolean {
+    return this.running.has(asText(item.process_id));
+  }
+
   /** Takes Codex's own record of a command that ended. */
-  ended(item: Json, directory: string): void {
+  ended(item: Json, directory: string): ShellResult {
     // The command keeps the spelling that it was announced with, so that this event ends that one.
     const command = this.running.get(asText(item.process_id))?.command ?? commandLine(item.command);
     this.running.delete(asText(item.process_id));
@@ -72,7 +81,13 @@ export class Commands {
     this.ran("", command, directory, result);
     for (const part of result.outcome === "passed" ? asObjects(item.parsed_cmd) : []) {
       const path = part.type === "read" ? asText(part.path) : "";
-      if (path) this.emit({ type: "file", action: "read", path: pathFrom(directory, path) });
+      if (path) this.to.emit({ type: "file", action: "read", path: this.pathIn(directory, path) });
     }
+    return result;
+  }
+
+  private pathIn(directory: string, path: string): string {
+    const base = directory === this.cwd ? "" : directory;
+    return pathFrom(base, path) || base;
   }
 }

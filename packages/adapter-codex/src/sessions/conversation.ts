@@ -41,7 +41,7 @@ export class Conversation {
 
   constructor(to: Recorder) {
     this.to = to;
-    this.tools = new Tools((event) => to.emit(event));
+    this.tools = new Tools(to);
   }
 
   /** `isPrompt` picks one of the entries that hold the same prompt. */
@@ -57,7 +57,7 @@ export class Conversation {
       this.to.emit({ type: "compaction", summary: summaryOf(asText(body.message)) });
     else if (kind === "thread_goal_updated") this.takeGoal(asText(asObject(body.goal).objective));
     else if (kind === "exited_review_mode") this.say(reviewText(asObject(body.review_output)));
-    else if (kind === "turn_context") this.tools.cwd = asText(body.cwd) || this.tools.cwd;
+    else if (kind === "turn_context") this.to.describe({ cwd: this.tools.commands.cwd });
     else if (kind === "turn_aborted" || kind === "task_complete")
       this.endTurn(asText(body.last_agent_message));
   }
@@ -105,7 +105,7 @@ export class Conversation {
       } else if (text.startsWith("<skill>")) {
         this.to.emit({ type: "skill", name: tagText(text, "name") });
       } else if (text.startsWith("<environment_context>")) {
-        this.tools.cwd ??= directoryIn(text);
+        this.tools.commands.cwd ||= directoryIn(text) ?? "";
       } else {
         this.to.context(text);
       }

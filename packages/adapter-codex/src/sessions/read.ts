@@ -11,6 +11,7 @@ import {
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { Conversation } from "./conversation.js";
 import { ownEntryTest, readHistory } from "./history.js";
+import { toolTable } from "./other-tools.js";
 import { promptOf } from "./prompts.js";
 import { type Entry, type Header, readHeader } from "./records.js";
 import { type Rollout, rolloutAt, rolloutsAround, successorOf } from "./rollouts.js";
@@ -29,13 +30,13 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
     return around;
   };
   const log = new ReadingLog();
-  const to = createRecorder({ label: "Codex", tools: {} }, options);
+  const to = createRecorder({ label: "Codex", tools: toolTable }, options);
   const conversation = new Conversation(to);
   const subagents = new Subagents(to, { log, others });
   const isOwn = ownEntryTest(header);
   let first: Json | undefined;
   let last: Json | undefined;
-  conversation.tools.cwd = header.cwd;
+  to.describe({ cwd: header.cwd });
   if (header.isSubagent) log.warn("This is a subagent's rollout: its task came from another agent.");
   const successor = successorOf(file.path);
   if (successor)
@@ -59,7 +60,7 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
   return {
     id: header.id || (rolloutAt(file.path)?.threadId ?? basename(file.path)),
     path: file.path,
-    cwd: conversation.tools.cwd,
+    cwd: conversation.tools.commands.cwd || undefined,
     branch: header.branch,
     commit: header.commit,
     startedAt: timeOf(first, file),

@@ -4,13 +4,14 @@ import { taskStatus } from "@baton-handoff/core/internal/kit";
 /** What a code-mode script asks of its tools, as far as its literals show. It is never run. */
 export interface Script {
   commands: string[];
+  directories: string[];
   patches: string[];
   tasks?: Task[];
 }
 
 // A comment, a string with the key before it if it has one, or the name of the plan tool.
 const token =
-  /\/\/.*|(?:["']?\b(cmd|command|step|status)["']?\s*:\s*)?(?:"([^"\\\n]*(?:\\[\s\S][^"\\\n]*)*)"?|'([^'\\\n]*(?:\\[\s\S][^'\\\n]*)*)'?|`([^`\\]*(?:\\[\s\S][^`\\]*)*)`?)|\bupdate_plan\b/g;
+  /\/\/.*|(?:["']?\b(cmd|command|workdir|step|status)["']?\s*:\s*)?(?:"([^"\\\n]*(?:\\[\s\S][^"\\\n]*)*)"?|'([^'\\\n]*(?:\\[\s\S][^'\\\n]*)*)'?|`([^`\\]*(?:\\[\s\S][^`\\]*)*)`?)|\bupdate_plan\b/g;
 const escapes: Readonly<Record<string, string>> = { n: "\n", t: "\t", r: "\r", "\n": "" };
 
 function unescapeLiteral(literal: string): string {
@@ -22,7 +23,7 @@ function unescapeLiteral(literal: string): string {
 }
 
 export function parseScript(source: string): Script {
-  const script: Script = { commands: [], patches: [] };
+  const script: Script = { commands: [], directories: [], patches: [] };
   let steps: string[] = [];
   let statuses: string[] = [];
   let updatesPlan = false;
@@ -42,6 +43,7 @@ export function parseScript(source: string): Script {
     if (literal === undefined) continue;
     if (key === "step") steps.push(unescapeLiteral(literal));
     else if (key === "status") statuses.push(literal);
+    else if (key === "workdir") script.directories.push(unescapeLiteral(literal));
     else if (key) script.commands.push(unescapeLiteral(literal));
     else if (literal.includes("*** Begin Patch")) script.patches.push(unescapeLiteral(literal));
   }

@@ -56,7 +56,7 @@ export class Subagents {
     if (known && (known.next === undefined || (until !== "" && known.next > until))) return;
     const rollout = currentRollouts(this.options.others().filter(({ threadId }) => threadId === id)).get(id);
     if (!rollout) return;
-    const agent = known ?? { tools: this.createTools(), count: 0, next: undefined };
+    const agent = known ?? { tools: new Tools(this.to.subagent(id)), count: 0, next: undefined };
     this.progress.set(id, agent);
     await tryTranscript(rollout.path, async (file) => {
       const header = readHeader(file);
@@ -73,12 +73,6 @@ export class Subagents {
         this.notice(entry);
       };
       await readHistory(file, { ...header, base: undefined }, { ...this.options, onEntry });
-    });
-  }
-
-  private createTools(): Tools {
-    return new Tools((event) => {
-      if (event.type === "command" || event.type === "file") this.to.emit({ ...event, subagent: true });
     });
   }
 }

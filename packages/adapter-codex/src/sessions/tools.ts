@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from "node:querystring";
 import type { SessionEvent } from "@baton-handoff/core";
 import {
   asObject,
@@ -5,23 +6,22 @@ import {
   asText,
   asTexts,
   contentText,
+  type FileEvent,
   type Json,
   parseObject,
   patchEvents,
-  taskStatus,
+  type Recorder,
+  type ToolResult,
+  valueAt,
 } from "@baton-handoff/core/internal/kit";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
+import { mcpCall, plainResult, toolName, type WholeCall, webCall } from "./other-tools.js";
 import { changeEvents, declinedEvents } from "./patches.js";
 import type { Entry } from "./records.js";
-import { commandLine, parseResult } from "./shell.js";
+import { commandLine, parseResult, type ShellResult } from "./shell.js";
 
-interface Call {
-  name: string;
-  args: Json;
-  /** A free-form tool's input. */
-  input: string;
-}
+type Call = Pick<WholeCall, "name" | "input">;
 
 const shellTools = new Set(["shell", "shell_command", "exec_command", "local_shell", "container.exec"]);
 const outputStart =
@@ -29,49 +29,55 @@ const outputStart =
 const succeeded = /(?:Exit code:|Process exited with code) 0\\n/;
 const printsFile = /^(?:cat|nl|head|tail|sed -n) [^|&;<>`$\n]*$/;
 
+/** A free-form tool's text becomes the field `input`. */
 function callOf({ kind, body }: Entry): Call {
-  if (kind === "local_shell_call") return { name: "local_shell", args: asObject(body.action), input: "" };
-  const input = asText(body.arguments ?? body.input);
-  const args = (input.startsWith("{") && parseObject(input)) || asObject(body.arguments);
-  return { name: asText(body.name), args, input: asText(args.input) || input };
+  if (kind === "local_shell_call") return { name: "local_shell", input: asObject(body.action) };
+  const text = asText(body.arguments ?? body.input);
+  const input =
+    (text.startsWith("{") && parseObject(text)) || (text ? { input: text } : asObject(body.arguments));
+  return { name: toolName(body), input };
 }
 
-function commandOf({ name, args }: Call): string {
-  return shellTools.has(name) ? commandLine(args.cmd ?? args.command) : "";
+function commandOf({ name, input }: Call): string {
+  return shellTools.has(name) ? commandLine(input.cmd ?? input.command) : "";
 }
 
-function* answerEvents({ args }: Call, output: string): Generator<SessionEvent> {
-  const answers = asObject(parseObject(output)?.answers);
-  for (const { id, question } of asObjects(args.questions)) {
-    const parts = asTexts(asObject(answers[asText(id)]).answers).map((part) =>
-      part.replace(/^user_note: /, ""),
-    );
-    if (parts.length > 0)
-      yield { type: "user", text: parts.join("\n"), via: "answer", about: asText(question) };
-  }
+function asResult({ outcome, output }: ShellResult): ToolResult {
+  return { outcome, text: output };
 }
 
-/** Emits what one agent's tool calls did, once, though Codex may record it as an output and as an item. */
+/** The directory in an item, which newer versions give as a URL. A rollout may come from another platform. */
+function itemDirectory(cwd: string): string {
+  if (!cwd.startsWith("file://")) return cwd;
+  const path = unescapeUrl(cwd.replace(/^file:\/\/[^/]*/, ""));
+  return /^\/[a-z]:/i.test(path) ? path.slice(1).replaceAll("/", "\\") : path;
+}
+
+/** Records what one agent's tool calls did, once, though Codex may write it as an output and as an item. */
 export class Tools {
-  /** The session's directory. */
-  cwd: string | undefined;
+  readonly commands: Commands;
   private readonly waiting = new Map<string, Call>();
-  /** The latest calls that have been emitted. */
+  /** The latest calls that have been recorded. */
   private readonly settled: string[] = [];
-  private readonly commands: Commands;
+  /** A search of the web is written twice, with no id in common. */
+  private lastSearch = "";
   private readonly cells: Cells;
-  private readonly emit: (event: SessionEvent) => void;
+  private readonly to: Recorder;
 
-  constructor(emit: (event: SessionEvent) => void) {
-    this.emit = emit;
-    this.commands = new Commands(emit);
-    this.cells = new Cells(this.commands, emit);
+  constructor(to: Recorder) {
+    this.to = to;
+    this.commands = new Commands(to);
+    this.cells = new Cells(this.commands, to);
   }
 
   take(entry: Entry, paginated: boolean): void {
     const { kind, body } = entry;
     const id = asText(body.call_id ?? body.id);
     switch (kind) {
+      case "session_meta":
+      case "turn_context":
+        this.commands.cwd = asText(body.cwd) || this.commands.cwd;
+        break;
       case "function_call":
       case "custom_tool_call":
       case "local_shell_call":
@@ -83,17 +89,23 @@ export class Tools {
         break;
       case "CommandExecution":
       case "exec_command_end":
-        if (body.source === "unified_exec_interaction") break;
-        this.cells.reported(commandLine(body.command));
-        this.takeItem(id, (directory) => this.commands.ended(body, directory));
+        if (body.source !== "unified_exec_interaction") this.takeCommand(id, body);
         break;
       case "FileChange":
       case "patch_apply_end":
-        this.cells.reported("apply_patch");
-        this.takeItem(id, () => {
-          if (body.status === "declined") this.emitAll(declinedEvents(changeEvents(body.changes)));
-          else if (body.success ?? body.status === "completed") this.emitAll(changeEvents(body.changes));
-        });
+        this.takePatch(id, body);
+        break;
+      case "McpToolCall":
+      case "DynamicToolCall":
+      case "mcp_tool_call_end":
+        this.cells.reported("mcp");
+        if (!this.isSettled(id)) this.settle(id, mcpCall(body));
+        break;
+      case "Extension":
+      case "WebSearch":
+      case "web_search_end":
+      case "web_search_call":
+        if (body.action ?? body.query) this.takeSearch(id, webCall(body));
     }
   }
 
@@ -105,75 +117,121 @@ export class Tools {
     const [, id, opening = ""] = outputStart.exec(start) ?? [];
     if (!id) return undefined;
     const call = this.waiting.get(id);
-    const isSpare = call
-      ? printsFile.test(commandOf(call)) && succeeded.test(opening)
-      : this.settled.includes(id);
+    const isSpare = call ? printsFile.test(commandOf(call)) && succeeded.test(opening) : this.isSettled(id);
     return isSpare
       ? { type: "function_call_output", call_id: id, output: "Exit code: 0\nOutput:\n" }
       : undefined;
   }
 
-  /** Emits the calls that never got a result. */
+  /** Records the calls that never got a result. */
   abandon(): void {
     for (const [id, call] of this.waiting) {
-      this.commands.ran(id, commandOf(call), "", { outcome: "unknown", output: "" });
-      const questions = call.name === "request_user_input" ? asObjects(call.args.questions) : [];
-      for (const { question } of questions) this.emit({ type: "agent", text: asText(question) });
+      this.commands.ran(id, commandOf(call), asText(call.input.workdir), { outcome: "unknown", output: "" });
+      if (call.name === "request_user_input") this.ask(call);
+      this.report(id, { ...call, result: { text: "", outcome: "unknown" } });
     }
-    this.waiting.clear();
     this.cells.abandon();
   }
 
   private start(id: string, call: Call): void {
-    if (call.name === "exec") this.cells.start(id, call.input);
-    else this.waiting.set(id, call);
+    if (call.name === "exec") this.cells.start(id, asText(call.input.input));
+    else if (call.name !== "wait" || !this.cells.resume(id, asText(call.input.cell_id)))
+      this.waiting.set(id, call);
   }
 
-  private takeItem(id: string, emit: (directory: string) => void): void {
-    if (id && this.settled.includes(id)) return;
-    emit(this.directoryOf(this.waiting.get(id)));
-    this.waiting.delete(id);
-    this.settle(id);
+  private takeCommand(id: string, item: Json): void {
+    const cmd = commandLine(item.command);
+    this.cells.reported(cmd);
+    if (this.isSettled(id)) return;
+    const call = this.waiting.get(id);
+    const wasReported = this.commands.isRunning(item);
+    const result = this.commands.ended(item, asText(call?.input.workdir) || itemDirectory(asText(item.cwd)));
+    const whole = { name: "exec_command", input: { cmd }, ...call, result: asResult(result) };
+    this.settle(id, wasReported ? undefined : whole);
+  }
+
+  private takePatch(id: string, item: Json): void {
+    this.cells.reported("apply_patch");
+    if (this.isSettled(id)) return;
+    const applied = (item.success ?? item.status === "completed") ? "passed" : "failed";
+    const outcome = item.status === "declined" ? "declined" : applied;
+    this.emitPatch(changeEvents(item.changes), outcome);
+    const result: ToolResult = { text: asText(item.stdout) + asText(item.stderr), outcome };
+    this.settle(id, { name: "apply_patch", input: {}, ...this.waiting.get(id), result });
+  }
+
+  private takeSearch(id: string, call: WholeCall): void {
+    const search = JSON.stringify(call.input);
+    this.cells.reported("web__run");
+    if (search !== this.lastSearch) this.settle(id, call);
+    this.lastSearch = search;
   }
 
   private finish(id: string, output: unknown, paginated: boolean): void {
     this.cells.finish(id, output, paginated);
     const call = this.waiting.get(id);
     if (!call) return;
-    this.waiting.delete(id);
     const text = contentText(asObject(output).content ?? output);
     if (shellTools.has(call.name)) {
       const result = parseResult(text);
-      this.commands.ran(id, commandOf(call), this.directoryOf(call), result);
+      this.commands.ran(id, commandOf(call), asText(call.input.workdir), result);
+      this.report(id, { ...call, result: asResult(result) });
       if (result.outcome !== "running" && result.outcome !== "unknown") this.settle(id);
     } else if (call.name === "write_stdin") {
-      this.settle(this.commands.polled(JSON.stringify(call.args.session_id), parseResult(text)));
+      const result = parseResult(text);
+      this.settle(this.commands.polled(JSON.stringify(call.input.session_id), result) ?? "");
+      this.report(id, { ...call, result: asResult(result) });
     } else if (call.name === "apply_patch") {
-      const { outcome, output } = parseResult(text);
-      if (outcome === "passed" || output.startsWith("Success")) this.emitAll(patchEvents(call.input, ""));
-      else if (outcome === "declined") this.emitAll(declinedEvents(patchEvents(call.input, "")));
-      this.settle(id);
-    } else if (call.name === "update_plan" && !/^(?:failed|unsupported|update_plan is)/.test(text)) {
-      const tasks = asObjects(call.args.plan).map(({ step, status }) => ({
-        title: asText(step),
-        status: taskStatus(status),
-      }));
-      this.emit({ type: "tasks", tasks });
-    } else if (call.name === "request_user_input") {
-      this.emitAll(answerEvents(call, text));
+      const result = asResult(parseResult(text));
+      if (result.outcome === "unknown") result.outcome = patchOutcome(result.text);
+      this.emitPatch(patchEvents(asText(call.input.input)), result.outcome);
+      this.settle(id, { ...call, result });
+    } else {
+      if (call.name === "request_user_input") this.takeAnswers(call, text);
+      if (call.name === "request_user_input_async") this.ask(call);
+      // `wait` was once the name of the tool that waits for subagents.
+      const name = call.name === "wait" && call.input.ids ? "wait_agent" : call.name;
+      this.settle(id, { name, input: call.input, result: plainResult(name, text) });
     }
   }
 
-  private directoryOf(call: Call | undefined): string {
-    const directory = asText(call?.args.workdir);
-    return directory === this.cwd ? "" : directory;
+  private ask({ input }: Call): void {
+    const questions = asObjects(input.questions).map(({ question, title }) => asText(question ?? title));
+    if (questions.length > 0) this.to.emit({ type: "agent", text: questions.join("\n") });
   }
 
-  private settle(id: string | undefined): void {
+  private takeAnswers({ input }: Call, output: string): void {
+    const answers = asObject(parseObject(output)?.answers);
+    for (const { id, question } of asObjects(input.questions)) {
+      const parts = asTexts(valueAt(answers, asText(id), "answers"));
+      this.to.answer(asText(question), parts.map((part) => part.replace(/^user_note: /, "")).join("\n"));
+    }
+  }
+
+  private emitPatch(events: FileEvent[], outcome: ToolResult["outcome"]): void {
+    const told: SessionEvent[] =
+      outcome === "declined" ? declinedEvents(events) : outcome === "passed" ? events : [];
+    for (const event of told) this.to.emit(event);
+  }
+
+  private report(id: string, { name, input, result }: WholeCall): void {
+    this.waiting.delete(id);
+    this.to.call(id, name, input);
+    this.to.result(id, result);
+  }
+
+  /** Notes that nothing more is to be taken from this call's records. */
+  private settle(id: string, call?: WholeCall): void {
+    if (call) this.report(id, call);
     if (id && this.settled.push(id) > 32) this.settled.shift();
   }
 
-  private emitAll(events: Iterable<SessionEvent>): void {
-    for (const event of events) this.emit(event);
+  private isSettled(id: string): boolean {
+    return this.settled.includes(id);
   }
+}
+
+function patchOutcome(text: string): ToolResult["outcome"] {
+  if (text.startsWith("Success")) return "passed";
+  return text.startsWith("apply_patch verification failed") ? "failed" : "unknown";
 }

@@ -18,7 +18,7 @@ function changeIn(diff: string): FileEvent["change"] {
 
 /** What one section does. `change` is `add`, `delete` or `update`. */
 export function sectionEvents(change: string, path: string, movedTo: string, diff: string): FileEvent[] {
-  if (change === "add") return [{ type: "file", action: "created", path }];
+  if (change === "add") return [{ type: "file", action: "created", path, change: changeIn(diff) }];
   if (change !== "delete" && !movedTo)
     return [{ type: "file", action: "edited", path, change: changeIn(diff) }];
   const deleted: FileEvent = { type: "file", action: "deleted", path };

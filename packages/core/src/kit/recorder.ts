@@ -34,8 +34,8 @@ export interface Recorder {
   context(text: string): void;
   /** What the agent said to the user. Not its reasoning. */
   say(text: string): void;
-  /** The start of a tool call. Name an MCP tool `server.tool`. */
-  call(id: string, name: string, input: Json): void;
+  /** The start of a tool call. Name an MCP tool `server.tool`. `cwd` is where the shell stands. */
+  call(id: string, name: string, input: Json, cwd?: string): void;
   /** The result of the call with this id. A second result, or one for no known call, is ignored. */
   result(id: string, result: ToolResult): void;
   /** The end of a call whose result named this `job`. */
@@ -78,11 +78,14 @@ export interface Recording extends Recorder {
 interface SessionState {
   host: RecordedHost;
   marks: MarkFilter;
+  facts: SessionFacts;
   onCall: ReadOptions["onCall"];
   agents: Map<string, AgentRecorder>;
   warnings: Set<string>;
   unknown: { count: number; types: Set<string> };
 }
+
+type StartedCall = Pick<ToolCall, "name" | "input" | "cwd">;
 
 const maxNamedTypes = 5;
 const maxOpenCalls = 1000;
@@ -100,15 +103,16 @@ export function newerFormatWarning(label: string): string {
 class AgentRecorder implements Recording {
   private readonly session: SessionState;
   private readonly isSubagent: boolean;
-  private readonly waiting = new Map<string, Pick<ToolCall, "name" | "input">>();
+  private readonly waiting = new Map<string, StartedCall>();
   private readonly jobs = new Map<string, ToolCall>();
-  private readonly facts: SessionFacts = {};
+  private readonly facts: SessionFacts;
   private end: Pick<SessionInfo, "ending" | "resetsAt"> | undefined;
   private turnsLeftOut = 0;
 
   constructor(session: SessionState, isSubagent: boolean) {
     this.session = session;
     this.isSubagent = isSubagent;
+    this.facts = isSubagent ? {} : session.facts;
   }
 
   prompt(text: string, { attachments, midTurn }: Parameters<Recorder["prompt"]>[1] = {}): void {
@@ -136,10 +140,10 @@ class AgentRecorder implements Recording {
     this.emit({ type: "agent", text: text.trim() });
   }
 
-  call(id: string, name: string, input: Json): void {
+  call(id: string, name: string, input: Json, cwd?: string): void {
     this.ending("mid-turn");
     if (this.waiting.size >= maxOpenCalls) this.abandonCalls();
-    this.waiting.set(id, { name, input });
+    this.waiting.set(id, { name, input, cwd });
     if (this.session.host.recordsResults === false) this.abandonCalls();
   }
 
@@ -163,7 +167,7 @@ class AgentRecorder implements Recording {
   }
 
   emit(event: SessionEvent): void {
-    if (event.type === "command" && event.cwd && event.cwd === this.facts.cwd) {
+    if (event.type === "command" && event.cwd && event.cwd === this.session.facts.cwd) {
       this.emit({ ...event, cwd: undefined });
     } else if (!this.isSubagent || (event.type === "user" && event.via)) {
       // The user answers a subagent's questions and permission prompts too.
@@ -246,9 +250,9 @@ class AgentRecorder implements Recording {
   }
 }
 
-function joinResult({ name, input }: Pick<ToolCall, "name" | "input">, result: ToolResult): ToolCall {
+function joinResult({ name, input, cwd }: StartedCall, result: ToolResult): ToolCall {
   const implied = result.exitCode ? "failed" : "passed";
-  return { ...result, name, input, outcome: result.outcome ?? (result.job ? "running" : implied) };
+  return { ...result, name, input, cwd, outcome: result.outcome ?? (result.job ? "running" : implied) };
 }
 
 /** A recorder that reports to the callbacks that `Sessions.read` was given. */
@@ -259,6 +263,7 @@ export function createRecorder(
   const session: SessionState = {
     host,
     marks: new MarkFilter(options),
+    facts: {},
     onCall: options.onCall,
     agents: new Map(),
     warnings: new Set(),

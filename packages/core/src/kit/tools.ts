@@ -24,6 +24,8 @@ export interface ToolCall extends ToolResult {
   name: string;
   input: Json;
   outcome: CommandOutcome;
+  /** Where the shell stood, if the host said. */
+  cwd?: string;
 }
 
 /** The key of a field in a call's input, or several keys to try in order. */
@@ -35,7 +37,8 @@ export type Field = string | readonly string[];
  */
 export type Tool =
   | { is: "shell"; command: Field; cwd?: Field }
-  | { is: "read" | "write" | "delete"; path: Field }
+  | { is: "read" | "delete"; path: Field }
+  | { is: "write"; path: Field; content?: Field }
   | { is: "edit"; path: Field; removed?: Field; added?: Field }
   /** `patch` holds a `*** Begin Patch` text. */
   | { is: "patch"; patch: Field }
@@ -74,6 +77,8 @@ function fileEvents(tool: FileTool, { input, created }: ToolCall): FileEvent[] {
   if (tool.is === "read") return [{ type: "file", action: "read", path }];
   if (tool.is === "delete") return [{ type: "file", action: "deleted", path }];
   const event: FileEvent = { type: "file", action: created ? "created" : "edited", path };
+  const content = tool.is === "write" && created ? textOf(input, tool.content) : "";
+  if (content) return [{ ...event, change: { removed: "", added: content } }];
   if (tool.is !== "edit") return [event];
   const change = { removed: textOf(input, tool.removed), added: textOf(input, tool.added) };
   return [change.removed ? { ...event, change } : event];
@@ -82,7 +87,7 @@ function fileEvents(tool: FileTool, { input, created }: ToolCall): FileEvent[] {
 function commandEvents(tool: Extract<Tool, { is: "shell" }>, call: ToolCall): SessionEvent[] {
   const { input, outcome, exitCode, text } = call;
   const command = textOf(input, tool.command);
-  const cwd = textOf(input, tool.cwd);
+  const cwd = textOf(input, tool.cwd) || call.cwd;
   const output = outcome === "declined" ? "" : text;
   return command ? [{ type: "command", command, outcome, exitCode, output, ...(cwd && { cwd }) }] : [];
 }
