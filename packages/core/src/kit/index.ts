@@ -1,19 +1,17 @@
 // What a host's session reader or launcher is built from.
+
+export { requestIn } from "../model/marks.js";
 export { homeDirectory } from "../system/place.js";
 export * from "./json.js";
-export * from "./launcher.js";
-export * from "./listing.js";
-export * from "./payload.js";
-export * from "./reading.js";
-export * from "./sqlite.js";
-export * from "./tail.js";
 export type * from "./jsonl/host.js";
 export { readRecords } from "./jsonl/records.js";
 export { jsonlSessions } from "./jsonl/sessions.js";
+export * from "./launcher.js";
 export { type FileEvent, patchEvents, pathFrom } from "./patch.js";
 export { namesIn, withinTest } from "./query.js";
 export type { Recorded, RecordedHost, Recorder, Recording, SessionFacts } from "./recorder.js";
 export { createRecorder, imagePlaceholder } from "./recorder.js";
+export * from "./sqlite.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
 export { taskStatus } from "./tools.js";
 // Not for the public kit: import these from `internal/kit/transcripts`.
