@@ -68,6 +68,18 @@ describe("create", () => {
     expect(source).toEqual({ host: "claude", sessionId: "just-begun", kind: "draft" });
   });
 
+  test("when two hosts claim the call, the resume line is that of the session which is used", async () => {
+    const user = scratch();
+    const codex = startTranscript("codex", user).user("Add gift cards");
+    codex.save();
+    const env = { CLAUDE_CODE_SESSION_ID: "started-codex", CODEX_THREAD_ID: codex.id };
+    const baton = libraryFor(user, { env });
+    for (const { id, resume } of [await create(user, draft(), {}, env), await baton.capture()]) {
+      expect((await baton.show(id)).handoff.source).toMatchObject({ host: "codex", sessionId: codex.id });
+      expect(resume).toMatch(/^\$baton/);
+    }
+  });
+
   test("keeps the draft when its session cannot be found", async () => {
     expect((await create(scratch(), draft(), { session: "c1a0ffff" })).warnings.join()).toContain(
       "facts were not added",

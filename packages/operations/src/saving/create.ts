@@ -11,8 +11,8 @@ import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/document
 import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
-import { adaptersWith, type Context } from "../context.js";
-import { findCallingSession } from "../sessions/calling.js";
+import type { Context } from "../context.js";
+import { findCaller, findCallingSession } from "../sessions/calling.js";
 import { chooseTranscript } from "../sessions/choose.js";
 import { currentTree, type Study, studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
@@ -48,10 +48,10 @@ async function studyFor(context: Context, session: string | undefined): Promise<
 }
 
 /** Hooks find a session's handoff by its id, so a draft records that even without the session's facts. */
-function sourceWithoutFacts(context: Context, session: string | undefined): Handoff["source"] {
+async function sourceWithoutFacts(context: Context, session: string | undefined): Promise<Handoff["source"]> {
   if (session) return { sessionId: session, kind: "draft" };
-  const host = adaptersWith(context, "sessions").find(({ sessions }) => sessions.calling(context));
-  return { host: host?.name, sessionId: host?.sessions.calling(context), kind: "draft" };
+  const caller = await findCaller(context);
+  return { host: caller?.adapter.name, sessionId: caller?.id, kind: "draft" };
 }
 
 /** Counts the files that the writer named among the session's own, so that one list holds them all. */
@@ -82,7 +82,7 @@ export async function create(context: Context, options: CreateOptions): Promise<
     createdAt: new Date().toISOString(),
     focus: options.focus ?? loaded.handoff.focus,
     status: status ?? loaded.handoff.status,
-    source: study ? { kind: "draft" } : sourceWithoutFacts(context, options.session),
+    source: study ? { kind: "draft" } : await sourceWithoutFacts(context, options.session),
     workspace: tree.identity,
   };
   const known = study?.facts.tree ? files.filter((file) => existsSync(resolve(tree.root, file))) : [];

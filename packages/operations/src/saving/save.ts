@@ -6,7 +6,8 @@ import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/int
 import { BatonError, messageOf, pathWithin, realPath, shellLine } from "@baton-handoff/core/internal/system";
 import { teamFolder } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
-import { adaptersWith, type Context } from "../context.js";
+import type { Context } from "../context.js";
+import { findCaller } from "../sessions/calling.js";
 import { formatNamed } from "../sources/formats.js";
 import { writeOutput } from "./output.js";
 
@@ -75,9 +76,9 @@ export function formatWarnings(format: Format, text: string): string[] {
 }
 
 /** The line for the host that is running Baton, or else for a shell. */
-export function resumeLine(context: Context, source: string): string {
-  const host = adaptersWith(context, "resumeLine").find((adapter) => adapter.sessions?.calling(context));
-  return host?.resumeLine(shellLine([source])) ?? shellLine([...context.command, "resume", source]);
+async function resumeLine(context: Context, source: string): Promise<string> {
+  const line = (await findCaller(context))?.adapter.resumeLine?.(shellLine([source]));
+  return line ?? shellLine([...context.command, "resume", source]);
 }
 
 async function copyForTeam(
@@ -133,11 +134,11 @@ export async function saveHandoff(
   if (options.out === "-") {
     const kept = attachment && (await context.store.keep(attachment.name, attachment.content));
     if (kept) warnings.push(`The patch is at ${kept}. Put it beside the handoff.`);
-    return { id: null, path: null, resume: resumeLine(context, "-"), ...details, text };
+    return { id: null, path: null, resume: await resumeLine(context, "-"), ...details, text };
   }
   if (options.out !== undefined) {
     const path = await writeOutput(context, options.out, { title: handoff.title, text, attachment });
-    return { id: null, path, resume: resumeLine(context, path), ...details };
+    return { id: null, path, resume: await resumeLine(context, path), ...details };
   }
   const { id, path, temporary } = await context.store.save(handoff, folderOf(project), attachment);
   if (temporary) {
@@ -147,5 +148,12 @@ export async function saveHandoff(
   }
   const { teamCopy, warnings: uncopied } = await copyForTeam(context, handoff, attachment);
   warnings.push(...uncopied);
-  return { id, path, resume: resumeLine(context, id), ...details, teamCopy, ...(options.to ? { text } : {}) };
+  return {
+    id,
+    path,
+    resume: await resumeLine(context, id),
+    ...details,
+    teamCopy,
+    ...(options.to ? { text } : {}),
+  };
 }
