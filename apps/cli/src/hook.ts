@@ -4,21 +4,20 @@ import { readFileSync, writeSync } from "node:fs";
 import { claudeHooks } from "@baton-handoff/adapter-claude/internal/hooks";
 import { codexHooks } from "@baton-handoff/adapter-codex/internal/hooks";
 import type { Hooks } from "@baton-handoff/core";
-import { textAt } from "@baton-handoff/core/internal/kit";
 import {
-  handleEvent,
   type LifecycleWork,
   logHookFailure,
+  runHook,
   type SafetyJob,
 } from "@baton-handoff/core/internal/lifecycle";
 
-const hosts: Readonly<Record<string, Hooks>> = { claude: claudeHooks, codex: codexHooks };
+/** The hooks of the hosts in adapters.ts, which is too large to load here. A test keeps the two in step. */
+const hooksByHost: Readonly<Record<string, Hooks>> = { claude: claudeHooks, codex: codexHooks };
 const { env } = process;
 const [, script = "", host = "", detachedJob] = process.argv;
-let where = host;
 
 function report(error: unknown): void {
-  logHookFailure(env, where, error);
+  logHookFailure(env, detachedJob ? `${host} safety capture` : host, error);
 }
 
 /** A bundle of its own: see build.mjs. */
@@ -29,7 +28,7 @@ async function loadWork(): Promise<LifecycleWork> {
 const work: LifecycleWork = {
   save: async (job) => (await loadWork()).save(job),
   restore: async (query) => (await loadWork()).restore(query),
-  notePickup: async (id) => (await loadWork()).notePickup(id),
+  recordPickup: async (id) => (await loadWork()).recordPickup(id),
   listRecent: async (cwd) => (await loadWork()).listRecent(cwd),
 };
 
@@ -44,30 +43,13 @@ async function saveDetached(job: SafetyJob, waitMs: number): Promise<void> {
   });
 }
 
-function readPayload(): Record<string, unknown> {
-  const text = readFileSync(0, "utf8").trim();
-  try {
-    if (text.startsWith("{")) return JSON.parse(text);
-  } catch {
-    // The parser's message would quote the payload, which may hold a secret.
-  }
-  throw new Error("The payload on stdin is not a JSON object.");
-}
-
 async function run(): Promise<void> {
-  if (detachedJob) {
-    where = `${host} safety capture`;
-    return work.save(JSON.parse(detachedJob));
-  }
-  const hooks = hosts[host];
+  if (detachedJob) return work.save(JSON.parse(detachedJob));
+  const hooks = hooksByHost[host];
   if (!hooks)
-    throw new Error(`There are no hooks for this host. Name one of: ${Object.keys(hosts).join(", ")}.`);
-  const payload = readPayload();
-  where = `${host} ${textAt(payload, "hook_event_name")?.match(/^\w{1,40}$/) ?? "hook"}`;
-  const event = hooks.translate(payload, env);
-  if (!event) return;
-  const reply = await handleEvent(event, { host, hooks, env, work, saveDetached, report });
-  const answer = Buffer.from(hooks.answer(payload, reply, env));
+    throw new Error(`There are no hooks for this host. Name one of: ${Object.keys(hooksByHost).join(", ")}.`);
+  const input = readFileSync(0, "utf8");
+  const answer = Buffer.from(await runHook(input, { host, hooks, env, work, saveDetached }));
   // `process.stdout` costs milliseconds to set up.
   for (let sent = 0; sent < answer.length; ) sent += writeSync(1, answer, sent);
 }

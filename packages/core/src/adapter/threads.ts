@@ -50,16 +50,3 @@ export interface Threads {
   archiveCommand(threadId: string): string[];
   restoreCommand(threadId: string): string[];
 }
-
-/** Baton's settings and the host's global instructions: either is enough. */
-export function standingAuthorization(
-  settings: StandingAuthorization,
-  host: { threads?: Threads } | undefined,
-  { env }: Place,
-): StandingAuthorization {
-  const own = host?.threads?.standing(env);
-  return {
-    freshThread: settings.freshThread || own?.freshThread === true,
-    archiveSource: settings.archiveSource || own?.archiveSource === true,
-  };
-}

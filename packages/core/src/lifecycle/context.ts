@@ -2,8 +2,8 @@ import { join } from "node:path";
 import type { HookEvent, Hooks } from "../adapter/index.js";
 import { stateDirectory } from "../store/index.js";
 import type { Env } from "../system/index.js";
-import { Memory, type SessionFacts } from "./memory.js";
 import type { HookSettings } from "./settings.js";
+import { HookState, type SessionFacts } from "./state.js";
 
 export interface SafetyJob {
   host: string;
@@ -29,7 +29,7 @@ export interface LifecycleWork {
   /** The session's own handoff as marked text, if it has one. */
   restore(query: RestoreQuery): Promise<{ id: string; text: string } | undefined>;
   /** Records that a session has gone on from this handoff, so that it is offered no more. */
-  notePickup(id: string): Promise<void>;
+  recordPickup(id: string): Promise<void>;
   /** This project's latest handoffs that nobody has picked up, newest first. */
   listRecent(cwd: string): Promise<{ id: string; createdAt: string }[]>;
 }
@@ -45,21 +45,21 @@ export interface Lifecycle {
   report(error: unknown): void;
 }
 
-/** One event, with all that the policy knows. Changes to `facts` are saved afterwards. */
-export interface Moment extends Lifecycle {
+/** What the policy works with while it handles one event. Changes to `facts` are saved afterwards. */
+export interface EventContext extends Lifecycle {
   event: HookEvent;
   settings: HookSettings;
-  memory: Memory;
+  state: HookState;
   facts: SessionFacts;
 }
 
-export function memoryRoot(env: Env): string {
+export function hookStateRoot(env: Env): string {
   return join(stateDirectory(env), "sessions");
 }
 
-export function openMemory(
+export function openHookState(
   { host, env, report }: Pick<Lifecycle, "host" | "env" | "report">,
   key: string,
-): Memory {
-  return new Memory(memoryRoot(env), `${host}-${key}`, report);
+): HookState {
+  return new HookState(hookStateRoot(env), `${host}-${key}`, report);
 }

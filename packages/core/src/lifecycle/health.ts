@@ -1,7 +1,7 @@
 import type { ContextUse, HookReply } from "../adapter/index.js";
 import { type Assessment, assessContext, type HealthSigns } from "./assess.js";
-import type { Moment } from "./context.js";
-import { countCompactions } from "./memory.js";
+import type { EventContext } from "./context.js";
+import { countCompactions } from "./state.js";
 
 const nearlySpentPercent = 90;
 
@@ -29,16 +29,16 @@ export function adviseOn(assessment: Assessment, autopilot: boolean, handover: (
   return `Finish the step in hand, then save a handoff ${skill}. ${handover()}`;
 }
 
-function assess({ event, env, hooks, memory, settings }: Moment, signs: HealthSigns): Assessment {
+function assess({ event, env, hooks, state, settings }: EventContext, signs: HealthSigns): Assessment {
   const level = assessContext(signs, settings.thresholds);
   if (level.handoff_reasons.length === 0) return level;
   const standingAuthorization = settings.freshThread || hooks.authorizes?.({ cwd: event.cwd, env });
   // Autopilot makes no transfer, so it has none to defer.
-  const unsafe = settings.autopilot ? [] : memory.listWork(hooks);
+  const unsafe = settings.autopilot ? [] : state.listWork(hooks);
   return assessContext({ ...signs, standingAuthorization, unsafe }, settings.thresholds);
 }
 
-function warn({ event, env, hooks, settings }: Moment, assessment: Assessment): Required<HookReply> {
+function warn({ event, env, hooks, settings }: EventContext, assessment: Assessment): Required<HookReply> {
   const due = assessment.handoff_reasons.length > 0;
   const reasons = due ? assessment.handoff_reasons : assessment.checkpoint_reasons;
   const notice = `Baton: ${reasons.join(" and ")}, so a ${due ? "handoff" : "checkpoint"} is due.`;
@@ -47,32 +47,33 @@ function warn({ event, env, hooks, settings }: Moment, assessment: Assessment): 
 }
 
 /** Each level warns once between compactions, and a higher level silences the lower ones. */
-export function warnOfFill(moment: Moment, use: ContextUse): HookReply {
+export function warnOfFill(context: EventContext, use: ContextUse): HookReply {
   const { usedTokens, window: contextWindow, compactsAt } = use;
-  const assessment = assess(moment, { usedTokens, contextWindow, compactsAt });
+  const assessment = assess(context, { usedTokens, contextWindow, compactsAt });
   const { decision } = assessment;
   if (decision === "continue") return {};
-  const claim = (level: string): boolean => moment.memory.claim(`${level}-${countCompactions(moment.facts)}`);
+  const claim = (level: string): boolean =>
+    context.state.claim(`${level}-${countCompactions(context.facts)}`);
   const firstWarning = claim("checkpoint");
-  if (decision === "checkpoint") return firstWarning ? warn(moment, assessment) : {};
-  if (decision === "handoff-deferred" && moment.memory.has(`handoff-${countCompactions(moment.facts)}`))
+  if (decision === "checkpoint") return firstWarning ? warn(context, assessment) : {};
+  if (decision === "handoff-deferred" && context.state.has(`handoff-${countCompactions(context.facts)}`))
     return {};
-  return claim(decision === "handoff-deferred" ? "deferred" : "handoff") ? warn(moment, assessment) : {};
+  return claim(decision === "handoff-deferred" ? "deferred" : "handoff") ? warn(context, assessment) : {};
 }
 
 /** The health instruction for a session that has been compacted. */
-export function warnOfCompactions(moment: Moment): HookReply {
-  const assessment = assess(moment, { compactions: countCompactions(moment.facts) });
+export function warnOfCompactions(context: EventContext): HookReply {
+  const assessment = assess(context, { compactions: countCompactions(context.facts) });
   if (assessment.decision === "continue") return {};
   const once = "If you have already done this since the last compaction, do not repeat it.";
-  return { context: `${warn(moment, assessment).context} ${once}` };
+  return { context: `${warn(context, assessment).context} ${once}` };
 }
 
-export function warnOfQuota({ memory }: Moment, { quota }: ContextUse): HookReply {
+export function warnOfQuota({ state }: EventContext, { quota }: ContextUse): HookReply {
   const spent = describeQuota(quota);
   // Reset times drift by seconds from one response to the next.
   const period = quota?.resetsAt?.slice(0, 13);
-  if (!spent || !memory.claim(`quota-${period}`)) return {};
+  if (!spent || !state.claim(`quota-${period}`)) return {};
   return {
     context: `Baton: ${spent} Save a checkpoint with the baton:handoff skill while you still can, then carry on.`,
     notice: `Baton: ${spent} When it runs out, \`baton pass\` moves the work to another agent.`,

@@ -3,17 +3,17 @@ import { splitMarks } from "../model/index.js";
 import { readPassed } from "../store/index.js";
 import { describeAge } from "../system/index.js";
 import { describeFragileWork, runsBaton } from "./calls.js";
-import { type Lifecycle, type Moment, openMemory } from "./context.js";
+import { type EventContext, type Lifecycle, openHookState } from "./context.js";
 import { describeQuota, warnOfCompactions, warnOfFill, warnOfQuota } from "./health.js";
 import { saveAfterFailure, saveAtEnd, saveBeforeCompaction, saveNearLimit } from "./safety.js";
 import { readHookSettings } from "./settings.js";
 import {
-  noteCleared,
   offerHandoffs,
   promptsAfterHandoff,
+  recordClear,
+  recordRestoredPickup,
   restoreAfterClear,
   restoreAfterCompaction,
-  settleInherited,
 } from "./start.js";
 
 function joinReplies(...replies: HookReply[]): HookReply {
@@ -22,19 +22,19 @@ function joinReplies(...replies: HookReply[]): HookReply {
   return { context: join("context"), notice: join("notice") };
 }
 
-async function watchContext(moment: Moment): Promise<HookReply> {
-  const { event, env, facts, hooks } = moment;
+async function watchContext(context: EventContext): Promise<HookReply> {
+  const { event, env, facts, hooks } = context;
   const { transcript, cwd } = event;
   const use = transcript && hooks.measure({ transcript, cwd, env, modelWindow: facts.modelWindow });
   if (!use) return {};
-  if (describeQuota(use.quota)) await saveNearLimit(moment);
-  return joinReplies(warnOfFill(moment, use), warnOfQuota(moment, use));
+  if (describeQuota(use.quota)) await saveNearLimit(context);
+  return joinReplies(warnOfFill(context, use), warnOfQuota(context, use));
 }
 
-function tellPassedOn({ event, env, host, memory }: Moment, prompt: string): HookReply {
+function tellPassedOn({ event, env, host, state }: EventContext, prompt: string): HookReply {
   const pass = readPassed(env, host, event.sessionId);
   // A marked prompt is the work coming back.
-  if (!pass || !memory.claim(`passed-${pass.at}`) || splitMarks(prompt).ids.length > 0) return {};
+  if (!pass || !state.claim(`passed-${pass.at}`) || splitMarks(prompt).ids.length > 0) return {};
   const notice = `Baton: this session was passed on to ${pass.to ?? "another agent"} ${describeAge(pass.at)}, as ${pass.id}.`;
   return {
     context: `${notice} The work may have moved on since: tell the user, and check the files before you change any.`,
@@ -42,48 +42,48 @@ function tellPassedOn({ event, env, host, memory }: Moment, prompt: string): Hoo
   };
 }
 
-async function onPrompt(moment: Moment, prompt: string): Promise<HookReply> {
-  const { facts, hooks } = moment;
+async function onPrompt(context: EventContext, prompt: string): Promise<HookReply> {
+  const { facts, hooks } = context;
   facts.activeAt = Date.now();
   facts.prompts = [...(facts.prompts ?? []).slice(-promptsAfterHandoff), facts.activeAt];
-  const health = hooks.repeatsHealth && !facts.reminded ? warnOfCompactions(moment) : {};
+  const health = hooks.repeatsHealth && !facts.reminded ? warnOfCompactions(context) : {};
   facts.reminded = false;
-  return joinReplies(tellPassedOn(moment, prompt), health, await watchContext(moment));
+  return joinReplies(tellPassedOn(context, prompt), health, await watchContext(context));
 }
 
-function noteRunning({ event, memory }: Moment, call: ToolCall): void {
+function recordRunning({ event, state }: EventContext, call: ToolCall): void {
   const work = describeFragileWork(call);
-  if (work) memory.startWork(call.id, work, event.transcript);
+  if (work) state.startWork(call.id, work, event.transcript);
 }
 
-async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
-  const { event, facts, memory } = moment;
+async function onRootEvent(context: EventContext): Promise<HookReply | undefined> {
+  const { event, facts, state } = context;
   switch (event.type) {
     case "start":
       // Whatever was running went with the process that held the session before.
-      if (event.source === "resume") memory.endAllWork();
-      if (event.source === "compact") return restoreAfterCompaction(moment);
-      if (event.source === "clear") return (await restoreAfterClear(moment)) ?? offerHandoffs(moment);
-      return event.source === "startup" ? offerHandoffs(moment) : undefined;
+      if (event.source === "resume") state.endAllWork();
+      if (event.source === "compact") return restoreAfterCompaction(context);
+      if (event.source === "clear") return (await restoreAfterClear(context)) ?? offerHandoffs(context);
+      return event.source === "startup" ? offerHandoffs(context) : undefined;
     case "prompt":
-      return onPrompt(moment, event.text);
+      return onPrompt(context, event.text);
     case "tool-end":
       if (!runsBaton(event.call) && !event.call.prepares) facts.activeAt = Date.now();
-      return watchContext(moment);
+      return watchContext(context);
     case "turn-end":
       facts.reminded = false;
-      if (event.running) memory.endAllWork();
-      for (const call of event.running ?? []) noteRunning(moment, call);
-      return settleInherited(moment);
+      if (event.running) state.endAllWork();
+      for (const call of event.running ?? []) recordRunning(context, call);
+      return recordRestoredPickup(context);
     case "compacted":
       facts.compacted = (facts.compacted ?? 0) + 1;
       return undefined;
     case "compacting":
-      return saveBeforeCompaction(moment);
+      return saveBeforeCompaction(context);
     case "failure":
-      return saveAfterFailure(moment);
+      return saveAfterFailure(context);
     case "end":
-      return event.cleared ? noteCleared(moment) : saveAtEnd(moment);
+      return event.cleared ? recordClear(context) : saveAtEnd(context);
     case "tool-start":
       return undefined;
   }
@@ -91,23 +91,23 @@ async function onRootEvent(moment: Moment): Promise<HookReply | undefined> {
 
 /** The one lifecycle policy, for every host. */
 export async function handleEvent(event: HookEvent, lifecycle: Lifecycle): Promise<HookReply> {
-  const memory = openMemory(lifecycle, event.sessionId);
-  const moment = {
+  const state = openHookState(lifecycle, event.sessionId);
+  const context = {
     ...lifecycle,
     event,
-    memory,
-    facts: memory.readFacts(),
+    state,
+    facts: state.readFacts(),
     settings: readHookSettings(lifecycle.env, lifecycle.report),
   };
-  if (event.type === "tool-start") noteRunning(moment, event.call);
-  if (event.type === "tool-end") memory.endWork(event.call.id);
+  if (event.type === "tool-start") recordRunning(context, event.call);
+  if (event.type === "tool-end") state.endWork(event.call.id);
   // A subagent has a context of its own: only its work in progress concerns the session.
   if (event.subagent) return {};
 
-  moment.facts.modelWindow = event.modelWindow ?? moment.facts.modelWindow;
+  context.facts.modelWindow = event.modelWindow ?? context.facts.modelWindow;
   try {
-    return (await onRootEvent(moment)) ?? {};
+    return (await onRootEvent(context)) ?? {};
   } finally {
-    memory.writeFacts(moment.facts);
+    state.writeFacts(context.facts);
   }
 }

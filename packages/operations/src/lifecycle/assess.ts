@@ -1,16 +1,17 @@
 import { BatonError } from "@baton-handoff/core";
-import { labelOf, standingAuthorization } from "@baton-handoff/core/internal/adapter";
+import { labelOf } from "@baton-handoff/core/internal/adapter";
 import {
   type Assessment,
   adviseOn,
   assessContext,
   describeQuota,
   type HealthSigns,
-  openMemory,
+  openHookState,
 } from "@baton-handoff/core/internal/lifecycle";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
+import { standingAuthorization } from "../codex-threads/authority.js";
 import type { Context } from "../context.js";
 import { findCallingSession } from "../sessions/calling.js";
 import { findSessions, type HostSession, sessionHosts } from "../sessions/list.js";
@@ -40,7 +41,7 @@ async function measureSession(
   warnings: string[],
 ): Promise<HealthSigns> {
   const { cwd, env } = context;
-  const memory = openMemory(
+  const state = openHookState(
     { host: adapter.name, env, report: (error) => warnings.push(messageOf(error)) },
     id,
   );
@@ -48,7 +49,7 @@ async function measureSession(
     cwd,
     env,
     transcript: path,
-    modelWindow: memory.readFacts().modelWindow,
+    modelWindow: state.readFacts().modelWindow,
   });
   if (use && !use.window) {
     const fill = `--used-tokens ${use.usedTokens} --context-window SIZE`;
@@ -66,7 +67,7 @@ async function measureSession(
   };
   await adapter.sessions.read(path, { cwd, env, onEvent, onProgress: context.onProgress });
   const { usedTokens, window: contextWindow, compactsAt } = use ?? {};
-  return { usedTokens, contextWindow, compactsAt, compactions, unsafe: memory.listWork(adapter.hooks) };
+  return { usedTokens, contextWindow, compactsAt, compactions, unsafe: state.listWork(adapter.hooks) };
 }
 
 export async function assess(context: Context, options: AssessOptions = {}): Promise<Assessed> {
@@ -97,7 +98,7 @@ export async function assess(context: Context, options: AssessOptions = {}): Pro
     : "Ask the user before you move to a fresh session.";
   const handover = (): string =>
     session?.adapter.hooks?.describeHandover(context, assessment.authorized) ?? elsewhere;
-  // Autopilot stands in for the user's say, and never overrules it.
+  // A handoff that the user asked for is not left to autopilot.
   const advice = adviseOn(assessment, settings.autopilot && !options.requested, handover);
   return {
     ...assessment,

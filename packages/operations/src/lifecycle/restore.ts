@@ -7,7 +7,7 @@ import { isFromCheckpoint } from "../saving/checkpoint.js";
 import { hookBudget } from "../saving/save.js";
 import { loadSource } from "../sources/load.js";
 
-/** A capture advises by how the last turn ended. Someone who saved a handoff and cleared means to go on from that. */
+/** After a clear, the next action of the saved handoff replaces the one that a capture takes from the last turn. */
 function withWritersNextAction(handoff: RedactedHandoff): RedactedHandoff {
   const isNext = ({ role }: Section): boolean => role === "next";
   if (!handoff.sections.some((section) => isNext(section) && isFromCheckpoint(section))) return handoff;

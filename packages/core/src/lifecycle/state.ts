@@ -45,7 +45,7 @@ function isFacts(value: unknown): value is SessionFacts {
  * A folder of small files for one session or process. Hooks of parallel tool calls run at once, so whatever
  * they must agree on is a file of its own. Nothing here throws: failures go to `report`.
  */
-export class Memory {
+export class HookState {
   readonly #directory: string;
   readonly #report: (error: unknown) => void;
 
@@ -67,15 +67,15 @@ export class Memory {
     }
   }
 
-  note(name: string, text: string): void {
+  write(name: string, text: string): void {
     this.#attempt("write", fileName(name), (path) => {
       writeFileSync(`${path}.${process.pid}`, text, { mode: 0o600 });
       renameSync(`${path}.${process.pid}`, path);
     });
   }
 
-  /** Reads a note and removes it. */
-  take(name: string): string | undefined {
+  /** Reads an entry and removes it. */
+  consume(name: string): string | undefined {
     return this.#attempt("read", fileName(name), (path) => {
       const text = readFileSync(path, "utf8");
       unlinkSync(path);
@@ -83,7 +83,7 @@ export class Memory {
     });
   }
 
-  /** True for exactly one caller, ever. */
+  /** Creates an empty entry. True only for the one caller that created it. */
   claim(name: string): boolean {
     const create = (path: string): boolean => {
       writeFileSync(path, "", { flag: "wx", mode: 0o600 });
@@ -111,22 +111,22 @@ export class Memory {
   }
 
   writeFacts(facts: SessionFacts): void {
-    this.note("facts", JSON.stringify(facts));
+    this.write("facts", JSON.stringify(facts));
   }
 
   startWork(id: string, what: string, transcript = ""): void {
-    this.note(runningPrefix + id, [what, id, transcript].join("\n"));
+    this.write(runningPrefix + id, [what, id, transcript].join("\n"));
   }
 
   endWork(id: string): void {
-    this.take(runningPrefix + id);
+    this.consume(runningPrefix + id);
   }
 
   endAllWork(): void {
-    for (const name of this.#listRunning()) this.take(name);
+    for (const name of this.#listRunning()) this.consume(name);
   }
 
-  /** What is under way, as `startWork` was told. */
+  /** The descriptions of the calls that were started and have not ended. */
   listWork(hooks: Pick<Hooks, "hasEnded"> | undefined): string[] {
     const read = (path: string): string[] => {
       const startedAt = statSync(path).mtimeMs;

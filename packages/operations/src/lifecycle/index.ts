@@ -1,3 +1,0 @@
-import { assess } from "./assess.js";
-
-export const lifecycleOperations = { assess };
