@@ -33,9 +33,12 @@ function replaceDirectory(path: string, files: readonly BundledFile[]): void {
     }
     if (existsSync(path)) renameSync(path, old);
     renameSync(fresh, path);
-  } finally {
-    for (const leftover of [fresh, old]) rmSync(leftover, { recursive: true, force: true });
+  } catch (error) {
+    rmSync(fresh, { recursive: true, force: true });
+    if (existsSync(old)) renameSync(old, path);
+    throw error;
   }
+  rmSync(old, { recursive: true, force: true });
 }
 
 async function runStep(command: string, args: string[], place: Place): Promise<void> {
