@@ -46,7 +46,7 @@ function showFreshThread(result: FreshThread): void {
   }
 }
 
-function isArchivalOff({ lifecycle_state, pending }: SourceOutcome): boolean {
+function staysActive({ lifecycle_state, pending }: SourceOutcome): boolean {
   return lifecycle_state !== "SOURCE_ARCHIVED_CONFIRMED" && !pending;
 }
 
@@ -69,8 +69,8 @@ function addHandoffCommand(codex: Command): void {
       act<FreshThreadOptions>(async ({ baton, args: [argument], options }) => {
         const source = argument === undefined ? undefined : await toSource(argument);
         const result = await baton.freshThread({ ...options, source, choose: prompts().choose });
-        const isShort = options.archive && result.source && isArchivalOff(result.source);
-        const exitCode = result.verdict === "HANDOFF VERIFIED" && !isShort ? 0 : 1;
+        const missedArchival = options.archive && result.source && staysActive(result.source);
+        const exitCode = result.verdict === "HANDOFF VERIFIED" && !missedArchival ? 0 : 1;
         return { json: result, show: () => showFreshThread(result), warnings: result.warnings, exitCode };
       }),
     );
@@ -84,7 +84,7 @@ function addArchiveCommand(codex: Command): void {
     .action(
       act<ArchiveOptions>(async ({ baton, args: [threadId], options }) => {
         const result = await baton.archiveSource({ ...options, threadId });
-        const exitCode = isArchivalOff(result) ? 1 : 0;
+        const exitCode = staysActive(result) ? 1 : 0;
         return { json: result, show: () => showSource(result), warnings: result.warnings, exitCode };
       }),
     );

@@ -2,7 +2,7 @@ import { BatonError } from "@baton-handoff/core";
 import { logHookFailure } from "@baton-handoff/core/internal/lifecycle";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
-import { findAuthority } from "./host.js";
+import { findAuthority } from "./authority.js";
 import { closeSource, prepareSource, turnWaits } from "./source.js";
 import { readTransfers, withLedger } from "./transfers.js";
 import type { ArchiveOptions, SourceOutcome } from "./types.js";
@@ -22,15 +22,15 @@ async function archiveTransferred(context: Context, options: ArchiveOptions): Pr
     const destination = await service.read(transfer.threadId);
     const unsafe = destination && !destination.archived ? [] : ["the destination is archived or gone"];
     const authorized = requested || standing.archiveSource;
-    const closing = { context, host, service, transfer, threadId, authorized, unsafe };
-    const state = await prepareSource(closing);
+    const closure = { context, host, service, transfer, threadId, authorized, unsafe };
+    const state = await prepareSource(closure);
     if (state.goal !== transfer.sourceGoal) {
       await withLedger(context.env, threadId, (ledger) =>
         ledger.record({ ...transfer, sourceGoal: state.goal }),
       );
     }
     const briefMs = caller === threadId ? 0 : turnWaits.briefMs;
-    return await closeSource(closing, state, options.wait ? turnWaits.longMs : briefMs);
+    return await closeSource(closure, state, options.wait ? turnWaits.longMs : briefMs);
   } finally {
     await service.close();
   }

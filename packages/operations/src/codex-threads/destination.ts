@@ -3,7 +3,7 @@ import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { oneLine, realPath } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
-import { problemOf } from "./host.js";
+import { problemOf } from "./authority.js";
 import type { Packet } from "./packet.js";
 import { reportsRegression, sentinelPrompt, stopNote } from "./prompts.js";
 import { checkSentinel } from "./sentinel.js";
@@ -37,8 +37,8 @@ export async function recordProgress(
 }
 
 /**
- * A transfer that was never finished is the one meant, whatever its handoff. So is any earlier one when no
- * handoff is named, because a capture is new each time.
+ * The earlier transfer to continue: one that was never finished, one of the same handoff or, when no handoff
+ * is named, the latest, because each capture differs from the one before.
  */
 async function findEarlier(
   { options, packet }: Attempt,

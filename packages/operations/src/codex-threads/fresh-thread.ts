@@ -3,6 +3,7 @@ import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { recordPassed, recordResumed } from "@baton-handoff/core/internal/store";
 import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
+import { type Authority, findAuthority, hookStateOf, listRunning, problemOf } from "./authority.js";
 import {
   type Attempt,
   type Connection,
@@ -11,11 +12,9 @@ import {
   showDestination,
   verifyDestination,
 } from "./destination.js";
-import { type Authority, findAuthority, problemOf } from "./host.js";
 import { type Packet, preparePacket } from "./packet.js";
 import { carryOnPrompt } from "./prompts.js";
 import { report } from "./report.js";
-import { listRunning, memoryOf } from "./running.js";
 import { checkSentinel } from "./sentinel.js";
 import { closeSource, prepareSource, turnWaits } from "./source.js";
 import { readTransfers, type Transfer, withLedger } from "./transfers.js";
@@ -56,8 +55,8 @@ async function changeOver(
   const authorized = options.archive ?? standing.archiveSource;
   const unsafe =
     caller && caller !== threadId ? ["the handoff was written by another thread than the calling one"] : [];
-  const closing = { context, host, service, transfer, threadId, authorized, unsafe };
-  const state = await prepareSource(closing);
+  const closure = { context, host, service, transfer, threadId, authorized, unsafe };
+  const state = await prepareSource(closure);
 
   // Two agents must not work on the same files. A caller's turn is only waiting for this answer.
   const competes = state.thread && (state.goal === "active" || (state.thread.busy && caller !== threadId));
@@ -76,7 +75,7 @@ async function changeOver(
   await recordResumed(context.env, pickup);
   if (threadId) await recordPassed(context.env, host.name, threadId, pickup);
   if (!threadId && !options.archive) return undefined;
-  return closeSource(closing, state, caller === threadId ? 0 : turnWaits.briefMs);
+  return closeSource(closure, state, caller === threadId ? 0 : turnWaits.briefMs);
 }
 
 async function transferWork(
@@ -86,7 +85,7 @@ async function transferWork(
 ): Promise<SourceOutcome | undefined> {
   let transfer = await reachDestination(attempt, connection);
   // The thread has its work, so its first hook is not to offer it other handoffs.
-  memoryOf(attempt.context, authority.host, transfer.threadId).claim("offer");
+  hookStateOf(attempt.context, authority.host, transfer.threadId).claim("offer");
   if (!transfer.verified) transfer = await verifyDestination(attempt, connection, transfer);
   if (!transfer.verified) return undefined;
   if (transfer.title === undefined) transfer = await showDestination(attempt, connection, transfer);

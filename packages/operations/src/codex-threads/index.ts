@@ -1,3 +1,4 @@
+// Moving work to a fresh Codex thread, and archiving the old one. The adapter supplies the connection.
 import type { Context } from "../context.js";
 import {
   type ArchiveConditions,
@@ -8,7 +9,7 @@ import {
 } from "./archive-rules.js";
 import type { ArchiveOptions, FreshThread, FreshThreadOptions, SourceOutcome } from "./types.js";
 
-export const threadOperations = {
+export const codexThreadOperations = {
   freshThread: async (context: Context, options: FreshThreadOptions = {}): Promise<FreshThread> =>
     (await import("./fresh-thread.js")).startFreshThread(context, options),
   archiveSource: async (context: Context, options: ArchiveOptions = {}): Promise<SourceOutcome> =>

@@ -9,7 +9,7 @@ import { findSubject } from "../pass/subject.js";
 import { budgetOf, saveHandoff } from "../saving/save.js";
 import { chooseTranscript } from "../sessions/choose.js";
 import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
-import type { Authority } from "./host.js";
+import type { Authority } from "./authority.js";
 import type { FreshThreadOptions } from "./types.js";
 
 /** The most that the packet format allows. */

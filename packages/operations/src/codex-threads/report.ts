@@ -1,6 +1,6 @@
 import { shellLine } from "@baton-handoff/core/internal/system";
+import type { ThreadHost } from "./authority.js";
 import type { Attempt } from "./destination.js";
-import type { ThreadHost } from "./host.js";
 import { carryOnPrompt } from "./prompts.js";
 import type { Transfer } from "./transfers.js";
 import { type Destination, type FreshThread, hostId } from "./types.js";

@@ -7,15 +7,14 @@ import type { GoalStatus, ThreadFacts, ThreadService } from "@baton-handoff/core
 import { pathWithin, realPath, shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { judgeArchive, planArchive } from "./archive-rules.js";
-import { problemOf, type ThreadHost } from "./host.js";
-import { listRunning } from "./running.js";
+import { listRunning, problemOf, type ThreadHost } from "./authority.js";
 import type { Transfer } from "./transfers.js";
 import { hostId, type SourceOutcome } from "./types.js";
 
 /** How long a source's turn is waited for by a command that someone is waiting on, and by `--wait`. */
 export const turnWaits = { briefMs: 5000, longMs: 10 * 60_000 };
 
-export interface Closing {
+export interface SourceClosure {
   context: Context;
   host: ThreadHost;
   service: ThreadService;
@@ -33,7 +32,7 @@ export interface SourceState {
   blockers: string[];
 }
 
-async function inspectSource({ context, service, threadId, transfer }: Closing): Promise<SourceState> {
+async function inspectSource({ context, service, threadId, transfer }: SourceClosure): Promise<SourceState> {
   if (!threadId) return { goal: "unknown", blockers: [] };
   const thread = await service.read(threadId);
   // The id may come from a handoff, which is untrusted.
@@ -45,9 +44,9 @@ async function inspectSource({ context, service, threadId, transfer }: Closing):
 }
 
 /** Reads the source and, when nothing blocks its archival, pauses its Goal, which a restore would set going. */
-export async function prepareSource(closing: Closing): Promise<SourceState> {
-  const { context, host, service, threadId, transfer, unsafe = [] } = closing;
-  const state = await inspectSource(closing).catch(
+export async function prepareSource(closure: SourceClosure): Promise<SourceState> {
+  const { context, host, service, threadId, transfer, unsafe = [] } = closure;
+  const state = await inspectSource(closure).catch(
     (error): SourceState => ({ goal: "unknown", blockers: [problemOf(error)] }),
   );
   const plan = planArchive({
@@ -58,7 +57,7 @@ export async function prepareSource(closing: Closing): Promise<SourceState> {
     sourceThreadId: threadId,
     sourceHostId: hostId,
     goalStatus: state.goal,
-    authorized: closing.authorized,
+    authorized: closure.authorized,
     apiAvailable: true,
     confirmationAvailable: true,
     alreadyArchived: state.thread?.archived,
@@ -86,7 +85,7 @@ async function turnEnds(service: ThreadService, threadId: string, waitMs: number
 }
 
 /** The turn that asked for the archival cannot end while this process keeps it waiting. */
-async function archiveInBackground({ context, host }: Closing, threadId: string): Promise<boolean> {
+async function archiveInBackground({ context, host }: SourceClosure, threadId: string): Promise<boolean> {
   if (!context.runtime) return false;
   const args = [
     join(context.runtime.directory, "baton.mjs"),
@@ -113,11 +112,11 @@ async function archiveInBackground({ context, host }: Closing, threadId: string)
 
 type Result = { failure?: string; pending?: boolean };
 
-async function archiveThread(closing: Closing, threadId: string, waitMs: number): Promise<Result> {
-  const { service } = closing;
+async function archiveThread(closure: SourceClosure, threadId: string, waitMs: number): Promise<Result> {
+  const { service } = closure;
   // Archiving would interrupt the turn.
   if (!(await turnEnds(service, threadId, waitMs))) {
-    const pending = waitMs < turnWaits.longMs && (await archiveInBackground(closing, threadId));
+    const pending = waitMs < turnWaits.longMs && (await archiveInBackground(closure, threadId));
     return { failure: "its turn is still running", pending };
   }
   const refusal = await service.archive(threadId).then(() => undefined, problemOf);
@@ -127,14 +126,14 @@ async function archiveThread(closing: Closing, threadId: string, waitMs: number)
 
 /** Archives the source unless something blocks that, and reads the result back. */
 export async function closeSource(
-  closing: Closing,
+  closure: SourceClosure,
   state: SourceState,
   waitMs: number,
 ): Promise<SourceOutcome> {
-  const { host, threadId } = closing;
+  const { host, threadId } = closure;
   const isDue = threadId !== undefined && state.blockers.length === 0 && !state.thread?.archived;
   const { failure, pending = false }: Result = isDue
-    ? await archiveThread(closing, threadId, waitMs).catch((error) => ({ failure: problemOf(error) }))
+    ? await archiveThread(closure, threadId, waitMs).catch((error) => ({ failure: problemOf(error) }))
     : {};
   const blockers = failure ? [failure] : state.blockers;
   const archived = state.thread?.archived === true || blockers.length === 0;
