@@ -6,8 +6,8 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod/mini";
 import { batonForCall } from "./caller.js";
+import { codexThreadTools } from "./codex-thread-tools.js";
 import { handoffTools } from "./handoff-tools.js";
-import { threadTools } from "./thread-tools.js";
 import { optional } from "./tool.js";
 
 export interface ServeOptions {
@@ -30,7 +30,7 @@ async function answer(work: () => Promise<unknown>): Promise<CallToolResult> {
 export async function serve(baton: Baton, { version = "0.0.0" }: ServeOptions = {}): Promise<void> {
   const mcp = new McpServer({ name: "baton", version });
   const cwd = optional(z.string(), "The absolute path of the project's directory. Default: the caller's.");
-  for (const { name, description, input, annotations, run } of [...handoffTools, ...threadTools]) {
+  for (const { name, description, input, annotations, run } of [...handoffTools, ...codexThreadTools]) {
     const inputSchema = z.strictObject({ ...input, cwd });
     mcp.registerTool(
       name,

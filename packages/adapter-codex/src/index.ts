@@ -1,4 +1,5 @@
 import type { Adapter } from "@baton-handoff/core";
+import { readCaller } from "./caller.js";
 import { codexFormat } from "./format/index.js";
 import { codexHooks } from "./hooks/index.js";
 import { codexInstaller } from "./install/index.js";
@@ -16,6 +17,7 @@ export function codexAdapter(): Adapter {
     hooks: codexHooks,
     variables: ["CODEX_HOME"],
     accountVariable: "CODEX_HOME",
+    caller: readCaller,
     install: codexInstaller,
     threads: codexThreads,
     resumeLine: (source) => `$baton:handoff resume ${source}`,

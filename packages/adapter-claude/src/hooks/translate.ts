@@ -5,8 +5,8 @@ type Payload = Readonly<Record<string, unknown>>;
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
 
-/** Codex can load a Claude Code plugin and run its hooks. Baton's Codex plugin answers those events. */
-function isFromCodex(payload: Payload, env: Env): boolean {
+/** Other programs load Claude Code's plugins and run their hooks. Claude Code itself gives none of these signs. */
+function isFromAnotherProgram(payload: Payload, env: Env): boolean {
   return (
     "turn_id" in payload ||
     /(^|[/\\])rollout-[^/\\]*$/.test(textAt(payload, "transcript_path") ?? "") ||
@@ -33,7 +33,7 @@ function backgroundCalls({ background_tasks: tasks }: Payload): ToolCall[] {
 }
 
 export function translate(payload: Payload, env: Env): HookEvent | undefined {
-  if (isFromCodex(payload, env)) return undefined;
+  if (isFromAnotherProgram(payload, env)) return undefined;
   const sessionId = textAt(payload, "session_id");
   const cwd = textAt(payload, "cwd");
   if (!sessionId || !cwd) throw new Error("The payload has no session_id or no cwd.");

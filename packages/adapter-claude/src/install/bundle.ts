@@ -1,5 +1,6 @@
 import type { BundledFile, InstallRequest } from "@baton-handoff/core";
 import { claudeHooks } from "../hooks/index.js";
+import { launchedHostsFile } from "../hooks/permission.js";
 
 export const marketplace = "baton";
 export const pluginId = `baton@${marketplace}`;
@@ -25,7 +26,7 @@ const commandNote =
   "Keep to this form, one command to a Bash call, with arguments in single quotes. A pipe, `cd` or variable makes the user approve it.";
 
 function describeHooks(): unknown {
-  // The shell form: Codex can load this plugin too, and does not know `args`.
+  // The shell form: other programs can load this plugin too, and do not know `args`.
   const hook = { type: "command", command: `node "${runtime}/hook.cjs" claude`, timeout: 10 };
   const quick = [{ hooks: [hook] }];
   const reading = [{ hooks: [{ ...hook, timeout: 120 }] }];
@@ -44,6 +45,14 @@ function describeHooks(): unknown {
 
 export function jsonText(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
+}
+
+function hookFiles({ hosts = [] }: InstallRequest): BundledFile[] {
+  const launched = hosts.filter((host) => host.launched).map(({ name }) => `${name}\n`);
+  return [
+    { path: "hooks/hooks.json", content: jsonText({ hooks: describeHooks() }) },
+    { path: launchedHostsFile, content: launched.join("") },
+  ];
 }
 
 /** One folder is both the plugin and the marketplace that lists it. */
@@ -68,9 +77,7 @@ export function bundle(request: InstallRequest): BundledFile[] {
     { path: ".claude-plugin/marketplace.json", content: jsonText(listing) },
     { path: "README.md", content: readme },
     { path: "skills/handoff/SKILL.md", content: skill },
-    ...(request.skillOnly
-      ? []
-      : [{ path: "hooks/hooks.json", content: jsonText({ hooks: describeHooks() }) }]),
+    ...(request.skillOnly ? [] : hookFiles(request)),
     ...request.runtime.map(({ path, content }) => ({ path: `runtime/${path}`, content })),
   ];
 }

@@ -25,21 +25,23 @@ Node 20.12 or later on PATH.
 `;
 
 /** Codex gives an MCP server only the variables that it names. The last lines are for the Codex that Baton starts. */
-const serverVariables = [
-  ...["BATON_HOME", "BATON_CODEX_TIMEOUT", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "CLAUDE_CONFIG_DIR"],
+const ownVariables = [
+  ...["BATON_HOME", "BATON_CODEX_TIMEOUT", "XDG_STATE_HOME", "XDG_CONFIG_HOME"],
   ...["CODEX_HOME", "CODEX_SQLITE_HOME", "CODEX_MANAGED_PACKAGE_ROOT", "CODEX_API_KEY", "OPENAI_API_KEY"],
   ...["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "CODEX_CA_CERTIFICATE"],
 ];
 
-const server = {
-  command: "node",
-  args: [`./${scriptsFolder}/baton.mjs`, "mcp"],
-  cwd: ".",
-  env_vars: serverVariables,
-  startup_timeout_sec: 30,
-  // A transfer waits for the new thread's first turn.
-  tool_timeout_sec: 600,
-};
+function describeServer({ hosts = [] }: InstallRequest): unknown {
+  return {
+    command: "node",
+    args: [`./${scriptsFolder}/baton.mjs`, "mcp"],
+    cwd: ".",
+    env_vars: [...new Set([...ownVariables, ...hosts.flatMap(({ variables }) => variables)])],
+    startup_timeout_sec: 30,
+    // A transfer waits for the new thread's first turn.
+    tool_timeout_sec: 600,
+  };
+}
 
 function describeHooks(): unknown {
   const hook = { type: "command", command: `node "\${PLUGIN_ROOT}/${scriptsFolder}/hook.cjs" codex` };
@@ -84,7 +86,7 @@ export function bundle(request: InstallRequest): BundledFile[] {
   return [
     jsonFile(".codex-plugin/plugin.json", plugin),
     jsonFile(".agents/plugins/marketplace.json", listing),
-    jsonFile(".mcp.json", { mcpServers: { baton: server } }),
+    jsonFile(".mcp.json", { mcpServers: { baton: describeServer(request) } }),
     { path: "README.md", content: readme },
     ...(request.skillOnly ? [] : [jsonFile(hooksFile, { hooks: describeHooks() })]),
     ...skillFiles(request),

@@ -1,4 +1,4 @@
-import type { Role, SkillParts } from "@baton-handoff/core";
+import type { KnownHost, Role, SkillParts } from "@baton-handoff/core";
 import { usualHeadings } from "@baton-handoff/core/internal/model";
 
 const description =
@@ -27,14 +27,20 @@ function renderFrontmatter({ name, ...own }: SkillParts["frontmatter"]): string 
   return ["---", `name: ${name}`, ...lines, "---"].join("\n");
 }
 
+/** What the skill names of the Baton that installs it. */
+export interface SkillScope {
+  hosts: readonly KnownHost[];
+  formats: readonly string[];
+}
+
 /** The one skill text, with a host's own parts filled in. */
-export function renderSkill({
-  command,
-  commandNote,
-  invocation,
-  frontmatter,
-  hostSteps,
-}: SkillParts): string {
+export function renderSkill(
+  { command, commandNote, invocation, frontmatter, hostSteps }: SkillParts,
+  { hosts, formats }: SkillScope,
+): string {
+  const successors = hosts
+    .filter(({ launched }) => launched)
+    .map(({ name, label }) => `\`${name}\` (${label})`);
   const draft = draftSections.map(([role, hint]) => `## ${usualHeadings[role]}\n${hint}`).join("\n");
   return `${renderFrontmatter(frontmatter)}
 
@@ -61,7 +67,7 @@ Options go before the \`<<\`:
 
 - \`--focus 'TEXT'\`: what the user said the next session should do.
 - \`--status blocked\` when stuck, \`--status paused\` when stopping on purpose.
-- Only on request: \`--out 'PATH'\`, spelled as the user typed it; \`--to ce|json|claude|codex|octopus|gsd\`; \`--patch\`, which carries this session's changes to another machine.
+- Only on request: \`--out 'PATH'\`, spelled as the user typed it; \`--to ${formats.join("|")}\`; \`--patch\`, which carries this session's changes to another machine.
 - To publish, give what \`--out -\` prints to the tool that the user named, and to no other.
 
 Never commit, stash or switch branch for a handoff. If Baton warns of a fault in the draft, correct it and save once more. Pass any other warning on. Then:
@@ -69,7 +75,7 @@ Never commit, stash or switch branch for a handoff. If Baton warns of a fault in
 | Who asked | Do this |
 | --- | --- |
 | The user | Say in two lines what you saved, and end with the resume line that Baton printed, unchanged. Work on only if they said to. |
-| The user, naming Claude Code or Codex to take over | Run \`BATON pass claude 'ID'\` or \`BATON pass codex 'ID'\`, end with the command that it prints, and stop. |
+| The user, naming an agent to take over | Run \`BATON pass HOST 'ID'\`, end with the command that it prints, and stop. HOST is one of ${successors.join(", ")}. |
 | A Baton notice | Say "Handoff saved", and do what the notice says comes next. |
 
 ## Resume

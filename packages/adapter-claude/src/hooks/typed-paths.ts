@@ -1,6 +1,6 @@
 import { dirname, relative, resolve } from "node:path";
 import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/kit";
-import { homeDirectory, type Place, realPath } from "@baton-handoff/core/internal/system";
+import { escapeRegExp, homeDirectory, type Place, realPath } from "@baton-handoff/core/internal/system";
 
 const promptsSearched = 5;
 /** Where discovery finds handoffs outside the store: a team copy, another tool's store, a HANDOFF.md. */
@@ -8,7 +8,7 @@ const handoffFile =
   /[/\\](?:(?:handoffs|ce-handoff)[/\\](?:[^/\\]+[/\\])?[^/\\]+|[^/\\]*(?:handoff|continue)[^/\\]*)\.md$/i;
 
 /** A file, folder or URL on a command line. */
-export interface Reach {
+export interface PathArgument {
   path: string;
   /** The value of an option, which is written or searched, and not a document to read. */
   option: boolean;
@@ -27,16 +27,15 @@ function readPrompts(transcript: string): string[] {
 
 /** Whether the word stands in the text by itself, and not as part of a longer path. */
 function mentions(text: string, word: string): boolean {
-  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
-  return new RegExp(`(?<![^\\s>"'\`(@])${escaped}[.,;:!?]?(?![^\\s<"'\`)])`).test(text);
+  return new RegExp(`(?<![^\\s>"'\`(@])${escapeRegExp(word)}[.,;:!?]?(?![^\\s<"'\`)])`).test(text);
 }
 
 /**
  * Whether the user typed the place. A choice from a shortlist is not typed, so a Markdown file may also be
  * read if it is named as a handoff, or lies in a folder that they typed.
  */
-export function mayReach(
-  { path, option }: Reach,
+export function mayOpen(
+  { path, option }: PathArgument,
   { cwd, env, transcript }: Place & { transcript: string },
 ): boolean {
   const isUrl = /^\s*[a-z]{2,}:/i.test(path);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { defineTool, localSource, optional, type Tool } from "./tool.js";
 
-export const threadTools: readonly Tool[] = [
+export const codexThreadTools: readonly Tool[] = [
   defineTool({
     name: "fresh_thread",
     description:
