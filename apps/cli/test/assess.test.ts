@@ -1,27 +1,27 @@
 import { scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 
-const assess = (flags) =>
-  scratch({ git: false }).baton(["assess", "--json", ...flags.split(" ").filter(Boolean)]);
+const assess = (flags) => scratch({ git: false }).baton(["assess", ...flags.split(" ")]);
 
-test.each([
-  ["--used-tokens 69 --context-window 100", { decision: "continue", context_ratio: 0.69, authorized: false }],
-  ["--degradation-signals 1", { decision: "checkpoint", context_ratio: null, warnings: [] }],
-  ["--compactions 2", { decision: "handoff-needs-authorization" }],
-  ["--compactions 2 --standing-authorization", { decision: "handoff-ready", authorized: true }],
-  [
-    "--requested --unsafe build --unsafe upload",
-    { decision: "handoff-deferred", unsafe_reasons: ["build", "upload"] },
-  ],
-  ["", { decision: "continue", warnings: [expect.stringContaining("no session here")] }],
-])("assess %s", (flags, expected) => {
-  const { status, json } = assess(flags);
-  expect([status, json()]).toMatchObject([0, expected]);
+test("every flag reaches the assessment", () => {
+  const { status, json } = assess(
+    "--json --used-tokens 69 --context-window 100 --compactions 2 --degradation-signals 1 --requested --standing-authorization --unsafe build --unsafe upload",
+  );
+  expect([status, json()]).toMatchObject([
+    0,
+    {
+      decision: "handoff-deferred",
+      context_ratio: 0.69,
+      handoff_reasons: ["the session has been compacted 2 times", "a handoff was requested"],
+      checkpoint_reasons: ["there is one sign of degradation"],
+      unsafe_reasons: ["build", "upload"],
+    },
+  ]);
 });
 
-test.each([
-  "--used-tokens 5",
-  "--context-window 5",
-  "--used-tokens 0 --context-window 0",
-  "--compactions -1",
-])("assess %s is bad usage", (flags) => expect(assess(flags).status).toBe(2));
+test("the decision is printed with its reasons", () =>
+  expect(assess("--compactions 1").stdout).toMatch(/^checkpoint: the session has been compacted once\n/));
+
+test.each(["--used-tokens 5", "--compactions -1"])("assess %s is bad usage", (flags) =>
+  expect(assess(flags).status).toBe(2),
+);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isSkillCommand } from "../src/hooks/permission.js";
+import { isSkillCommand, launchedHostsFile } from "../src/hooks/permission.js";
 import { readPlainCommand } from "../src/hooks/shell.js";
 
 function allows(args, prompt = "Hand this off.") {
@@ -19,6 +19,7 @@ function allows(args, prompt = "Hand this off.") {
   ];
   const transcript_path = write("t.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
   const root = join(base, "my plugin");
+  write(join(root, launchedHostsFile), "claude\ncodex\n");
   const tool_input = { command: `node "${root}/runtime/baton.mjs" ${args}` };
   return isSkillCommand(
     { tool_name: "Bash", tool_input, cwd, transcript_path },

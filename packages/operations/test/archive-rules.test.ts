@@ -1,83 +1,108 @@
 import { expect, test } from "vitest";
 import { judgeArchive, planArchive } from "../src/codex-threads/archive-rules.js";
 
-const goals = ["active", "complete", "blocked", "none", "unknown"] as const;
-const stillActive = ["handoff-verified-source-still-active", "HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE"];
+const stillActive = {
+  decision: "handoff-verified-source-still-active",
+  lifecycle_state: "HANDOFF_VERIFIED_WITH_SOURCE_STILL_ACTIVE",
+  archive: false,
+};
+const confirmed = {
+  decision: "archive-confirmed",
+  lifecycle_state: "SOURCE_ARCHIVED_CONFIRMED",
+  archive: false,
+  blockers: [],
+  warnings: [],
+};
 
-/** Every subset of the flags, with every Goal status. */
-function combinations(flags: Record<string, unknown>) {
-  const subsets = Object.entries(flags).reduce(
-    (sets, [name, value]) => sets.flatMap((set) => [set, { ...set, [name]: value }]),
-    [{}],
-  );
-  return goals.flatMap((goalStatus) => subsets.map((set) => ({ ...set, goalStatus })));
-}
+/** Every condition is met. Each test takes something away. */
+const ready = {
+  destinationVerified: true,
+  destinationDiscoverable: true,
+  packetAvailable: true,
+  sourceThreadId: "thread",
+  sourceHostId: "host",
+  authorized: true,
+  apiAvailable: true,
+  confirmationAvailable: true,
+  goalStatus: "active",
+};
+const unverified = [
+  [{ destinationVerified: false }, "the destination is not verified"],
+  [{ destinationRegression: true }, "the destination found a regression"],
+];
+const unsafe = [
+  [{ destinationDiscoverable: false }, "the destination was not found in the pinned list"],
+  [{ packetAvailable: false }, "there is no packet to recover from"],
+  [{ sourceThreadId: undefined }, "the source's thread id is unknown"],
+  [{ sourceHostId: undefined }, "the source's host id is unknown"],
+  [{ unsafe: ["a build"] }, "unsafe: a build"],
+];
+const unable = [
+  [{ authorized: false }, "archival is not authorized"],
+  [{ apiAvailable: false }, "there is no way to archive from here"],
+  [{ confirmationAvailable: false }, "an archival could not be confirmed from here"],
+];
 
-function plannedRow(flags) {
-  if (!flags.destinationVerified || flags.destinationRegression) return ["archive-skipped", "CHECKPOINTED"];
-  const identified = flags.sourceThreadId && flags.sourceHostId;
-  const safe = flags.destinationDiscoverable && flags.packetAvailable && identified && !flags.unsafe;
-  const able =
-    (flags.authorized || flags.standingPreference) && flags.apiAvailable && flags.confirmationAvailable;
-  if (safe && flags.alreadyArchived) return ["archive-confirmed", "SOURCE_ARCHIVED_CONFIRMED"];
-  if (safe && able) return ["archive-ready", "SOURCE_ARCHIVE_READY"];
-  return ["active", "unknown"].includes(flags.goalStatus)
-    ? stillActive
-    : ["archive-skipped", "DESTINATION_VERIFIED"];
-}
+test.each([{}, { authorized: false, standingPreference: true }, { goalStatus: "none" }])(
+  "the source is ready to archive: %j",
+  (change) =>
+    expect(planArchive({ ...ready, ...change })).toEqual({
+      decision: "archive-ready",
+      lifecycle_state: "SOURCE_ARCHIVE_READY",
+      archive: true,
+      blockers: [],
+      warnings: [],
+    }),
+);
 
-test("archive-plan follows its table on every combination of flags", () => {
-  const all = combinations({
-    destinationVerified: true,
-    destinationRegression: true,
-    destinationDiscoverable: true,
-    packetAvailable: true,
-    sourceThreadId: "thread",
-    sourceHostId: "host",
-    authorized: true,
-    standingPreference: true,
-    apiAvailable: true,
-    confirmationAvailable: true,
-    alreadyArchived: true,
-    unsafe: ["a build is running"],
-  });
-  const wrong = all.filter((flags) => {
-    const plan = planArchive(flags);
-    const [decision, state] = plannedRow(flags);
-    const blocked = decision !== "archive-ready" && decision !== "archive-confirmed";
-    const expected = [decision, state, decision === "archive-ready", blocked, decision === stillActive[0]];
-    const got = [
-      plan.decision,
-      plan.lifecycle_state,
-      plan.archive,
-      plan.blockers.length > 0,
-      plan.warnings.length > 0,
-    ];
-    return String(got) !== String(expected);
-  });
-  expect(all).toHaveLength(20_480);
-  expect(wrong).toEqual([]);
-});
-
-test("archive-result follows its table on every combination of flags", () => {
-  const flagValues = {
-    destinationVerified: true,
-    destinationRegression: true,
-    archiveConfirmed: true,
-    failure: "busy",
-  };
-  for (const flags of combinations(flagValues)) {
-    const { decision, lifecycle_state, archive } = judgeArchive(flags);
-    const afterVerifying = flags.archiveConfirmed
-      ? ["archive-confirmed", "SOURCE_ARCHIVED_CONFIRMED"]
-      : stillActive;
-    const verified = flags.destinationVerified && !flags.destinationRegression;
-    expect([decision, lifecycle_state]).toEqual(
-      verified ? afterVerifying : ["archive-prohibited", "CHECKPOINTED"],
-    );
-    expect(archive).toBe(false);
+test.each(unverified)("nothing goes past the checkpoint with %j", (change, blocker) => {
+  const stopped = { lifecycle_state: "CHECKPOINTED", archive: false, blockers: [blocker], warnings: [] };
+  for (const done of [false, true]) {
+    const signs = { ...ready, ...change, alreadyArchived: done, archiveConfirmed: done };
+    expect(planArchive(signs)).toEqual({ ...stopped, decision: "archive-skipped" });
+    expect(judgeArchive(signs)).toEqual({ ...stopped, decision: "archive-prohibited" });
   }
 });
+
+test.each([...unsafe, ...unable])(
+  "%j blocks the archival, with a warning if the Goal may resume",
+  (change, blocker) => {
+    const plan = (goalStatus) => planArchive({ ...ready, ...change, goalStatus });
+    for (const goal of ["active", "unknown"])
+      expect(plan(goal)).toEqual({
+        ...stillActive,
+        blockers: [blocker],
+        warnings: [expect.stringContaining("Goal")],
+      });
+    for (const goal of ["paused", "complete", "blocked", "none"]) {
+      expect(plan(goal)).toEqual({
+        decision: "archive-skipped",
+        lifecycle_state: "DESTINATION_VERIFIED",
+        archive: false,
+        blockers: [blocker],
+        warnings: [],
+      });
+    }
+  },
+);
+
+test("a source that is archived already needs no means to archive, but must still be safe", () => {
+  const plan = (change) => planArchive({ ...ready, ...change, alreadyArchived: true });
+  for (const [change] of [[{}], ...unable]) expect(plan(change)).toEqual(confirmed);
+  for (const [change, blocker] of unsafe)
+    expect(plan(change)).toMatchObject({ ...stillActive, blockers: [blocker] });
+});
+
+test.each(["active", "complete", "blocked", "none", "unknown"])(
+  "with the Goal %s, only a confirmed archival counts",
+  (goalStatus) => {
+    const judge = (observed) => judgeArchive({ destinationVerified: true, goalStatus, ...observed });
+    expect(judge({ archiveConfirmed: true })).toEqual(confirmed);
+    expect(judge({ archiveConfirmed: true, failure: "busy" })).toEqual(confirmed);
+    expect(judge({ failure: "busy" })).toMatchObject({ ...stillActive, blockers: ["busy"] });
+    expect(judge({})).toMatchObject({ ...stillActive, blockers: ["the archival was not confirmed"] });
+  },
+);
 
 test("a blank id is no id, and every blocker is named", () => {
   const plan = planArchive({

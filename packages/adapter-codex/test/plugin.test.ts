@@ -1,7 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { builtCli, scratch } from "@baton-handoff/test-support";
+import { join } from "node:path";
+import { scratch } from "@baton-handoff/test-support";
+import { hookContext } from "@baton-handoff/test-support/hooks";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { CodexTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
 
@@ -18,13 +19,7 @@ function session() {
       transcript_path: rollout.save(),
       cwd: user.cwd,
     };
-    const { status, stdout, stderr } = spawnSync(
-      process.execPath,
-      [join(dirname(builtCli), "hook.cjs"), "codex"],
-      { env: user.env, encoding: "utf8", input: JSON.stringify({ ...payload, ...fields }) },
-    );
-    expect([status, stderr]).toEqual([0, ""]);
-    return stdout && JSON.parse(stdout).hookSpecificOutput.additionalContext;
+    return hookContext("codex", user.env, { ...payload, ...fields });
   }
   function count(total_tokens: number, rate_limits: object | null = null) {
     const info = { last_token_usage: { total_tokens }, model_context_window: 200_000 };
@@ -34,26 +29,26 @@ function session() {
     rollout.raw({ type: "token_usage_record", payload: { usage: { total_tokens } } });
   function assess() {
     rollout.save();
-    return user.baton(["assess", "--json"], { env: { CODEX_THREAD_ID: rollout.id } }).json();
+    return libraryFor(user, { env: { CODEX_THREAD_ID: rollout.id } }).assess();
   }
   return { user, rollout, hook, count, respond, assess };
 }
 
-test("the fill is that of the latest response, and starts again at a compaction", () => {
+test("the fill is that of the latest response, and starts again at a compaction", async () => {
   const { rollout, count, respond, assess } = session();
-  expect(assess().context_ratio).toBeNull();
+  expect((await assess()).context_ratio).toBeNull();
   rollout.event({ type: "task_started", model_context_window: 200_000 });
   respond(20_000);
-  expect(assess().context_ratio).toBe(0.1);
+  expect((await assess()).context_ratio).toBe(0.1);
   count(20_000);
   respond(150_000);
   rollout.run("cat log", '{"type":"token_count","info":{"last_token_usage":{"total_tokens":1}}}');
   rollout.event({ type: "token_count", info: null, rate_limits: null });
-  expect(assess()).toMatchObject({ decision: "checkpoint", context_ratio: 0.75 });
+  expect(await assess()).toMatchObject({ decision: "checkpoint", context_ratio: 0.75 });
   rollout.raw({ type: "compacted", payload: { message: "A summary" } });
-  expect(assess()).toMatchObject({ decision: "checkpoint", context_ratio: null });
+  expect(await assess()).toMatchObject({ decision: "checkpoint", context_ratio: null });
   count(10_000);
-  expect(assess().context_ratio).toBe(0.05);
+  expect((await assess()).context_ratio).toBe(0.05);
 });
 
 test.each([
@@ -61,10 +56,12 @@ test.each([
   [{ primary: { used_percent: 10 }, secondary: { used_percent: 96.5, resets_at: inAnHour } }, ["96%"]],
   [{ primary: { used_percent: 100, resets_at: 1 }, secondary: { used_percent: 91 } }, ["91%"]],
   [{ primary: { used_percent: 92, resets_at: 1e300 }, secondary: null }, ["92%"]],
-])("the quota is the fullest limit that has not been reset: %j", (limits, warned) => {
+])("the quota is the fullest limit that has not been reset: %j", async (limits, warned) => {
   const { count, assess } = session();
   count(1000, limits);
-  expect(assess().warnings).toEqual(warned.map((share) => expect.stringContaining(`is ${share} spent`)));
+  expect((await assess()).warnings).toEqual(
+    warned.map((share) => expect.stringContaining(`is ${share} spent`)),
+  );
 });
 
 test.each([
@@ -75,47 +72,50 @@ test.each([
   ],
   ["# model_auto_compact_token_limit = 100000\n", "continue"],
   ["[profiles.small]\nmodel_auto_compact_token_limit = 100000\n", "continue"],
-])("a handoff is due before the user's own compaction limit: %j", (config, decision) => {
+])("a handoff is due before the user's own compaction limit: %j", async (config, decision) => {
   const { user, count, assess } = session();
   user.write(join(user.home, ".codex/config.toml"), config);
   count(95_000);
-  expect(assess().decision).toBe(decision);
+  expect((await assess()).decision).toBe(decision);
 });
 
-test("a subagent's build defers the handoff until its own rollout shows the end", () => {
+test("a subagent's build defers the handoff until its own rollout shows the end", async () => {
   const { user, hook, assess } = session();
   const child = new CodexTranscript({ ...user, number: 1 }, { source: { subagent: {} } });
   const build = { tool_name: "Bash", tool_use_id: "exec-1", tool_input: { command: "make all" } };
-  hook("PreToolUse", { ...build, agent_id: child.id, transcript_path: child.save() });
-  hook("Stop");
-  expect(assess().unsafe_reasons).toEqual(["a build"]);
+  await hook("PreToolUse", { ...build, agent_id: child.id, transcript_path: child.save() });
+  await hook("Stop");
+  expect((await assess()).unsafe_reasons).toEqual(["a build"]);
   const payload = { type: "item_completed", item: { type: "CommandExecution", id: "exec-1" } };
   child.raw({ type: "event_msg", payload, timestamp: new Date(Date.now() + 1000).toISOString() }).save();
-  expect(assess().unsafe_reasons).toEqual([]);
+  expect((await assess()).unsafe_reasons).toEqual([]);
 });
 
-test("work that a crashed Codex was running does not count once the thread is resumed", () => {
+test("work that a crashed Codex was running does not count once the thread is resumed", async () => {
   const { hook, assess } = session();
-  hook("PreToolUse", { tool_name: "apply_patch", tool_use_id: "exec-1" });
-  expect(assess().unsafe_reasons).toEqual(["a file edit"]);
-  hook("SessionStart", { source: "resume" });
-  expect(assess().unsafe_reasons).toEqual([]);
+  await hook("PreToolUse", { tool_name: "apply_patch", tool_use_id: "exec-1" });
+  expect((await assess()).unsafe_reasons).toEqual(["a file edit"]);
+  await hook("SessionStart", { source: "resume" });
+  expect((await assess()).unsafe_reasons).toEqual([]);
 });
 
-test("compaction hooks print nothing, which is all that Codex accepts from them", () => {
+test("compaction hooks print nothing, which is all that Codex accepts from them", async () => {
   const { hook, count } = session();
   count(190_000);
-  expect([hook("PreCompact"), hook("PostCompact")]).toEqual(["", ""]);
-  expect(hook("SessionStart", { source: "compact" })).toMatch(/whole cents.*compacted once/s);
+  expect([await hook("PreCompact"), await hook("PostCompact")]).toEqual(["", ""]);
+  expect(await hook("SessionStart", { source: "compact" })).toMatch(/whole cents.*compacted once/s);
 });
 
-test("without Codex, install says so and changes nothing, and --out still writes the plugin", () => {
+test("without Codex, install says so and changes nothing, and --out still writes the plugin", async () => {
   const user = scratch({ git: false });
-  const run = (...args: string[]) => user.baton(args, { env: { PATH: "" } });
-  expect(run("install", "codex")).toMatchObject({ status: 2, stderr: expect.stringContaining("--out DIR") });
-  expect(run("uninstall", "codex").stdout).toContain("nothing to change");
+  const baton = libraryFor(user, { env: { PATH: "" } });
+  await expect(baton.install("codex")).rejects.toMatchObject({
+    code: "host",
+    message: expect.stringContaining("--out DIR"),
+  });
+  expect((await baton.uninstall("codex")).steps).toEqual([]);
 
-  expect(run("install", "codex", "--out", "plugin").status).toBe(0);
+  await baton.install("codex", { out: "plugin" });
   const { mcpServers } = JSON.parse(user.read("plugin/.mcp.json"));
   const { hooks } = JSON.parse(user.read("plugin/hooks/hooks.json"));
   const named = [mcpServers.baton.args[0], /PLUGIN_ROOT}(.*)"/.exec(hooks.Stop[0].hooks[0].command)?.[1]];
