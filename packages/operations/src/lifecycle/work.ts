@@ -60,7 +60,8 @@ export function createLifecycleWork(options: BatonOptions): LifecycleWork {
   return {
     save: async (job) => saveSession(await open(job.cwd), job),
     restore: async (query) => restoreSession(await open(query.cwd), query),
-    recordPickup: async (id) => recordResumed(options.env ?? process.env, { id, at: new Date().toISOString() }),
+    recordPickup: async (id) =>
+      recordResumed(options.env ?? process.env, { id, at: new Date().toISOString() }),
     listRecent: async (cwd) => listRecent(await open(cwd)),
   };
 }
