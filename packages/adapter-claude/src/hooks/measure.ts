@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { ContextUse, MeasureQuery } from "@baton-handoff/core";
-import { numberAt, recordsFromEnd, valueAt } from "@baton-handoff/core/internal/kit";
+import { numberAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { readClaudeSettings } from "../settings/index.js";
 
 /** A model with a larger window is compacted as if it had this one. */

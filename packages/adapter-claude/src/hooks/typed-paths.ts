@@ -1,5 +1,6 @@
 import { dirname, relative, resolve } from "node:path";
-import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { escapeRegExp, homeDirectory, type Place, realPath } from "@baton-handoff/core/internal/system";
 
 const promptsSearched = 5;

@@ -1,5 +1,6 @@
 import type { StartedCall } from "@baton-handoff/core";
-import { recordsFromEnd, textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 
 /** A tool's output is text, or a list of parts of which the first gives its status. */
 function statusOf(payload: unknown): string {

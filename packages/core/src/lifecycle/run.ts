@@ -1,4 +1,4 @@
-import { textAt } from "../kit/payload.js";
+import { textAt } from "../kit/json.js";
 import type { Lifecycle } from "./context.js";
 import { logHookFailure } from "./log.js";
 import { handleEvent } from "./policy.js";

@@ -1,4 +1,4 @@
-import { numberAt, valueAt } from "../kit/payload.js";
+import { numberAt, valueAt } from "../kit/json.js";
 import { readSettingsFile, type Settings } from "../store/settings/index.js";
 import type { Env } from "../system/index.js";
 

@@ -1,5 +1,6 @@
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { readSession } from "@baton-handoff/core/internal/kit/transcripts";
 import {
   type Assessment,
   adviseOn,
@@ -65,7 +66,7 @@ async function measureSession(
   const onEvent = ({ type }: { type: string }): void => {
     if (type === "compaction") compactions++;
   };
-  await adapter.sessions.read(path, { cwd, env, onEvent, onProgress: context.onProgress });
+  await readSession(adapter.sessions, path, { id, cwd, env, onEvent, onProgress: context.onProgress });
   const { usedTokens, window: contextWindow, compactsAt } = use ?? {};
   return { usedTokens, contextWindow, compactsAt, compactions, unsafe: state.listWork(adapter.hooks) };
 }
