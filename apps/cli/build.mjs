@@ -65,6 +65,17 @@ const unusedLibraries = {
     onResolve({ filter: /^(?:entities|mdurl|uc\.micro)$/ }, () => ({ external: true, sideEffects: false })),
 };
 
+/** Core's index files import libraries that a hook never calls. Left in, each would be loaded on every tool call. */
+const noLibraries = {
+  name: "no-libraries",
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^[@a-z]/ }, ({ path, kind }) =>
+      kind === "entry-point" || path.startsWith("@baton-handoff/")
+        ? undefined
+        : { external: true, sideEffects: false },
+    ),
+};
+
 /** Makes the compile cache that src/start/load.ts reads. */
 function warmUp() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "baton-build-")));
@@ -107,7 +118,7 @@ const bundles = await Promise.all([
     ...common,
     entryPoints: ["src/hook.ts"],
     supported: { "dynamic-import": false },
-    plugins: [apart("hook-work")],
+    plugins: [apart("hook-work"), noLibraries],
   }),
 ]);
 const libraries = await Promise.all([...libraryFiles].map(buildLibrary));

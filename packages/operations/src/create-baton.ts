@@ -1,6 +1,6 @@
 import type { Host } from "@baton-handoff/core";
 import { redactText } from "@baton-handoff/core/redaction";
-import { threadOperations } from "./codex-threads/index.js";
+import { codexThreadOperations } from "./codex-threads/index.js";
 import { type BatonOptions, type Context, createContext } from "./context.js";
 import { prune } from "./discovery/prune.js";
 import { type SearchOptions, shortlist } from "./discovery/search.js";
@@ -12,7 +12,8 @@ import { verify } from "./documents/verify.js";
 import { doctor } from "./install/doctor.js";
 import { install, uninstall } from "./install/install.js";
 import { type StartOptions, startHost } from "./launch/start.js";
-import { lifecycleOperations } from "./lifecycle/index.js";
+import { assess } from "./lifecycle/assess.js";
+import { identifyCaller } from "./mcp/caller.js";
 import { pass } from "./pass/pass.js";
 import { capture } from "./saving/capture.js";
 import { create } from "./saving/create.js";
@@ -40,8 +41,9 @@ const operations = {
   doctor,
   readConfig,
   changeConfig,
-  ...lifecycleOperations,
-  ...threadOperations,
+  assess,
+  identifyCaller,
+  ...codexThreadOperations,
 };
 
 type Operation = (context: Context, ...args: never[]) => unknown;

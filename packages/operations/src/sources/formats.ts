@@ -8,7 +8,7 @@ export interface NamedFormat {
   format: Format;
 }
 
-function listFormats(context: Context): NamedFormat[] {
+export function listFormats(context: Context): NamedFormat[] {
   return [
     { name: "ce", format: ceFormat },
     { name: "json", format: jsonFormat },
