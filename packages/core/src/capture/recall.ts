@@ -1,4 +1,5 @@
 import type { SessionEvent, Sessions } from "../adapter/sessions.js";
+import { readSession } from "../kit/transcripts/marks.js";
 import { findEmails } from "../redaction/index.js";
 import type { Place } from "../system/index.js";
 import { clip, escapeRegExp } from "../system/index.js";
@@ -111,7 +112,7 @@ export async function findPassages(
       other.text === around || (from === "tasks" && other.from === from);
     hits = [hit, ...hits.filter((other) => !isOutdated(other))].sort(byScore).slice(0, 2 * limit);
   };
-  await sessions.read(path, { ...options, onEvent });
+  await readSession(sessions, path, { ...options, onEvent });
 
   const redactor = new Redactor(typedEmails);
   return hits

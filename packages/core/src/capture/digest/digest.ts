@@ -1,5 +1,6 @@
 import type { ReadOptions, SessionEvent, SessionReading, Sessions } from "../../adapter/sessions.js";
-import { splitMarks } from "../../model/index.js";
+import { readSession } from "../../kit/transcripts/marks.js";
+import { skillCallIn } from "../../model/index.js";
 import { BatonError } from "../../system/index.js";
 import { boundText, detach } from "../redactor.js";
 import { FileLog } from "./file-log.js";
@@ -13,8 +14,7 @@ import type { EventOf, SessionDigest, Step } from "./types.js";
 type Item<Key extends keyof SessionDigest> = SessionDigest[Key] extends (infer Value)[] ? Value : never;
 
 const maxSteps = 5;
-/** A call of Baton's own skill that says nothing about the work. */
-const skillCall = /^[/$]baton[\w:-]*(?: create|( resume\b.*))?$/;
+const handingOff = /\bbaton\S* (?:pass|capture|create|[\w-]+ handoff)\b/;
 
 /** Reduces a session's events into a digest. Every collection has a limit. */
 class DigestBuilder {
@@ -105,9 +105,9 @@ class DigestBuilder {
   }
 
   private addTurn(event: EventOf<"user">): void {
-    const call = skillCall.exec(event.text.slice(0, 400).trim());
-    if (call && !call[1]) this.handingOffAt = this.at;
-    if (call || event.text.trim() === "") return;
+    const call = skillCallIn(event.text);
+    if (call && !call.args.startsWith("resume")) this.handingOffAt = this.at;
+    if ((call && /^(?:create|resume\b.*)?$/.test(call.args)) || event.text.trim() === "") return;
     this.turns.add(event, this.at, this.messages.current?.text);
     this.messages.endTurn();
   }
@@ -117,15 +117,11 @@ class DigestBuilder {
   }
 
   private addCommand(event: EventOf<"command">): void {
-    const { command, output, outcome, subagent } = event;
+    const { command, outcome, subagent } = event;
     const { kind, reads } = this.runs.shapeOf(command);
     if (outcome === "passed")
       for (const path of reads) this.files.add({ type: "file", action: "read", path }, this.at);
-    if (!subagent && kind === "baton") {
-      const verb = /\bbaton\S* (resume|pass|capture|create|[\w-]+ handoff)\b/.exec(command)?.[1];
-      if (verb === "resume") for (const id of splitMarks(output).ids) this.addDelivery(id);
-      else if (verb) this.handingOffAt = this.at;
-    }
+    if (!subagent && kind === "baton" && handingOff.test(command)) this.handingOffAt = this.at;
     const run = this.runs.add(event, this.at, this.changedAt);
     if (run?.writes && outcome !== "declined") this.changedAt = this.at;
     if (!run || subagent || run.kind === "look") return;
@@ -163,7 +159,7 @@ export async function digestSession(
 ): Promise<SessionDigest> {
   const builder = new DigestBuilder();
   const digest = builder.finish(
-    await sessions.read(path, { ...options, skim: true, onEvent: (event) => builder.add(event) }),
+    await readSession(sessions, path, { ...options, skim: true, onEvent: (event) => builder.add(event) }),
   );
   if (digest.turns.length === 0 && digest.parents.length === 0 && !digest.summary && !digest.handingOffAt) {
     throw new BatonError(
