@@ -83,9 +83,6 @@ importers:
       esbuild:
         specifier: 0.28.2
         version: 0.28.2
-      import-meta-resolve:
-        specifier: ^4.2.0
-        version: 4.2.0
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
@@ -213,7 +210,7 @@ importers:
         specifier: 4.0.3
         version: 4.0.3
       markdown-it:
-        specifier: ^14.1.0
+        specifier: 14.3.4
         version: 14.3.4
       node-sqlite3-wasm:
         specifier: 0.8.62
@@ -252,6 +249,9 @@ importers:
       '@baton-handoff/core':
         specifier: workspace:*
         version: link:../core
+      import-meta-resolve:
+        specifier: ^4.2.0
+        version: 4.2.0
       node-html-markdown:
         specifier: ^2.0.0
         version: 2.0.0

@@ -5,8 +5,8 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 
-const { cachePath, loadProgram } = createRequire(import.meta.url)("./dist/load.cjs");
-const { exports: program, script } = loadProgram();
+const { loadProgram } = createRequire(import.meta.url)("./dist/load.cjs");
+const { exports: program, saveCache } = loadProgram();
 const baton = (...words) => program.main(words);
 
 const draft = "# Coupons\n\n## Goal\nAdd coupon codes.\n\n## Next action\n- Run `npm test` on cart.js.\n";
@@ -42,5 +42,5 @@ await baton("sessions");
 await baton("redact", "draft.md");
 await baton("pass", "codex", "coupons", "--print");
 
-writeFileSync(cachePath, script.createCachedData());
+saveCache();
 process.exitCode = 0;

@@ -4,5 +4,5 @@ import { gsdAdapter } from "@baton-handoff/adapter-gsd";
 import { octopusAdapter } from "@baton-handoff/adapter-octopus";
 import type { Adapter } from "@baton-handoff/core";
 
-/** Every host. A new one is a package and a line here. */
+/** The built-in hosts. A new one is a package and a line here. */
 export const adapters: readonly Adapter[] = [claudeAdapter(), codexAdapter(), octopusAdapter(), gsdAdapter()];

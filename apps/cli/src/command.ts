@@ -1,5 +1,7 @@
+import type { Host } from "@baton-handoff/core";
 import type { Baton } from "@baton-handoff/operations";
 import { type Command, InvalidArgumentError } from "commander";
+import { hostsOf } from "./hosts/of-command.js";
 import { openBaton } from "./open-baton.js";
 import { printJson, warn } from "./terminal/output.js";
 import { endProgress, startProgress } from "./terminal/progress.js";
@@ -17,6 +19,7 @@ export interface Outcome {
 
 export interface Call<Options> {
   baton: Baton;
+  hosts: readonly Host[];
   /** The positional arguments. */
   args: string[];
   options: Options & { json?: boolean; cwd?: string };
@@ -39,9 +42,12 @@ export function act<Options = object>(
   return async function action(this: Command): Promise<void> {
     const options = this.optsWithGlobals() as Call<Options>["options"];
     startProgress();
-    const outcome = await run({ baton: openBaton(options.cwd), args: this.args, options }).finally(
-      endProgress,
-    );
+    const outcome = await run({
+      baton: openBaton(this),
+      hosts: hostsOf(this),
+      args: this.args,
+      options,
+    }).finally(endProgress);
     if (options.json) printJson(outcome.json);
     else outcome.show();
     warn(outcome.warnings ?? []);

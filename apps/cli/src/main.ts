@@ -2,15 +2,18 @@ import { BatonError, type ErrorCode } from "@baton-handoff/core";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { CommanderError } from "commander";
+import { loadHosts } from "./hosts/registry.js";
 import { createProgram } from "./program.js";
-import { printJson, tell } from "./terminal/output.js";
+import { printJson, tell, warn } from "./terminal/output.js";
 
 /** Failures in which the input was fine and the answer is no. */
 const refusals: ReadonlySet<string> = new Set<ErrorCode>(["nothing-found", "declined", "conflict", "secret"]);
 
 /** Runs one command line and sets the exit code. Never rejects. */
 export async function main(argv: readonly string[]): Promise<void> {
-  const program = createProgram(argv);
+  const { hosts, warnings } = await loadHosts(process.env);
+  const program = createProgram(argv, hosts);
+  warn(warnings);
   try {
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {

@@ -1,27 +1,24 @@
 import { dirname } from "node:path";
 import { findProgram, realPath } from "@baton-handoff/core/internal/system";
 import { type Baton, createBaton } from "@baton-handoff/operations";
+import type { Command } from "commander";
 import manifest from "../package.json" with { type: "json" };
-import { adapters } from "./adapters.js";
-import { tuneForLongRun } from "./start/tuning.js";
+import { hostsOf } from "./hosts/of-command.js";
 import { warn } from "./terminal/output.js";
 import { reportProgress } from "./terminal/progress.js";
 
 export const version: string = manifest.version;
 
 /** Baton for this process, in the directory that `--cwd` names. */
-export function openBaton(cwd?: string): Baton {
+export function openBaton(command: Command): Baton {
   const script = realPath(process.argv[1] ?? "");
   return createBaton({
-    adapters,
-    cwd,
+    adapters: hostsOf(command),
+    cwd: command.optsWithGlobals().cwd,
     runtime: { directory: dirname(script), version },
     // A plugin's copy runs with no `baton` on PATH.
     command: findProgram("baton", process.env) ? ["baton"] : ["node", script],
     onWarning: (message) => warn([message]),
-    onProgress(share) {
-      tuneForLongRun();
-      reportProgress(share);
-    },
+    onProgress: reportProgress,
   });
 }

@@ -1,3 +1,4 @@
+import type { Host } from "@baton-handoff/core";
 import { redactText } from "@baton-handoff/core/redaction";
 import { Command } from "commander";
 import { addAssessCommand } from "./commands/assess.js";
@@ -12,17 +13,21 @@ import { addPassCommand } from "./commands/pass.js";
 import { addReadCommands } from "./commands/read.js";
 import { addSaveCommands } from "./commands/save.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
+import { setHosts } from "./hosts/of-command.js";
 import { version } from "./open-baton.js";
 import { print, tell } from "./terminal/output.js";
 
-const closingHelp = `
-A source is a handoff's id, a path, an http(s) URL, gsd:, or - for standard input.
+function closingHelp(hosts: readonly Host[]): string {
+  const records = hosts.map(({ name, records }) => (records ? `${name}:, ` : "")).join("");
+  return `
+A source is a handoff's id, a path, an http(s) URL, ${records}or - for standard input.
 Exit 0: done. Exit 1: the answer is no. Exit 2: bad usage or unreadable input.
 
 Example:
   baton pass codex`;
+}
 
-export function createProgram(argv: readonly string[]): Command {
+export function createProgram(argv: readonly string[], hosts: readonly Host[]): Command {
   const program = new Command("baton")
     .description("Move unfinished work from one coding agent to another.")
     .version(version, "-v, --version")
@@ -33,7 +38,8 @@ export function createProgram(argv: readonly string[]): Command {
     .configureOutput({ writeOut: (text) => print(text), writeErr: (text) => tell(redactText(text).text) })
     .showHelpAfterError("For help, add --help.")
     .exitOverride()
-    .addHelpText("after", closingHelp);
+    .addHelpText("after", closingHelp(hosts));
+  setHosts(program, hosts);
 
   addPassCommand(program);
   addSaveCommands(program);

@@ -1,4 +1,5 @@
-// What programs may rely on. A later release may add lines to these records, and never removes one.
+// What programs may rely on. `vitest --update` adds lines to these records, and nothing removes one.
+import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createBaton } from "@baton-handoff/operations";
@@ -8,10 +9,44 @@ import { expect, test } from "vitest";
 import { commandsByName } from "./command-tree.js";
 import { draft } from "./drafts.js";
 
-function expectRecord(name: string, lines: string[]) {
-  const text = `${[...new Set(lines)].sort().join("\n")}\n`;
-  return expect(text).toMatchFileSnapshot(join(fixtures, "contract", name));
+/** A signature is met by a wider one: a required argument may become optional, and optional ones may follow. */
+function meets(line: string, recorded: string) {
+  const [words, wanted] = [line.split(" "), recorded.split(" ")];
+  const isArgument = (word) => /^[<[][\w-]+[>\]]$/.test(word);
+  return (
+    wanted.every(
+      (word, at) => words[at] === word || (isArgument(word) && words[at] === `[${word.slice(1, -1)}]`),
+    ) && words.slice(wanted.length).every((word) => isArgument(word) && word.startsWith("["))
+  );
 }
+
+function expectRecord(name: string, lines: string[]) {
+  const path = join(fixtures, "contract", name);
+  const recorded = readFileSync(path, "utf8").trimEnd().split("\n");
+  const unmet = recorded.filter(
+    (wanted) => !lines.includes(wanted) && !lines.some((line) => meets(line, wanted)),
+  );
+  expect(unmet, "These were released, and must keep working").toEqual([]);
+  return expect(`${[...new Set([...recorded, ...lines])].sort().join("\n")}\n`).toMatchFileSnapshot(path);
+}
+
+test.each([
+  ["baton pass [host] [source]", "baton pass <host> [source]", true],
+  ["baton sessions [keywords]", "baton sessions", true],
+  ["baton sessions <keywords>", "baton sessions", false],
+  ["baton show <source>", "baton show [source]", false],
+  ["baton list --all", "baton list", false],
+])("%s meets %s: %s", (line, recorded, isMet) => {
+  expect(meets(line, recorded)).toBe(isMet);
+});
+
+test("a program written against the released types compiles", () => {
+  const tsc = join(checkout, "node_modules/typescript/bin/tsc");
+  const { status, stdout } = spawnSync(process.execPath, [tsc, "-p", join(import.meta.dirname, "released")], {
+    encoding: "utf8",
+  });
+  expect({ status, stdout }).toEqual({ status: 0, stdout: "" });
+});
 
 /** Types too, which leave no trace at run time. */
 function exportedNames(path: string): string[] {

@@ -2,3 +2,4 @@
 export { createLifecycleWork } from "./lifecycle/work.js";
 export { describeVerification } from "./pass/quote.js";
 export { describeSession } from "./sessions/describe.js";
+export { locateModule } from "./settings/locate-module.js";

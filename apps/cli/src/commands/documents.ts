@@ -2,6 +2,7 @@ import { readFileText, typedPath } from "@baton-handoff/core/internal/system";
 import type { ConvertOptions, Validated } from "@baton-handoff/operations";
 import type { Command } from "commander";
 import { act, addCommand } from "../command.js";
+import { describeFormats } from "../hosts/of-command.js";
 import { readStdin, toSource } from "../terminal/input.js";
 import { print, printDocument, tell } from "../terminal/output.js";
 import { announceProgress } from "../terminal/progress.js";
@@ -36,7 +37,7 @@ export function addDocumentCommands(program: Command): void {
     "write a handoff in another format",
     "baton convert HANDOFF.md --to codex",
   )
-    .requiredOption("--to <format>", "ce, json, claude, codex, octopus or gsd")
+    .requiredOption("--to <format>", `one of ${describeFormats(program)}`)
     .option("--from <format>", "the source's format (default: detect it)")
     .option("--out <path>", "write to a new file or a directory instead of stdout")
     .action(

@@ -1,7 +1,7 @@
 import type { Diagnosis, Installed, InstallOptions } from "@baton-handoff/operations";
 import type { Command } from "commander";
-import { adapters } from "../adapters.js";
 import { act, addCommand, type Outcome } from "../command.js";
+import { hostsOf } from "../hosts/of-command.js";
 import { print } from "../terminal/output.js";
 
 const dryRunHelp = "show the plan and change nothing";
@@ -30,7 +30,9 @@ function printDiagnosis({ checks }: Diagnosis): void {
 }
 
 export function addInstallCommands(program: Command): void {
-  const hosts = adapters.filter(({ install }) => install).map(({ name }) => name);
+  const hosts = hostsOf(program)
+    .filter(({ install }) => install)
+    .map(({ name }) => name);
   addCommand(program, "install <host>", `add Baton to ${hosts.join(", ")}`, "baton install claude --dry-run")
     .option("--dry-run", dryRunHelp)
     .option("--skill-only", "install the skill without hooks")

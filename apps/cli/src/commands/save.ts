@@ -3,6 +3,7 @@ import type { CaptureOptions, CreateOptions, Saved, SessionSummary } from "@bato
 import { describeSession } from "@baton-handoff/operations/internal";
 import type { Command } from "commander";
 import { act, addCommand, type Outcome, wholeNumber } from "../command.js";
+import { describeFormats } from "../hosts/of-command.js";
 import { prompts, toSource } from "../terminal/input.js";
 import { print, printDocument, tell } from "../terminal/output.js";
 
@@ -34,7 +35,7 @@ function withSaveOptions(command: Command): Command {
     .option("--focus <text>", "what the next session should concentrate on")
     .option("--budget <characters>", "the size to stay within (default: 8000)", wholeNumber)
     .option("--patch", "also save this session's uncommitted changes as a patch")
-    .option("--to <format>", "print it, or write --out, as ce, json, claude, codex, octopus or gsd")
+    .option("--to <format>", `print it, or write --out, as one of ${describeFormats(command)}`)
     .option("--out <path>", "write to a new file, a directory or - instead of the store");
 }
 

@@ -3,6 +3,7 @@ import { countOf } from "@baton-handoff/core/internal/system";
 import type { Baton, Config } from "@baton-handoff/operations";
 import type { Command } from "commander";
 import { act, addCommand, wholeNumber } from "../command.js";
+import { loadHosts } from "../hosts/registry.js";
 import { print, tell } from "../terminal/output.js";
 
 /** `get` and `set` may be left out, as with `git config`. */
@@ -25,6 +26,7 @@ export function addUpkeepCommands(program: Command): void {
     "baton config",
     "baton config set autopilot true",
     "baton config set args.codex -- --model gpt-5.5",
+    "baton config set adapters -- ./my-host.mjs",
     "baton config unset thresholds.handoff",
   )
     .usage("[get KEY | set KEY VALUE | unset KEY]")
@@ -38,7 +40,9 @@ export function addUpkeepCommands(program: Command): void {
           for (const [key, value] of settings)
             print(`${isLookup ? "" : `${key} = `}${JSON.stringify(value)}`);
         };
-        return { json: config, show };
+        const isChanged =
+          "adapters" in config.settings && args.length > 1 && !["get", "unset"].includes(args[0] ?? "");
+        return { json: config, show, warnings: isChanged ? (await loadHosts(process.env)).warnings : [] };
       }),
     );
 

@@ -5,7 +5,7 @@ import { type Adapter, BatonError } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { realPath } from "@baton-handoff/core/internal/system";
 import { adapters as hosts } from "../adapters.js";
-import { loadAdapters } from "./load-adapters.js";
+import { loadAdapters } from "../hosts/load-module.js";
 
 export { reporters } from "./reporters.js";
 

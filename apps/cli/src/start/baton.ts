@@ -1,8 +1,5 @@
 #!/usr/bin/env node
 // The entry of `baton.cjs`, the installed command. Node starts CommonJS sooner than it does a module.
 import { loadProgram } from "./load.js";
-import { tuneForShortRun } from "./tuning.js";
 
-const { main } = loadProgram().exports;
-tuneForShortRun();
-main(process.argv.slice(2));
+loadProgram().exports.main(process.argv.slice(2));

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { BatonError } from "@baton-handoff/core";
+import { BatonError, type Host } from "@baton-handoff/core";
 import type { LifecycleWork, SafetyJob } from "@baton-handoff/core/internal/lifecycle";
 import { readResumed, recordResumed } from "@baton-handoff/core/internal/store";
 import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
@@ -51,7 +51,7 @@ async function listRecent(context: Context): ReturnType<LifecycleWork["listRecen
   });
 }
 
-export function createLifecycleWork(options: BatonOptions): LifecycleWork {
+export function createLifecycleWork(options: BatonOptions<Host>): LifecycleWork {
   const open = async (cwd: string): Promise<Context> => {
     const context = createContext({ ...options, cwd });
     await context.store.adopt();

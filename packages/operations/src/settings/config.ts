@@ -7,9 +7,10 @@ import {
   settingsPath,
   settingsSchema,
 } from "@baton-handoff/core/internal/store/settings";
-import { fileError, makeDirectory, replaceFile } from "@baton-handoff/core/internal/system";
+import { fileError, makeDirectory, replaceFile, typedPath } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
+import { locateModule } from "./locate-module.js";
 
 export type SettingValue = boolean | number | string[];
 
@@ -78,6 +79,15 @@ function parseValue(key: string, fallback: SettingValue, words: readonly string[
   return share > 0 && share <= 1 ? share : refuse("a share of the context window, such as 0.7 or 70%");
 }
 
+/** Each is resolved once, here, so that no repository can supply a module later. A file may be written afterwards. */
+async function modulePaths(context: Context, modules: readonly string[]): Promise<string[]> {
+  const isFileName = (module: string): boolean => /\.[cm]?js$/.test(module) && /^[.~/\\]|^\w:/.test(module);
+  const paths = modules.map((module) =>
+    isFileName(module) ? typedPath(context, module) : locateModule(context, module),
+  );
+  return [...new Set(await Promise.all(paths))];
+}
+
 function asTree(value: unknown): Tree {
   return typeof value === "object" && value !== null && !Array.isArray(value) ? { ...value } : {};
 }
@@ -97,7 +107,8 @@ export async function changeConfig(
   words?: readonly string[],
 ): Promise<Config> {
   const [key, fallback] = findSetting(context, name);
-  const value = words && parseValue(key, fallback, words);
+  const value =
+    words && (key === "adapters" ? await modulePaths(context, words) : parseValue(key, fallback, words));
   const file = asTree(readSettingsFile(context.env));
   const [group = key, member] = key.split(".");
   file[group] = member ? { ...asTree(file[group]), [member]: value } : value;

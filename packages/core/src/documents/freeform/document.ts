@@ -1,6 +1,13 @@
 import { type Handoff, type Section, textOfRole } from "../../model/index.js";
 import { BatonError, clip, normalizeDocument, oneLine, withoutMargin } from "../../system/index.js";
-import { type Frontmatter, isJsonObject, parseJson, readFrontmatter, tryJson } from "../markdown/index.js";
+import {
+  type Frontmatter,
+  isJsonObject,
+  parseJson,
+  readFrontmatter,
+  tryJson,
+  withFrontmatterFirst,
+} from "../markdown/index.js";
 import { type LooseBody, readLooseBody } from "./body.js";
 import { type DataReading, readData } from "./data.js";
 import { readFacts } from "./facts.js";
@@ -25,13 +32,8 @@ function unwrapPasted(text: string): string {
 
 /** Frontmatter on top, or just under a title, which then opens the body. */
 function findFrontmatter(text: string): Frontmatter | undefined {
-  const [top, title] =
-    /^([^\s{-].{0,300})\n(?:[ \t]*\n){0,5}(?=---[ \t]*\n(?:[a-z_][\w-]*:|\{))/.exec(text) ?? [];
-  if (top === undefined || title === undefined || /^[a-z_][\w-]*:/.test(title)) return readFrontmatter(text);
-  if (!/\n---[ \t]*(?:\n|$)/.test(text.slice(top.length))) return undefined;
-  // Blank lines take the title's place, so that messages count lines as the file does.
-  const found = readFrontmatter(top.replace(/.+/g, "") + text.slice(top.length));
-  return found && { data: found.data, body: `${/^[#<]/.test(title) ? "" : "# "}${title}\n${found.body}` };
+  const asHeading = (title: string): string => (/^[#<]/.test(title) ? title : `# ${title}`);
+  return readFrontmatter(/^[a-z_][\w-]*:/.test(text) ? text : withFrontmatterFirst(text, asHeading));
 }
 
 function readBody(body: string, firstLine: number): LooseBody & DataReading {

@@ -15,26 +15,32 @@ export interface FrontmatterBlock {
   body: string;
 }
 
-/** Finds closed frontmatter without parsing it. Never throws. */
-export function splitFrontmatter(text: string): FrontmatterBlock | undefined {
+const closingLine = /\n---[ \t]*(?:\n|$)/;
+
+/** The `---` line that opens a document, if one does, and all from the end of that line on. */
+function afterOpeningLine(text: string): [opening: string | undefined, rest: string] {
   const document = normalizeDocument(text);
-  const opening = /^---[ \t]*(?=\n)/.exec(document);
-  if (!opening) return undefined;
-  const rest = document.slice(opening[0].length);
-  const closing = /\n---[ \t]*(?:\n|$)/.exec(rest);
+  const [opening] = /^---[ \t]*(?=\n)/.exec(document) ?? [];
+  return [opening, document.slice(opening?.length)];
+}
+
+/** Finds closed frontmatter without parsing it, for listings and detection. Never throws. */
+export function splitFrontmatter(text: string): FrontmatterBlock | undefined {
+  const [opening, rest] = afterOpeningLine(text);
+  const closing = opening && closingLine.exec(rest);
   if (!closing) return undefined;
   return { source: rest.slice(1, closing.index), body: rest.slice(closing.index + closing[0].length) };
 }
 
 /** People put a title above the frontmatter, which hides it. This moves such a line to the top of the body. */
-export function withFrontmatterFirst(text: string): string {
+export function withFrontmatterFirst(text: string, asTitle = (line: string): string => line): string {
   const document = normalizeDocument(text);
   const [top, title] =
     /^([^\s{-][^\n]{0,300})\n\s*(?=---[ \t]*\n(?:[\w-]+:|\{))/.exec(document.slice(0, 1000)) ?? [];
   const block = top === undefined ? undefined : splitFrontmatter(document.slice(top.length));
-  if (!block) return text;
+  if (!block || title === undefined) return text;
   // Blank lines take the title's place, so that messages count lines as the file does.
-  return `${top?.replace(/[^\n]/g, "")}---\n${block.source}\n---\n${title}\n\n${block.body}`;
+  return `${top?.replace(/[^\n]/g, "")}---\n${block.source}\n---\n${asTitle(title)}\n\n${block.body}`;
 }
 
 /** What a format is declared in: the frontmatter's text or, when it is never closed, its first paragraph. */
@@ -67,21 +73,24 @@ const opensWithKey = /^(?:[ \t]*(?:#.*)?\n){0,20}[ \t]*(?:\{|["']?[\p{L}\p{N}_][
  */
 export function readFrontmatter(text: string): Frontmatter | undefined {
   refuseExecutable(text);
-  const block = splitFrontmatter(text);
+  const [opening, rest] = afterOpeningLine(text);
+  if (!opening) return undefined;
   const openingLine = text.slice(0, Math.max(0, text.search(/\S/))).split("\n").length;
-  if (!block) {
-    const [opening] = /^---[ \t]*\n/.exec(normalizeDocument(text)) ?? [];
-    if (opening === undefined || !opensWithKey.test(normalizeDocument(text).slice(opening.length)))
-      return undefined;
+  const hasKeys = opensWithKey.test(rest.slice(1));
+  const end = rest.search(closingLine);
+  if (end < 0) {
+    if (!hasKeys) return undefined;
     throw invalidYaml(openingLine, "the frontmatter is never closed; end it with a line of ---");
   }
-  if (block.source.trim() === "") return { data: {}, body: block.body };
-  if (!opensWithKey.test(block.source)) return undefined;
-  // gray-matter picks an engine from the opening line and closes at any line that starts with ---,
-  // so it gets a plain opening and our own engine. Passing options also turns its cache off.
-  const yaml = (): object => ({ value: readData(block.source, openingLine + 1) });
-  // Its search for comments takes quadratic time over blank lines.
-  const dense = block.source.replace(/\n\s+/g, "\n ");
-  const data: Json = matter(`---\n${dense}\n---`, { engines: { yaml } }).data.value;
-  return isJsonObject(data) ? { data, body: block.body } : undefined;
+  if (!hasKeys && rest.slice(0, end).trim() !== "") return undefined;
+
+  // gray-matter picks an engine from the opening line and closes at any line that starts with ---, so it
+  // gets both lines tidy. Its search for comments takes quadratic time over a long run of blank lines.
+  const block = rest.slice(0, end).replace(/\n(?:[ \t]*\n){100,}/g, "\n\n");
+  const { data, content } = matter(`---${block}${rest.slice(end).replace(closingLine, "\n---\n\n")}`, {
+    delimiters: ["---", "---\n"],
+    engines: { yaml: (source) => ({ value: readData(source.slice(1), openingLine + 1) }) },
+  });
+  const value: Json = hasKeys ? data.value : {};
+  return isJsonObject(value) ? { data: value, body: content } : undefined;
 }

@@ -15,6 +15,8 @@ export const settingsSchema = z.object({
   budget: z._default(z.int().check(z.gte(minBudget)), 8000),
   freshThread: off,
   archiveSource: off,
+  /** The absolute paths of the user's own adapter modules. */
+  adapters: z._default(z.array(z.string()), []),
   args: z._default(z.record(z.string(), z.array(z.string())), {}),
 });
 
