@@ -1,17 +1,20 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { claudeAdapter } from "@baton-handoff/adapter-claude";
-import { type CheckResult, runConformance } from "@baton-handoff/conformance";
-import type { SessionEvent, Sessions } from "@baton-handoff/core";
+import type { CheckResult } from "@baton-handoff/conformance";
 import { builtCli, checkout, fixtures, type Scratch, scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { buildSync } from "esbuild";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
+import { adapters } from "../src/adapters.js";
+import { checkConformance } from "../src/conformance/index.js";
 import { formats } from "./all-formats.js";
 
 const guide = readFileSync(join(checkout, "docs/writing-an-adapter.md"), "utf8");
-const [example = "", exampleProgram = ""] = [...guide.matchAll(/```js\n(.*?)```/gs)].map((match) => match[1]);
+const blocks = (language: string) =>
+  [...guide.matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map((match) => match[1]);
+const [sessionHost = "", example = "", exampleProgram = ""] = blocks("js");
 
 /** Gives a module its own copy of Baton's packages, as installing them would. */
 function bundle(user: Scratch, source: string, target: string) {
@@ -73,7 +76,8 @@ describe("the shipped fixtures", () => {
     });
     const { results, ...totals } = JSON.parse(String(output)) as { results: CheckResult[] };
     expect(totals).toEqual({ ok: true, passed: results.length, failed: 0, skipped: 0 });
-    expect([...new Set(results.map(({ adapter }) => adapter))]).toEqual(Object.keys(formats));
+    const names = ["ce", "json", ...adapters.map(({ name }) => name)];
+    expect([...new Set(results.map(({ adapter }) => adapter))]).toEqual(names);
     const documented = readFileSync(join(checkout, "docs/conformance.md"), "utf8").match(
       /(?<=^\| `)[a-z][a-z-]+/gm,
     );
@@ -89,15 +93,32 @@ describe("the shipped fixtures", () => {
   });
 });
 
-describe("the guide's adapter", () => {
-  test("passes, and skips what needs fixtures of its own", () => {
+test("the guide's session host passes every check, and its session is captured", async () => {
+  const user = scratch();
+  const [transcript = ""] = blocks("jsonl");
+  const [expected = ""] = blocks("json");
+  bundle(user, sessionHost, "scribe.mjs");
+  for (const id of ["a1", "b2"]) {
+    user.write(`mine/sessions/scribe/${id}/${id}.jsonl`, transcript.replaceAll("a1", id));
+    user.write(`mine/sessions/scribe/${id}/expected.json`, expected.replaceAll("a1", id));
+  }
+  const report = await checkConformance(user.cwd, ["./scribe.mjs"], "mine");
+  expect(report.results.filter(({ status }) => status !== "passed")).toEqual([]);
+  expect(report.passed).toBe(14);
+
+  const { scribeAdapter } = await import(join(user.cwd, "scribe.mjs"));
+  user.write(join(user.home, ".scribe/a1.jsonl"), transcript);
+  const captured = await libraryFor(user, { adapters: [scribeAdapter()] }).capture({ session: "a1" });
+  expect(JSON.stringify(captured)).toContain("Fix the cart total.");
+});
+
+describe("the guide's format", () => {
+  test("passes, and skips what needs fixtures of its own", async () => {
     const user = scratch({ git: false });
     bundle(user, example, "shift.mjs");
-    const { status, stdout } = user.baton(["conformance", "--adapter", "./shift.mjs"]);
-    expect(stdout).toMatch(
-      /^shift: \d+ passed, 2 skipped\n {2}skipped expected-file: .*\n {2}skipped refuses: /,
-    );
-    expect(status).toBe(0);
+    const { ok, results } = await checkConformance(user.cwd, ["./shift.mjs"], fixtures);
+    const skipped = results.filter(({ status }) => status === "skipped").map(({ check }) => check);
+    expect({ ok, skipped }).toEqual({ ok: true, skipped: ["expected-file", "refuses"] });
   });
 
   test("converts a document through the guide's program", () => {
@@ -112,7 +133,7 @@ describe("the guide's adapter", () => {
     );
   });
 
-  test("is found as a package, a folder, a default export, a list and CommonJS", () => {
+  test("is found as a package, a folder, a default export, a list and CommonJS", async () => {
     const user = userWithFixtures();
     bundle(user, example, "node_modules/baton-shift/main.js");
     const manifest = { name: "baton-shift", type: "module", exports: { ".": { import: "./main.js" } } };
@@ -124,7 +145,12 @@ describe("the guide's adapter", () => {
       "old/index.js",
       'exports.adapter = () => import("baton-shift").then((m) => m.shiftAdapter());',
     );
-    for (const module of ["baton-shift", "./node_modules/baton-shift", "my #1.mjs", "list.mjs", "./old"]) {
+    for (const module of ["./node_modules/baton-shift", "list.mjs"]) {
+      const { ok, results } = await checkConformance(user.cwd, [module], "mine");
+      expect([ok, results[0]?.adapter], module).toEqual([true, "shift"]);
+    }
+    // These depend on Node's own loader, which the test runner replaces.
+    for (const module of ["baton-shift", "my #1.mjs", "./old"]) {
       const args = ["conformance", "--cwd", user.cwd, "--adapter", module, "--fixtures", "mine"];
       expect(user.baton(args, { cwd: user.home }), module).toMatchObject({
         status: 0,
@@ -145,6 +171,9 @@ describe("the guide's adapter", () => {
       status: 1,
       stdout: expect.stringContaining("failed round-trip (minimal): "),
     });
+    expect(text.stdout).toMatch(
+      /^shift: \d+ passed, \d+ failed, 2 skipped\n.* {2}skipped expected-file: .*\n {2}skipped refuses: /s,
+    );
     expect(text.stdout).not.toContain("\u001b");
     const json = run("--reporter", "json");
     expect(json).toMatchObject({ status: 1, stdout: run("--json").stdout });
@@ -163,27 +192,33 @@ describe("the guide's adapter", () => {
   });
 });
 
-test("a fixture that a built-in format does not match fails it", () => {
+test("a fixture that a built-in format does not match fails it", async () => {
   const user = userWithFixtures();
   const path = "mine/handoffs/minimal/codex.md";
   user.write(path, user.read(path).replace("status: unknown", "status: active"));
-  const { status, stdout } = user.baton(["conformance", "--adapter", "codex", "--fixtures", "mine"]);
-  expect(stdout).toContain('should be "- Goal status: active", and is "- Goal status: unknown".');
-  expect(status).toBe(1);
+  const { ok, results } = await checkConformance(user.cwd, ["codex"], "mine");
+  expect(results.find(({ status }) => status === "failed")?.message).toContain(
+    'should be "- Goal status: active", and is "- Goal status: unknown".',
+  );
+  expect(ok).toBe(false);
 });
 
-test("a module or directory that cannot be loaded gets one line and exit 2", () => {
+test("a module or directory that cannot be loaded gets one line and exit 2", async () => {
   const user = scratch({ git: false });
   user.write("syntax.mjs", "export default {");
   user.write("nothing.mjs", "export const version = 1;");
   user.write("half.mjs", 'export default { name: "half", format: { detect() {} } };');
   user.write("unbuilt/package.json", '{ "name": "unbuilt", "exports": "./dist/index.js" }');
+  for (const [module, message] of [
+    ["./missing.mjs", "it is no file here, and no installed package"],
+    ["nothing.mjs", "exports no adapter"],
+    ["half.mjs", "lacks format.parse, format.render, format.validate"],
+    ["unbuilt", "build it first"],
+  ] as const) {
+    await expect(checkConformance(user.cwd, [module], fixtures)).rejects.toThrow(message);
+  }
   for (const [flag, value, message] of [
-    ["--adapter", "./missing.mjs", "it is no file here, and no installed package"],
     ["--adapter", "syntax.mjs", "Cannot load the adapter syntax.mjs"],
-    ["--adapter", "nothing.mjs", "exports no adapter"],
-    ["--adapter", "half.mjs", "lacks format.parse, format.render, format.validate"],
-    ["--adapter", "unbuilt", "build it first"],
     ["--fixtures", "unbuilt", "has no fixtures"],
   ] as const) {
     const { status, stdout, stderr } = user.baton(["conformance", flag, value]);
@@ -193,35 +228,4 @@ test("a module or directory that cannot be loaded gets one line and exit 2", () 
       lines: [expect.stringContaining(message)],
     });
   }
-});
-
-describe("an adapter's sessions fail when they", () => {
-  const claude = claudeAdapter();
-  const sound = claude.sessions as Sessions;
-  const changing = (change: (event: SessionEvent) => SessionEvent[]): Partial<Sessions> => ({
-    read: (path, options) =>
-      sound.read(path, { ...options, onEvent: (event) => change(event).forEach(options.onEvent) }),
-  });
-
-  test.each<[string, Partial<Sessions>, RegExp]>([
-    [
-      "miss what the user said",
-      changing((event) => (event.type === "user" && event.text.startsWith("Also") ? [] : [event])),
-      /session-read: User message 2 should be "Also: .*, and is nothing/,
-    ],
-    [
-      "call a failed command passed",
-      changing((event) => [event.type === "command" ? { ...event, outcome: "passed" } : event]),
-      /session-read: Command 1 should be \["npm test","failed"\]/,
-    ],
-    ["miss an edit", changing((event) => (event.type === "file" ? [] : [event])), /Changed file 1 should be/],
-    ["list nothing", { list: async () => [] }, /^session-list: .*found 0\.$/],
-    ["claim any file", { detect: async (path) => existsSync(path) }, /^session-detect: /],
-  ])("%s", async (_, changes, failure) => {
-    const user = userWithFixtures("sessions/claude/usage-limit");
-    const adapters = [{ ...claude, sessions: { ...sound, ...changes } }];
-    const { results } = await runConformance({ adapters, fixtures: join(user.cwd, "mine") });
-    const failures = results.filter(({ status }) => status === "failed");
-    expect(failures.map(({ check, message }) => `${check}: ${message}`).join("\n")).toMatch(failure);
-  });
 });

@@ -18,7 +18,7 @@ export function addConformanceCommand(program: Command): void {
   )
     .option(
       "--adapter <module>",
-      "a file, an installed package or a built-in format; repeatable (default: all built-in ones)",
+      "a file, an installed package or a built-in host or format; repeatable (default: all built-in ones)",
       (name: string, names: string[] = []) => [...names, name],
     )
     .option("--fixtures <directory>", "use these fixtures instead of Baton's")

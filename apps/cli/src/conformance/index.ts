@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { type ConformanceReport, runConformance } from "@baton-handoff/conformance";
-import { type Adapter, BatonError } from "@baton-handoff/core";
+import { BatonError, type Host } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { realPath } from "@baton-handoff/core/internal/system";
 import { adapters as hosts } from "../adapters.js";
@@ -9,7 +9,7 @@ import { loadAdapters } from "../hosts/load-module.js";
 
 export { reporters } from "./reporters.js";
 
-const builtIn: readonly Adapter[] = [
+const builtIn: readonly Host[] = [
   { name: "ce", format: ceFormat },
   { name: "json", format: jsonFormat },
   ...hosts,
@@ -29,7 +29,7 @@ export async function checkConformance(
   modules: readonly string[] | undefined,
   fixtures: string | undefined,
 ): Promise<ConformanceReport> {
-  const adapters: Adapter[] = modules ? [] : [...builtIn];
+  const adapters: Host[] = modules ? [] : [...builtIn];
   for (const module of modules ?? []) {
     const known = builtIn.find(({ name }) => name === module.toLowerCase());
     adapters.push(...(known ? [known] : await loadAdapters(module, cwd)));

@@ -6,11 +6,13 @@ import {
   type RedactedHandoff,
   type Section,
 } from "@baton-handoff/core";
+import { systemCode } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import * as z from "zod/mini";
 import type { Fixtures } from "../fixtures/load.js";
 
-export interface Subject {
+/** What the checks of a format are given. */
+export interface FormatUnderTest {
   adapter: Adapter;
   /** The formats that it must get along with. */
   others: readonly Adapter[];
@@ -22,8 +24,18 @@ export type Check = { name: string; case: string } & ({ run(): void | Promise<vo
 /** A broken promise, as opposed to an error that the adapter threw. */
 export class Failure extends Error {}
 
+/** Thrown by a check that finds, once it runs, that it does not apply. */
+export class Skip extends Error {}
+
 export function demand(condition: unknown, message: string): asserts condition {
   if (!condition) throw new Failure(message);
+}
+
+export const stableCode = /^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$/;
+
+/** Any error with a kebab-case code counts, since an adapter may have its own copy of `BatonError`. */
+export function isRefusal(error: unknown): boolean {
+  return stableCode.test(systemCode(error) ?? "");
 }
 
 const redactions = new WeakMap<Handoff, RedactedHandoff>();

@@ -1,6 +1,6 @@
 import type { Format, Role } from "@baton-handoff/core";
 import { textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
-import { type Check, demand, handoffWith, read, type Subject, write } from "./check.js";
+import { type Check, demand, type FormatUnderTest, handoffWith, read, write } from "./check.js";
 import { quote } from "./loss.js";
 
 const claim = "Coupons apply at checkout";
@@ -24,7 +24,7 @@ function checkClaim(format: Format, role: Role): void {
   demand(countVerified(above) === 0, `${what} is written under ${quote(above)}.`);
 }
 
-export function claimChecks({ adapter: { format } }: Subject): Check[] {
+export function claimChecks({ adapter: { format } }: FormatUnderTest): Check[] {
   return (["done", "open"] as const).map((role) => ({
     name: "claims",
     case: role,

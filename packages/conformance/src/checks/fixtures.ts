@@ -2,7 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import type { Adapter, Format, Handoff } from "@baton-handoff/core";
 import { normalizeDocument } from "@baton-handoff/core/internal/system";
 import type { HandoffCase } from "../fixtures/load.js";
-import { asSavedOnWindows, type Check, demand, read, redacted, type Subject, write } from "./check.js";
+import {
+  asSavedOnWindows,
+  type Check,
+  demand,
+  type FormatUnderTest,
+  read,
+  redacted,
+  write,
+} from "./check.js";
 import { demandNoLoss, firstDifference, quote } from "./loss.js";
 
 /** Baton's default budget. A format may call a longer document too large, and nothing else. */
@@ -75,7 +83,7 @@ function checkPair(adapter: Adapter, other: Adapter, { handoff }: HandoffCase): 
   }
 }
 
-export function fixtureChecks({ adapter, others, fixtures }: Subject): Check[] {
+export function fixtureChecks({ adapter, others, fixtures }: FormatUnderTest): Check[] {
   const { name, format } = adapter;
   const checks = fixtures.handoffs.flatMap((one): Check[] => {
     const document = one.documents.get(name);

@@ -2,11 +2,19 @@ import type { Finding, Format } from "@baton-handoff/core";
 import { messageOf, readFileText, systemCode } from "@baton-handoff/core/internal/system";
 import type { InvalidCase } from "../fixtures/load.js";
 import { fillSecrets, holdsToken } from "../fixtures/secrets.js";
-import { type Check, demand, Failure, read, type Subject, write } from "./check.js";
+import {
+  type Check,
+  demand,
+  Failure,
+  type FormatUnderTest,
+  isRefusal,
+  read,
+  stableCode,
+  write,
+} from "./check.js";
 import { quote } from "./loss.js";
 import { everyRole } from "./text.js";
 
-const stableCode = /^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$/;
 const strangers = [
   "",
   "\n",
@@ -28,7 +36,6 @@ export function damage(text: string, insertion: string): string[] {
   ]);
 }
 
-/** Any error with a code will do, since an adapter may have its own copy of `BatonError`. */
 function refusalOf(format: Format, text: string): Finding | undefined {
   try {
     read(format, text);
@@ -36,7 +43,7 @@ function refusalOf(format: Format, text: string): Finding | undefined {
   } catch (error) {
     if (error instanceof Failure) throw error;
     const [code = "", message] = [systemCode(error), messageOf(error)];
-    demand(stableCode.test(code), `parse must throw a BatonError, and threw: ${message}`);
+    demand(isRefusal(error), `parse must throw a BatonError, and threw: ${message}`);
     return { code, message };
   }
 }
@@ -89,7 +96,7 @@ async function checkRefused(format: Format, { path, code, refusedBy }: InvalidCa
   demand(!holdsToken(JSON.stringify([errors, refusal])), "A message quotes a token from the document.");
 }
 
-export function inputChecks({ adapter: { name, format }, fixtures }: Subject): Check[] {
+export function inputChecks({ adapter: { name, format }, fixtures }: FormatUnderTest): Check[] {
   const refusals = fixtures.invalid
     .filter((one) => one.format === name)
     .map((one): Check => ({ name: "refuses", case: one.name, run: () => checkRefused(format, one) }));

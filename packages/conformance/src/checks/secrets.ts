@@ -4,7 +4,7 @@ import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { HandoffCase } from "../fixtures/load.js";
 import { fakeToken, holdsToken } from "../fixtures/secrets.js";
-import { type Check, demand, read, type Subject, write } from "./check.js";
+import { type Check, demand, type FormatUnderTest, read, write } from "./check.js";
 import { damage } from "./input.js";
 import { everyRole } from "./text.js";
 
@@ -47,7 +47,7 @@ function checkMessages(format: Format): void {
   }
 }
 
-export function secretChecks({ adapter: { format }, fixtures }: Subject): Check[] {
+export function secretChecks({ adapter: { format }, fixtures }: FormatUnderTest): Check[] {
   return [
     { name: "secrets", case: "in what it writes", run: () => checkAddsNone(format, fixtures.handoffs) },
     { name: "secrets", case: "in what it reads", run: () => checkConversion(format) },

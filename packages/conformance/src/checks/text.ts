@@ -2,7 +2,7 @@
 
 import { type Format, type Handoff, roles } from "@baton-handoff/core";
 import { usualHeadings } from "@baton-handoff/core/internal/model";
-import { type Check, demand, handoffWith, read, type Subject, write } from "./check.js";
+import { type Check, demand, type FormatUnderTest, handoffWith, read, write } from "./check.js";
 import { checkRoundTrip, checkValid } from "./fixtures.js";
 import { demandNoLoss } from "./loss.js";
 
@@ -43,7 +43,7 @@ function checkLong(format: Format): void {
   checkValid(format, handoff);
 }
 
-export function textChecks({ adapter: { format } }: Subject): Check[] {
+export function textChecks({ adapter: { format } }: FormatUnderTest): Check[] {
   return [
     { name: "visible", case: "every role", run: () => checkVisible(format) },
     { name: "escapes", case: "its own document, quoted", run: () => checkQuoted(format) },
