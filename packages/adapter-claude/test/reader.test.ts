@@ -318,3 +318,29 @@ test("no damage makes reading or listing throw", async () => {
   });
   await fc.assert(property, propertyRuns(50));
 });
+
+test("every call is reported with its result, and a command with its directory", async () => {
+  const transcript = start()
+    .user("Do SHOP-412")
+    .tool("mcp__linear-server__get_issue", { id: "SHOP-412" }, "Accept when: cards expire.")
+    .tool("Grep", { pattern: "redeem" }, "src/cards.ts:3")
+    .tool("WebFetch", { url: "https://example.com" }, "Not found", { failed: true })
+    .tool("Agent", { prompt: "Find it" }, "The check is verifyNonce.")
+    .tool("Write", { file_path: "a.js", content: "export {};" }, "File created successfully")
+    .run("make")
+    .message("assistant", [{ type: "tool_use", id: "t", name: "Bash", input: { command: "make" } }], {
+      cwd: "/work/lib",
+    });
+  const session = await read(transcript);
+  expect(session.calls.map(({ name, kind, outcome, output }) => [name, kind, outcome, output])).toEqual([
+    ["linear-server.get_issue", "other", "passed", "Accept when: cards expire."],
+    ["Grep", "search", "passed", "src/cards.ts:3"],
+    ["WebFetch", "fetch", "failed", "Not found"],
+    ["Agent", "subagent", "passed", "The check is verifyNonce."],
+    ["Write", "event", "passed", "File created successfully"],
+    ["Bash", "event", "passed", ""],
+    ["Bash", "event", "unknown", ""],
+  ]);
+  expect(session.of("file")).toMatchObject([{ action: "created", change: { added: "export {};" } }]);
+  expect(session.of("command").map(({ cwd }) => cwd)).toEqual([undefined, "/work/lib"]);
+});

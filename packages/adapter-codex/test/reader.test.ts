@@ -309,3 +309,59 @@ test("no damage makes reading or listing throw", async () => {
   });
   await fc.assert(property, propertyRuns(50));
 });
+
+test("every call is reported once, with its result, and a command with its directory", async () => {
+  const invocation = { server: "apps", tool: "github.comment", arguments: { body: "Ready" } };
+  const posted = { Ok: { content: [{ type: "text", text: "Done." }], structuredContent: { number: 88 } } };
+  const action = { type: "search", query: "gift cards" };
+  const transcript = start()
+    .user("Do SHOP-412")
+    .tool("mcp__tracker__get_issue", { id: "SHOP-412" }, "Wall time: 1 seconds\nOutput:\nCards expire.")
+    .item({
+      type: "function_call",
+      name: "_comment",
+      namespace: "mcp__apps__github",
+      call_id: "m",
+      arguments: "{}",
+    })
+    .event({ type: "mcp_tool_call_end", call_id: "m", invocation, result: posted })
+    .item({ type: "function_call_output", call_id: "m", output: "Done." })
+    .event({ type: "web_search_end", call_id: "w", action })
+    .item({ type: "web_search_call", action })
+    .tool("wait_agent", { ids: ["a"] }, '{"status":{"a":{"completed":"The check is verifyNonce."}}}')
+    .run("make")
+    .tool(
+      "exec_command",
+      { cmd: "make", workdir: "/work/lib" },
+      "Process exited with code 2\nOutput:\nno rule",
+    );
+  const session = await read(transcript);
+  expect(session.calls.map(({ name, kind, outcome, output }) => [name, kind, outcome, output])).toEqual([
+    ["tracker.get_issue", "other", "passed", "Cards expire."],
+    ["apps.github.comment", "other", "passed", '{"number":88}'],
+    ["web_search", "fetch", "passed", ""],
+    ["wait_agent", "subagent", "passed", "The check is verifyNonce."],
+    ["exec_command", "event", "passed", ""],
+    ["exec_command", "event", "failed", "no rule"],
+  ]);
+  expect(session.of("command").map(({ cwd }) => cwd)).toEqual([undefined, "/work/lib"]);
+});
+
+test("what a script printed is its command's output, also when that comes with a later wait", async () => {
+  const printed = (...texts: string[]) => texts.map((text) => ({ type: "input_text", text }));
+  const done = "Script completed\nWall time 0.2 seconds\nOutput:\n";
+  const transcript = start()
+    .user("Commit it")
+    .tool(
+      "exec",
+      'text((await tools.exec_command({cmd:"make",workdir:"/work/lib"})).output)',
+      "Script running with cell ID 8\nOutput:\n",
+    )
+    .tool("wait", { cell_id: "8" }, printed(done, "built"))
+    .tool("exec", "text(await tools.deploy({}))", printed(done, "deployed"));
+  const session = await read(transcript);
+  expect(session.of("command")).toMatchObject([
+    { command: "make", outcome: "unknown", output: "built", cwd: "/work/lib" },
+  ]);
+  expect(session.calls).toMatchObject([{ kind: "event" }, { kind: "other", output: "deployed" }]);
+});
