@@ -1,8 +1,9 @@
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { isThin, missingReferences } from "@baton-handoff/core/internal/documents/lint";
 import { textOfRole } from "@baton-handoff/core/internal/model";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { recordResumed } from "@baton-handoff/core/internal/store";
-import { clip, describeAge, oneLine, shellLine } from "@baton-handoff/core/internal/system";
+import { clip, describeAge, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";
@@ -37,17 +38,22 @@ export interface Briefing extends Verification {
   warnings: string[];
 }
 
+/** The recommendation stands outside the quotation, where the writer's text must not open or close one. */
+function withoutMarks(text: string): string {
+  return text.replace(/<(\/?baton-handoff)/gi, "&lt;$1");
+}
+
 function recommend(handoff: Handoff, verification: Verification, thin: boolean): string {
   if (thin)
     return "This source is too thin to orient from. Ask the user for the goal and the state, or for another source.";
   if (verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE")
-    return verification.notes.some((note) => note.includes("--here"))
+    return verification.differsIn?.includes("checkout")
       ? "Resume in the workspace that this handoff was made in or, to go on in this checkout, with --here."
       : "Open the workspace that this handoff was made in, and resume there.";
   const advice = textOfRole(handoff, "next") || handoff.focus || textOfRole(handoff, "remaining");
   const [opening = ""] = advice.split(/\n\s*\n/);
   const step = opening
-    ? `its writer's advice: "${clip(oneLine(opening), 400)}"`
+    ? `its writer's advice: "${withoutMarks(safeLine(opening, 400))}"`
     : "the user's choice of next step, as it names none.";
   return hasDrifted(verification) ? `Look at what has changed since, then follow ${step}` : `Follow ${step}`;
 }

@@ -1,17 +1,18 @@
-import type { Launcher, RedactedHandoff, Saver } from "@baton-handoff/core";
+import type { Host, Launcher, RedactedHandoff, Saver } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { markPrompt } from "@baton-handoff/core/internal/model";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { BatonError, findProgram, messageOf, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
-import type { AdapterWith, Context } from "../context.js";
+import type { Context } from "../context.js";
 import type { Origin } from "./back.js";
 import type { Passed, PassOptions } from "./options.js";
 import { describeVerification, type Quoting, quoteWithin } from "./quote.js";
 
-export interface Parcel {
-  adapter: AdapterWith<"deliver">;
+/** A handoff that is in the store, and the host that it is going to. */
+export interface Outgoing {
+  adapter: Host;
   id: string;
   path: string;
   handoff: RedactedHandoff;
@@ -34,23 +35,25 @@ export function launchQuoting(id: string, verification: Verification): Quoting {
   return { id, preface: [`Baton checked the workspace: ${verdict}`, ...details] };
 }
 
-export async function launchHost(
+async function launchHost(
   context: Context,
-  launcher: Launcher,
-  parcel: Parcel,
+  launcher: Launcher | undefined,
+  outgoing: Outgoing,
   options: PassOptions,
 ): Promise<Delivery> {
-  const { adapter, id, handoff, verification, origin } = parcel;
+  const { adapter, id, handoff, verification, origin } = outgoing;
   const prompt = launchPrompt(id, origin !== undefined);
-  const budget = parcel.budget - prompt.length - "\n\n\n".length;
-  const text = quoteWithin(handoff, { ...launchQuoting(id, verification), budget, whole: parcel.path });
+  const budget = outgoing.budget - prompt.length - "\n\n\n".length;
+  const text = quoteWithin(handoff, { ...launchQuoting(id, verification), budget, whole: outgoing.path });
   const shown = { delivered: false, text: `${text}\n\n${prompt}\n` };
   if (options.print) return { ...shown, warnings: [] };
 
-  const program = findProgram(launcher.program, context.env);
+  const program = launcher && findProgram(launcher.program, context.env);
   if (!program) {
-    const warning = `${labelOf(adapter)} is not installed (no ${launcher.program} on PATH). Paste this text into it.`;
-    return { ...shown, warnings: [warning] };
+    const cause = launcher
+      ? `${labelOf(adapter)} is not installed (no ${launcher.program} on PATH)`
+      : `Baton cannot start ${labelOf(adapter)}`;
+    return { ...shown, warnings: [`${cause}. Paste this text into it.`] };
   }
   if (!options.terminal && !options.headless) {
     const flags = [origin && "--back", hasDrifted(verification) && "--accept-drift"].filter(
@@ -72,18 +75,23 @@ export async function launchHost(
     program,
     args: options.args?.length ? options.args : (readSettings(context.env).args[adapter.name] ?? []),
     headless: options.headless ?? false,
-    resumeSession: origin?.sessionId,
+    resumeSession: origin?.session.id,
+    resumePath: origin?.session.path,
   });
-  return { delivered: true, warnings: launch.warnings, launch };
+  return {
+    delivered: true,
+    warnings: launch.warnings,
+    launch: { ...launch, cwd: launch.cwd ?? context.cwd },
+  };
 }
 
-export async function saveToHost(
+async function saveToHost(
   context: Context,
   saver: Saver,
-  parcel: Parcel,
+  outgoing: Outgoing,
   options: PassOptions,
 ): Promise<Delivery> {
-  const { adapter, id, handoff } = parcel;
+  const { adapter, id, handoff } = outgoing;
   if (options.print)
     return { delivered: false, warnings: [], text: (adapter.format ?? ceFormat).render(handoff) };
   try {
@@ -100,4 +108,12 @@ export async function saveToHost(
     const code = cause instanceof BatonError ? cause.code : "host";
     throw new BatonError(code, `${messageOf(cause)}\nThe handoff is safe in the store, as ${id}.`, { cause });
   }
+}
+
+/** Saves the handoff where the host looks for one, or readies the host's launch, or gives the text to paste. */
+export function deliver(context: Context, outgoing: Outgoing, options: PassOptions): Promise<Delivery> {
+  const means = outgoing.adapter.deliver;
+  return means?.kind === "save"
+    ? saveToHost(context, means, outgoing, options)
+    : launchHost(context, means, outgoing, options);
 }

@@ -10,6 +10,8 @@ export interface PassOptions {
   host: string;
   /** A handoff, a session id or a transcript. Default: the likeliest session. */
   source?: SourceInput;
+  /** Look only at this host's sessions. */
+  from?: string;
   focus?: string;
   budget?: number;
   /** Return what the host would receive, and deliver nothing. */
@@ -32,6 +34,11 @@ export interface PassOptions {
   choose?: ChooseSession;
   /** Asks the user. Without it the answer is no. */
   confirm?(question: string): Promise<boolean>;
+  /**
+   * Starts the host, and resolves once it has started. Only then does the session count as passed on. Without
+   * this it counts at once, and the caller runs `launch`.
+   */
+  start?(launch: Launch, passed: Passed): Promise<void>;
 }
 
 export interface Passed extends Verification {
@@ -48,7 +55,7 @@ export interface Passed extends Verification {
   session?: SessionSummary;
   /** Present when this pass saved the handoff. */
   saved?: Saved;
-  /** What the host would receive: with `print`, or when it is not installed. */
+  /** What the host would receive: with `print`, or when Baton cannot start it. */
   text?: string;
   /** What to run in a terminal, when there is none here. */
   command?: string;

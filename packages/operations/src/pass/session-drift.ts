@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import type { Handoff } from "@baton-handoff/core";
-import { folderOf } from "@baton-handoff/core/internal/store";
 import {
   describeTree,
   listCommits,
@@ -8,8 +7,8 @@ import {
   verifyWorkspace,
 } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
+import { loadSafetyCapture } from "../saving/safety.js";
 import type { Study } from "../sessions/study.js";
-import { loadSource } from "../sources/load.js";
 
 export interface Drift {
   verification: Verification;
@@ -19,8 +18,8 @@ export interface Drift {
 
 /** The session's safety capture, unless the session went on to change the tree after it. */
 async function lastSnapshot(context: Context, { summary, tree, facts }: Study): Promise<Handoff | undefined> {
-  const file = context.store.findSafety(folderOf(await context.project()), summary.id);
-  const safety = file && (await loadSource(context, file.path).catch(() => undefined))?.handoff;
+  const { handoff: safety, warnings } = await loadSafetyCapture(context, summary.id);
+  warnings.forEach(context.warn);
   if (!safety) return undefined;
   const [taken, ended] = [Date.parse(safety.createdAt), Date.parse(summary.updatedAt)];
   if (taken >= ended) return safety;
@@ -38,7 +37,10 @@ export async function checkSessionDrift(context: Context, study: Study): Promise
   if (!ranHere && summary.cwd && existsSync(summary.cwd)) {
     const differences = [`The session ran in ${summary.cwd}, not ${tree.root}`];
     const verdict = "HANDOFF NEEDS COMPATIBLE WORKSPACE";
-    return { verification: { verdict, differences, notes: [], current: describeTree(tree) }, stops: true };
+    return {
+      verification: { verdict, differences, differsIn: ["checkout"], notes: [], current: describeTree(tree) },
+      stops: true,
+    };
   }
 
   const snapshot = ranHere ? await lastSnapshot(context, study) : undefined;
@@ -48,7 +50,7 @@ export async function checkSessionDrift(context: Context, study: Study): Promise
   const checked = await verifyWorkspace(recorded, tree, { env, here: true });
   const stops =
     checked.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE" ||
-    checked.differences.some((difference) => difference.startsWith("Branch:"));
+    Boolean(checked.differsIn?.includes("branch"));
   if (snapshot) return { verification: checked, stops };
 
   const matches = checked.differences.length === 0;

@@ -36,10 +36,6 @@ export interface SourceText {
   warnings: string[];
 }
 
-export function isUrl(source: string): boolean {
-  return /^https?:\/\//i.test(source);
-}
-
 export function isTranscriptName(path: string): boolean {
   return /\.jsonl(\.zst)?$/i.test(path);
 }
@@ -67,17 +63,6 @@ async function findStored(context: Context, reference: string): Promise<StoredFi
   return near && context.store.find(near.id, "");
 }
 
-function recordsFor(context: Context, source: string) {
-  return adaptersWith(context, "records").find(({ name }) => source.toLowerCase().startsWith(`${name}:`));
-}
-
-/** Whether the text names a source, as opposed to being a keyword or a session id. */
-export async function isSource(context: Context, text: string): Promise<boolean> {
-  return Boolean(
-    isUrl(text) || recordsFor(context, text) || findFile(context, text) || (await findStored(context, text)),
-  );
-}
-
 async function readFile(context: Context, path: string): Promise<SourceText> {
   const folder = dirname(realPath(path));
   const inStore = context.store.readableRoots().some((root) => realPath(root.path) === dirname(folder));
@@ -91,37 +76,80 @@ async function readFile(context: Context, path: string): Promise<SourceText> {
   return { name, text, path, stored, modifiedAt: statSync(path).mtime, warnings: [] };
 }
 
-async function fetchSource(context: Context, source: SourceInput): Promise<SourceText> {
-  if (typeof source !== "string") {
-    if (Buffer.byteLength(source.text) <= maxDocumentBytes)
-      return { name: "input", text: source.text, warnings: [] };
-    throw new BatonError(
-      "too-large",
-      `The input is larger than the limit of ${maxDocumentBytes / 2 ** 20} MiB.`,
-    );
-  }
-  if (isUrl(source)) {
+/** Says whether a name is a source of its kind and, if so, how to read it. Nothing is read until then. */
+type Resolver = (context: Context, name: string) => Promise<(() => Promise<SourceText>) | undefined>;
+
+const resolveUrl: Resolver = async (_, name) => {
+  if (!/^https?:\/\//i.test(name)) return undefined;
+  return async () => {
     const { fetchDocument } = await import("./url.js");
-    const text = await fetchDocument(source);
+    const text = await fetchDocument(name);
     // The rest of an unlisted or signed link is as good as a password.
-    return { name: `${new URL(source).origin}/…`, text, warnings: [] };
-  }
-  const adapter = recordsFor(context, source);
-  if (adapter) {
+    return { name: `${new URL(name).origin}/…`, text, warnings: [] };
+  };
+};
+
+const resolveRecord: Resolver = async (context, name) => {
+  const host = adaptersWith(context, "records").find((each) =>
+    name.toLowerCase().startsWith(`${each.name}:`),
+  );
+  if (!host) return undefined;
+  return async () => {
     const place = { cwd: context.cwd, env: context.env, root: (await context.project()).root };
-    const { handoff, warnings } = await adapter.records.read(source.slice(adapter.name.length + 1), place);
-    return { name: source, text: ceFormat.render(redactHandoff(handoff).handoff), handoff, warnings };
+    const { handoff, warnings } = await host.records.read(name.slice(host.name.length + 1), place);
+    return { name, text: ceFormat.render(redactHandoff(handoff).handoff), handoff, warnings };
+  };
+};
+
+const resolveFile: Resolver = async (context, name) => {
+  const path = findFile(context, name);
+  return path ? () => readFile(context, path) : undefined;
+};
+
+const resolveStored: Resolver = async (context, name) => {
+  const stored = await findStored(context, name);
+  return stored && (() => readFile(context, stored.path));
+};
+
+/** The first that knows a name has it. */
+const resolvers: readonly Resolver[] = [resolveUrl, resolveRecord, resolveFile, resolveStored];
+
+async function resolveSource(context: Context, name: string): ReturnType<Resolver> {
+  for (const resolver of resolvers) {
+    const read = await resolver(context, name);
+    if (read) return read;
   }
-  const path = findFile(context, source) ?? (await findStored(context, source))?.path;
-  if (path) return readFile(context, path);
+  return undefined;
+}
+
+/** Whether the text names a source, as opposed to being a keyword or a session id. */
+export async function isSource(context: Context, text: string): Promise<boolean> {
+  return (await resolveSource(context, text)) !== undefined;
+}
+
+function notASource(context: Context, source: string): BatonError {
   const name = safeLine(source);
   if (source !== "" && existsSync(typedPath(context, source))) {
     const fix = `To see the handoffs in it: baton list --in ${shellLine([name])}`;
-    throw new BatonError("unreadable", `${name} is a directory. ${fix}`);
+    return new BatonError("unreadable", `${name} is a directory. ${fix}`);
   }
-  throw new BatonError(
+  return new BatonError(
     "not-found",
     `There is no handoff or file named ${name}. See what there is: baton list`,
+  );
+}
+
+async function fetchSource(context: Context, source: SourceInput): Promise<SourceText> {
+  if (typeof source === "string") {
+    const read = await resolveSource(context, source);
+    if (read) return read();
+    throw notASource(context, source);
+  }
+  if (Buffer.byteLength(source.text) <= maxDocumentBytes)
+    return { name: "input", text: source.text, warnings: [] };
+  throw new BatonError(
+    "too-large",
+    `The input is larger than the limit of ${maxDocumentBytes / 2 ** 20} MiB.`,
   );
 }
 

@@ -1,11 +1,10 @@
-import { BatonError, type Handoff, type RedactedHandoff } from "@baton-handoff/core";
-import { labelOf } from "@baton-handoff/core/internal/adapter";
+import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import type { CaptureInput } from "@baton-handoff/core/internal/capture";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { hasDrifted } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
-import { adaptersWith, type Context } from "../context.js";
+import type { Context } from "../context.js";
 import { verifyLoaded } from "../documents/verify.js";
 import { captureSession, findCheckpoint } from "../saving/checkpoint.js";
 import { withIndex } from "../saving/draft.js";
@@ -15,14 +14,13 @@ import { type SessionSummary, sessionHosts } from "../sessions/list.js";
 import { studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
 import { findFile, isSource, isTranscriptName, type SourceInput } from "../sources/read.js";
-import { findOrigin, type Origin } from "./back.js";
 import type { PassOptions } from "./options.js";
 import { checkSessionDrift, type Drift } from "./session-drift.js";
 
 const stillRunningMs = 60_000;
 
 /** What is being passed: a session that is captured afresh, or a handoff that exists. */
-export interface Subject extends Drift {
+export interface Work extends Drift {
   session?: SessionSummary;
   /** Present when the handoff is in the store already. */
   stored?: { id: string; path: string };
@@ -32,20 +30,21 @@ export interface Subject extends Drift {
   compose(limits: { budget: number; measure(handoff: Handoff): number; since?: string }): Composed;
 }
 
-async function sessionSubject(context: Context, options: PassOptions, session?: string): Promise<Subject> {
+async function sessionWork(context: Context, options: PassOptions, session?: string): Promise<Work> {
   const choice = {
     session,
+    host: options.from,
     destination: options.host,
     words: ["pass", options.host],
     choose: options.choose,
   };
-  const transcript = await chooseTranscript(context, choice);
-  const study = await studySession(context, transcript);
+  const ref = await chooseTranscript(context, choice);
+  const study = await studySession(context, ref);
   const { summary, facts } = study;
   const isRunning =
     summary.ending === "mid-turn" &&
     Date.now() - Date.parse(summary.updatedAt) < stillRunningMs &&
-    transcript.adapter.sessions.calling(context) !== summary.id;
+    ref.adapter.sessions.calling(context) !== summary.id;
   const running = `That ${summary.hostLabel} session seems to be still running. Stop it, or two agents will edit the same files.`;
   const asStored = measureAs(ceFormat);
   const { parents } = facts.digest;
@@ -68,11 +67,7 @@ async function sessionSubject(context: Context, options: PassOptions, session?: 
   };
 }
 
-async function documentSubject(
-  context: Context,
-  options: PassOptions,
-  source: SourceInput,
-): Promise<Subject> {
+async function documentWork(context: Context, options: PassOptions, source: SourceInput): Promise<Work> {
   const loaded = await loadSource(context, source);
   const verification = await verifyLoaded(context, loaded, options);
   const stored = options.focus === undefined ? loaded.stored : undefined;
@@ -92,32 +87,13 @@ async function documentSubject(
   };
 }
 
-export async function findSubject(context: Context, options: PassOptions): Promise<Subject> {
+export async function findWork(context: Context, options: PassOptions): Promise<Work> {
   const { source } = options;
-  if (source === undefined) return sessionSubject(context, options);
-  if (typeof source !== "string") return documentSubject(context, options, source);
+  if (source === undefined) return sessionWork(context, options);
+  if (typeof source !== "string") return documentWork(context, options, source);
   const file = findFile(context, source);
   const isSession = file
     ? isTranscriptName(file) || (await detectTranscript(context, sessionHosts(context), file))
     : !(await isSource(context, source));
-  return isSession ? sessionSubject(context, options, source) : documentSubject(context, options, source);
-}
-
-/** The session to resume instead of starting a new one: as `back` says, or as the user answers. */
-export async function chooseOrigin(
-  context: Context,
-  options: PassOptions,
-  subject: Subject,
-): Promise<Origin | undefined> {
-  const host = adaptersWith(context, "sessions").find(({ name }) => name === options.host);
-  const mayAsk = options.confirm !== undefined && !options.print && !options.headless;
-  const origin =
-    host && (options.back || mayAsk) ? await findOrigin(context, host, subject.parent) : undefined;
-  if (options.back && !origin) {
-    const cause = "this work did not come from a session of that host that still exists";
-    throw new BatonError("nothing-found", `There is nothing to go back to: ${cause}. Run it without --back.`);
-  }
-  if (!host || !origin || options.back) return origin;
-  const question = `This work came from ${labelOf(host)}. Resume that session with what has happened since?`;
-  return (await options.confirm?.(question)) ? origin : undefined;
+  return isSession ? sessionWork(context, options, source) : documentWork(context, options, source);
 }
