@@ -1,3 +1,4 @@
+import { adapters as hosts } from "../adapters.js";
 import { act } from "../command.js";
 import { print } from "../terminal/output.js";
 import { printHit, printSession } from "./find.js";
@@ -8,9 +9,11 @@ export const showOverview = act(async ({ baton }) => {
     baton.sessions({ limit: 3 }),
     baton.list({ limit: 3 }),
   ]);
+  const successors = hosts.filter(({ deliver }) => deliver?.kind === "launch").map(({ name }) => name);
+  const successor = successors.find((name) => name !== sessions[0]?.host) ?? successors[0] ?? "--print";
   const show = (): void => {
     if (sessions.length > 0) {
-      print(`To hand off: baton pass ${sessions[0]?.host === "codex" ? "claude" : "codex"}\n\n`, "green");
+      print(`To hand off: baton pass ${successor}\n\n`, "green");
       sessions.forEach(printSession);
       print("");
     }
@@ -21,7 +24,9 @@ export const showOverview = act(async ({ baton }) => {
     }
     if (sessions.length + hits.length === 0) {
       print("This directory has no agent session to hand off, and no handoff to resume.");
-      print("After a Claude Code session here, run: baton pass codex");
+      print(
+        `After an agent has worked here, pass its work to another: baton pass ${successors.join("|") || "HOST"}`,
+      );
     }
     print("All commands: baton --help", "dim");
   };

@@ -1,17 +1,28 @@
+import type { Host } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import type { Passed, PassOptions } from "@baton-handoff/operations";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { adapters } from "../adapters.js";
 import { act, addCommand, wholeNumber } from "../command.js";
+import { waitInForeground } from "../terminal/foreground.js";
 import { hasTerminal, prompts, toSource } from "../terminal/input.js";
 import { print, tell, warn } from "../terminal/output.js";
-import { runHost } from "../terminal/run-host.js";
 import { sayVerdict } from "./read.js";
 import { describeSaved, tellSession } from "./save.js";
 
-const hostFlags = adapters.flatMap(({ name, deliver }) =>
-  deliver?.kind === "save" ? (deliver.options ?? []).map((option) => ({ ...option, host: name })) : [],
-);
+/** Adds the flags that hosts declare. Gives each one's name and the key under which its value arrives. */
+function addHostFlags(command: Command, hosts: readonly Host[]): [name: string, key: string][] {
+  const added: [string, string][] = [];
+  for (const { name: host, deliver } of hosts) {
+    for (const { name, value, description } of deliver?.kind === "save" ? (deliver.options ?? []) : []) {
+      if (command.options.some(({ long }) => long === `--${name}`)) continue;
+      const option = new Option(`--${name} <${value}>`, `${host}: ${description}`);
+      command.addOption(option);
+      added.push([name, option.attributeName()]);
+    }
+  }
+  return added;
+}
 
 function tellProgress(passed: Passed): void {
   if (passed.session) tellSession(passed.session);
@@ -30,11 +41,11 @@ function showResult({ text, command, receipt }: Passed): void {
 }
 
 export function addPassCommand(program: Command): void {
-  const hosts = adapters.filter(({ deliver }) => deliver).map(({ name }) => name);
+  const hosts = adapters;
   const command = addCommand(
     program,
     "pass <host> [source] [host-args...]",
-    `capture, verify and hand the work to ${hosts.join(", ")}`,
+    `capture, verify and hand the work to ${hosts.map(({ name }) => name).join(", ")}`,
     "baton pass codex",
     "baton pass claude --back",
     "baton pass codex --headless -- --model gpt-5.5",
@@ -48,9 +59,7 @@ export function addPassCommand(program: Command): void {
     .option("--focus <text>", "what the next session should concentrate on")
     .option("--budget <characters>", "the size to stay within (default: 8000)", wholeNumber)
     .option("-y, --yes", "consent to what the host's adapter would ask");
-  for (const { name, value, description, host } of hostFlags) {
-    command.option(`--${name} <${value}>`, `${host}: ${description}`);
-  }
+  const hostFlags = addHostFlags(command, hosts);
 
   command.action(
     act<PassOptions & Record<string, string>>(async ({ baton, args, options }) => {
@@ -58,23 +67,30 @@ export function addPassCommand(program: Command): void {
       const hostArgs = dashes === -1 ? [] : process.argv.slice(dashes + 1);
       const [host = "", source, ...excess] = args.slice(0, args.length - hostArgs.length);
       if (excess.length > 0) command.error("error: too many arguments. Put the host's own after --");
-      const { launch, ...passed } = await baton.pass({
+      let exit: Promise<number> | undefined;
+      const { launch: _, ...passed } = await baton.pass({
         ...options,
         ...prompts(),
         host,
         source: source === undefined ? undefined : await toSource(source),
         terminal: hasTerminal(),
         args: hostArgs,
-        hostOptions: Object.fromEntries(hostFlags.map(({ name }) => [name, options[name]])),
+        hostOptions: Object.fromEntries(hostFlags.map(([name, key]) => [name, options[key]])),
+        async start(launch, ready) {
+          tellProgress(ready);
+          tell(`Starting ${labelOf(hosts.find(({ name }) => name === ready.host) ?? { name: ready.host })}…`);
+          const output = options.json && options.headless ? "stderr" : "inherit";
+          const running = await baton.start({ host: ready.host, launch, headless: options.headless, output });
+          // Signals must reach the host from now on, also while the pass is being recorded.
+          exit = waitInForeground(running);
+        },
       });
-      tellProgress(passed);
-      const outcome = { json: passed, show: () => showResult(passed) };
-      const adapter = adapters.find(({ name }) => name === passed.host);
-      if (!launch || !adapter) return { ...outcome, exitCode: passed.stopped ? 1 : 0 };
-
-      tell(`Starting ${labelOf(adapter)}…`);
-      const run = { cwd: options.cwd, headless: Boolean(options.headless), quiet: Boolean(options.json) };
-      return { ...outcome, exitCode: await runHost(launch, run) };
+      if (!exit) tellProgress(passed);
+      return {
+        json: passed,
+        show: () => showResult(passed),
+        exitCode: (await exit) ?? (passed.stopped ? 1 : 0),
+      };
     }),
   );
 }
