@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { notATranscript, withTranscript } from "@baton-handoff/core/internal/kit";
+import { notATranscript, withTranscript } from "@baton-handoff/core/internal/kit/transcripts";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { readPassed } from "@baton-handoff/core/internal/store";
 import { messageOf, realPath, shellLine } from "@baton-handoff/core/internal/system";

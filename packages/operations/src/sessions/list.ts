@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { SessionInfo } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { requestIn } from "@baton-handoff/core/internal/kit";
+import { listHostSessions } from "@baton-handoff/core/internal/kit/transcripts";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { type Pickup, readPassed } from "@baton-handoff/core/internal/store";
 import { messageOf, pathWithin, realPath } from "@baton-handoff/core/internal/system";
@@ -72,7 +72,13 @@ export async function findSessions(
       context.onProgress?.(Math.min(...shares));
     };
     try {
-      const sessions = await adapter.sessions.list({ cwd, env, onProgress, onWarning, ...query });
+      const sessions = await listHostSessions(adapter.sessions, {
+        cwd,
+        env,
+        onProgress,
+        onWarning,
+        ...query,
+      });
       return sessions.map((session) => ({ ...session, adapter }));
     } catch (error) {
       context.warn(`The sessions of ${labelOf(adapter)} could not be listed: ${messageOf(error)}`);
@@ -90,7 +96,7 @@ export async function findSessions(
     .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 }
 
-/** What may be shown of a session: its request is without Baton's marks, and is redacted before it is cut. */
+/** What may be shown of a session: its request is redacted before it is cut. */
 export function summarizeSession(
   context: Context,
   adapter: SessionHost,
@@ -109,7 +115,7 @@ export function summarizeSession(
     updatedAt,
     ending,
     headless,
-    lastRequest: safeLine(requestIn(session.lastRequest ?? "")) || undefined,
+    lastRequest: session.lastRequest && safeLine(session.lastRequest),
     passed: readPassed(context.env, adapter.name, id),
   };
 }
