@@ -5,7 +5,7 @@ import { measureAs } from "@baton-handoff/core/internal/redaction";
 import { plainText, realPath } from "@baton-handoff/core/internal/system";
 import { hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
-import { findSubject } from "../pass/subject.js";
+import { findWork } from "../pass/work.js";
 import { budgetOf, saveHandoff } from "../saving/save.js";
 import { chooseTranscript } from "../sessions/choose.js";
 import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
@@ -51,17 +51,17 @@ async function captureThread(
   const { session, choose } = options;
   const words = [host.name, "handoff", "--session"];
   const { path } = await chooseTranscript(context, { session, host: host.name, words, choose });
-  const subject = await findSubject(context, { host: host.name, source: path });
+  const work = await findWork(context, { host: host.name, source: path });
   // The likeliest session is the destination of an earlier try, in which the user has said nothing yet.
-  if (!session && !caller && subject.parent && subject.session?.lastRequest === undefined) {
-    return { loaded: await loadSource(context, subject.parent), warnings: [] };
+  if (!session && !caller && work.parent && work.session?.lastRequest === undefined) {
+    return { loaded: await loadSource(context, work.parent), warnings: [] };
   }
-  const composed = subject.compose({ budget: packetBudget(context), measure: measureAs(host.format) });
+  const composed = work.compose({ budget: packetBudget(context), measure: measureAs(host.format) });
   const saved = await saveHandoff(context, composed, {});
   return {
     loaded: await loadSource(context, saved.path ?? ""),
-    sessionDirectory: subject.session?.cwd,
-    sessionDrift: subject.stops ? subject.verification : undefined,
+    sessionDirectory: work.session?.cwd,
+    sessionDrift: work.stops ? work.verification : undefined,
     warnings: [...saved.warnings, ...describeRedaction(saved.redacted)],
   };
 }
