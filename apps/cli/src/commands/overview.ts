@@ -1,10 +1,9 @@
-import { adapters as hosts } from "../adapters.js";
 import { act } from "../command.js";
 import { print } from "../terminal/output.js";
 import { printHit, printSession } from "./find.js";
 
 /** What `baton` alone does: it shows what this directory has to hand off or resume. */
-export const showOverview = act(async ({ baton }) => {
+export const showOverview = act(async ({ baton, hosts }) => {
   const [sessions, { hits, warnings }] = await Promise.all([
     baton.sessions({ limit: 3 }),
     baton.list({ limit: 3 }),

@@ -2,8 +2,8 @@ import type { Host } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import type { Passed, PassOptions } from "@baton-handoff/operations";
 import { type Command, Option } from "commander";
-import { adapters } from "../adapters.js";
 import { act, addCommand, wholeNumber } from "../command.js";
+import { hostsOf } from "../hosts/of-command.js";
 import { waitInForeground } from "../terminal/foreground.js";
 import { hasTerminal, prompts, toSource } from "../terminal/input.js";
 import { print, tell, warn } from "../terminal/output.js";
@@ -41,7 +41,7 @@ function showResult({ text, command, receipt }: Passed): void {
 }
 
 export function addPassCommand(program: Command): void {
-  const hosts = adapters;
+  const hosts = hostsOf(program);
   const command = addCommand(
     program,
     "pass <host> [source] [host-args...]",

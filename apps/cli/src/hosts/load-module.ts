@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url";
-import { type Adapter, BatonError } from "@baton-handoff/core";
+import { BatonError, type Host } from "@baton-handoff/core";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { locateModule } from "@baton-handoff/operations/internal";
 import { importModule } from "../start/import-module.js";
@@ -28,7 +28,7 @@ async function importValues(path: string): Promise<unknown[]> {
 }
 
 /** Imports a module that exports a host, a list of them, or a function that returns either. Their shape is not checked. */
-export async function loadAdapters(module: string, cwd: string): Promise<Adapter[]> {
+export async function loadAdapters(module: string, cwd: string): Promise<Host[]> {
   const path = await locateModule({ cwd, env: process.env }, module);
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise<never>((_, reject) => {
@@ -39,7 +39,7 @@ export async function loadAdapters(module: string, cwd: string): Promise<Adapter
       throw new BatonError("unreadable", `Cannot load the adapter ${module}: ${messageOf(cause)}`, { cause });
     })
     .finally(() => clearTimeout(timer));
-  if (values.length > 0) return values as Adapter[];
+  if (values.length > 0) return values as Host[];
   throw new BatonError(
     "usage",
     `${module} exports no adapter. Export one as the default, or under a name that ends in "Adapter".`,
