@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { type Verification, verifyWorkspace } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
-import { currentTree } from "../sessions/study.js";
+import { currentTree } from "../sessions/inspect.js";
 import { type Loaded, loadSource } from "../sources/load.js";
 import type { SourceInput } from "../sources/read.js";
 

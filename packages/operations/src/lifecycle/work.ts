@@ -6,7 +6,7 @@ import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
 import { projectHandoffs, sessionHandoffs } from "../discovery/stored.js";
 import { saveSafetyCapture } from "../saving/safety.js";
-import { studySession } from "../sessions/study.js";
+import { inspectSession } from "../sessions/inspect.js";
 import { restoreSession } from "./restore.js";
 
 const recentMs = 7 * 24 * 3_600_000;
@@ -17,7 +17,7 @@ async function saveSession(
 ): Promise<void> {
   const [latest] = ended ? await sessionHandoffs(context, sessionId) : [];
   if (latest && latest.time >= (ended?.activeAt ?? Infinity)) return;
-  const study = await studySession(context, {
+  const inspected = await inspectSession(context, {
     adapter: adapterNamed(context, host, "sessions"),
     path: transcript,
   }).catch((error) => {
@@ -26,11 +26,11 @@ async function saveSession(
     // Archiving ends a session and moves its transcript.
     if (!ended || existsSync(transcript)) throw error;
   });
-  if (!study) return;
-  const { trivial, session } = study.facts.digest;
+  if (!inspected) return;
+  const { trivial, session } = inspected.facts.digest;
   // A headless run can exit before its hook for the usage limit has run.
   if (ended && trivial && !latest && session.ending !== "usage-limit") return;
-  await saveSafetyCapture(context, study);
+  await saveSafetyCapture(context, inspected);
 }
 
 /** Each session's latest handoff, unless someone has taken that session's work up since. */

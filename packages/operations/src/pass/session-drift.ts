@@ -8,7 +8,7 @@ import {
 } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { loadSafetyCapture } from "../saving/safety.js";
-import type { Study } from "../sessions/study.js";
+import type { InspectedSession } from "../sessions/inspect.js";
 
 export interface Drift {
   verification: Verification;
@@ -17,7 +17,10 @@ export interface Drift {
 }
 
 /** The session's safety capture, unless the session went on to change the tree after it. */
-async function lastSnapshot(context: Context, { summary, tree, facts }: Study): Promise<Handoff | undefined> {
+async function lastSnapshot(
+  context: Context,
+  { summary, tree, facts }: InspectedSession,
+): Promise<Handoff | undefined> {
   const { handoff: safety, warnings } = await loadSafetyCapture(context, summary.id);
   warnings.forEach(context.warn);
   if (!safety) return undefined;
@@ -30,8 +33,8 @@ async function lastSnapshot(context: Context, { summary, tree, facts }: Study): 
 }
 
 /** Compares the tree with what a session's transcript, and its last safety capture, recorded. */
-export async function checkSessionDrift(context: Context, study: Study): Promise<Drift> {
-  const { summary, tree, facts } = study;
+export async function checkSessionDrift(context: Context, inspected: InspectedSession): Promise<Drift> {
+  const { summary, tree, facts } = inspected;
   const { env } = context;
   const ranHere = facts.tree !== undefined;
   if (!ranHere && summary.cwd && existsSync(summary.cwd)) {
@@ -43,7 +46,7 @@ export async function checkSessionDrift(context: Context, study: Study): Promise
     };
   }
 
-  const snapshot = ranHere ? await lastSnapshot(context, study) : undefined;
+  const snapshot = ranHere ? await lastSnapshot(context, inspected) : undefined;
   // The commit in a transcript is where the session began, and its own commits are no drift.
   const head = facts.commits?.[0]?.hash ?? summary.commit;
   const recorded = snapshot ?? { createdAt: summary.updatedAt, workspace: { branch: summary.branch, head } };

@@ -10,8 +10,8 @@ import { captureSession, findCheckpoint } from "../saving/checkpoint.js";
 import { withIndex } from "../saving/draft.js";
 import type { Composed } from "../saving/save.js";
 import { chooseTranscript, detectTranscript } from "../sessions/choose.js";
+import { inspectSession } from "../sessions/inspect.js";
 import { type SessionSummary, sessionHosts } from "../sessions/list.js";
-import { studySession } from "../sessions/study.js";
 import { loadSource } from "../sources/load.js";
 import { findFile, isSource, isTranscriptName, type SourceInput } from "../sources/read.js";
 import type { PassOptions } from "./options.js";
@@ -39,8 +39,8 @@ async function sessionWork(context: Context, options: PassOptions, session?: str
     choose: options.choose,
   };
   const ref = await chooseTranscript(context, choice);
-  const study = await studySession(context, ref);
-  const { summary, facts } = study;
+  const inspected = await inspectSession(context, ref);
+  const { summary, facts } = inspected;
   const isRunning =
     summary.ending === "mid-turn" &&
     Date.now() - Date.parse(summary.updatedAt) < stillRunningMs &&
@@ -50,7 +50,7 @@ async function sessionWork(context: Context, options: PassOptions, session?: str
   const { parents } = facts.digest;
   const checkpoint = await findCheckpoint(context, summary.id);
   return {
-    ...(await checkSessionDrift(context, study)),
+    ...(await checkSessionDrift(context, inspected)),
     session: summary,
     parent: parents.findLast((id) => facts.parents.get(id)?.source?.sessionId !== summary.id),
     compose({ budget, measure, since }) {

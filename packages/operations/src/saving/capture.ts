@@ -2,8 +2,8 @@ import { sessionFiles } from "@baton-handoff/core/internal/capture";
 import { measureAs } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
 import { type ChooseSession, chooseTranscript } from "../sessions/choose.js";
+import { inspectSession } from "../sessions/inspect.js";
 import type { SessionSummary } from "../sessions/list.js";
-import { studySession } from "../sessions/study.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
 import { makePatch } from "./patch.js";
 import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
@@ -30,7 +30,7 @@ export async function capture(context: Context, options: CaptureOptions = {}): P
     context.project(),
     chooseTranscript(context, { ...options, words: ["capture"] }),
   ]);
-  const { summary, tree, facts } = await studySession(context, transcript);
+  const { summary, tree, facts } = await inspectSession(context, transcript);
   const checkpoint = await findCheckpoint(context, summary.id);
   const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
   const patch = options.patch

@@ -14,7 +14,7 @@ import { redactHandoff } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { findCaller, findCallingSession } from "../sessions/calling.js";
 import { chooseTranscript } from "../sessions/choose.js";
-import { currentTree, type Study, studySession } from "../sessions/study.js";
+import { currentTree, type InspectedSession, inspectSession } from "../sessions/inspect.js";
 import { loadSource } from "../sources/load.js";
 import type { SourceInput } from "../sources/read.js";
 import { patchLineLength } from "./capture.js";
@@ -35,12 +35,15 @@ export interface CreateOptions extends SaveOptions {
 }
 
 /** A draft is worth saving even when its session's transcript has not been written yet. */
-async function studyFor(context: Context, session: string | undefined): Promise<Study | string | undefined> {
+async function inspectFor(
+  context: Context,
+  session: string | undefined,
+): Promise<InspectedSession | string | undefined> {
   try {
     const transcript = session
       ? await chooseTranscript(context, { session, words: ["create", "--session"] })
       : await findCallingSession(context);
-    return transcript && (await studySession(context, transcript));
+    return transcript && (await inspectSession(context, transcript));
   } catch (error) {
     if (!(error instanceof BatonError) || error.code === "ambiguous") throw error;
     return `The session's own facts were not added. ${error.message}`;
@@ -55,7 +58,10 @@ async function sourceWithoutFacts(context: Context, session: string | undefined)
 }
 
 /** Counts the files that the writer named among the session's own, so that one list holds them all. */
-function withNamedFiles({ facts, tree }: Study, files: readonly string[]): Study["facts"] {
+function withNamedFiles(
+  { facts, tree }: InspectedSession,
+  files: readonly string[],
+): InspectedSession["facts"] {
   const { digest } = facts;
   const seen = new Set(digest.files.map(({ path }) => resolve(digest.session.cwd ?? tree.root, path)));
   const named = files
@@ -69,12 +75,12 @@ export async function create(context: Context, options: CreateOptions): Promise<
   const measure = measureAs(outputFormat(context, options));
   const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
   const status = options.status === undefined ? undefined : parseStatus(options.status);
-  const [loaded, studied] = await Promise.all([
+  const [loaded, found] = await Promise.all([
     loadSource(context, options.draft),
-    studyFor(context, options.session),
+    inspectFor(context, options.session),
   ]);
-  const study = typeof studied === "string" ? undefined : studied;
-  const tree = study?.tree ?? (await currentTree(context));
+  const inspected = typeof found === "string" ? undefined : found;
+  const tree = inspected?.tree ?? (await currentTree(context));
   const files = relativeFiles(options.files ?? [], context.cwd, tree.root);
 
   const dated: Handoff = {
@@ -82,11 +88,11 @@ export async function create(context: Context, options: CreateOptions): Promise<
     createdAt: new Date().toISOString(),
     focus: options.focus ?? loaded.handoff.focus,
     status: status ?? loaded.handoff.status,
-    source: study ? { kind: "draft" } : await sourceWithoutFacts(context, options.session),
+    source: inspected ? { kind: "draft" } : await sourceWithoutFacts(context, options.session),
     workspace: tree.identity,
   };
-  const known = study?.facts.tree ? files.filter((file) => existsSync(resolve(tree.root, file))) : [];
-  const facts = study && withNamedFiles(study, known);
+  const known = inspected?.facts.tree ? files.filter((file) => existsSync(resolve(tree.root, file))) : [];
+  const facts = inspected && withNamedFiles(inspected, known);
   const unknown = files.filter((file) => !known.includes(file));
   const listed = withItems(withItems(dated, "files", unknown), "remaining", options.tasks ?? []);
   const draft = withIndex(labelLocalPaths(listed, { root: tree.root, home: homeDirectory(context.env) }));
@@ -101,13 +107,13 @@ export async function create(context: Context, options: CreateOptions): Promise<
       loaded.handoff,
       tree.changes.map(({ path }) => path),
     ),
-    ...(study ? sessionFiles(study.facts.digest, tree) : []),
+    ...(inspected ? sessionFiles(inspected.facts.digest, tree) : []),
   ];
   const patch = options.patch ? await makePatch(context, tree, ownFiles) : undefined;
-  const review = { root: tree.root, lastTestRun: study && lastTestRun(study.facts.digest) };
+  const review = { root: tree.root, lastTestRun: inspected && lastTestRun(inspected.facts.digest) };
   const warnings = [
     ...loaded.warnings,
-    ...(typeof studied === "string" ? [studied] : []),
+    ...(typeof found === "string" ? [found] : []),
     ...composed.warnings,
     ...(!facts && size > budget ? [describeExcess(size, budget)] : []),
     ...coldRead(composed.handoff, review).map(({ message }) => message),

@@ -14,7 +14,7 @@ import { loadParents } from "../sources/parents.js";
 import { isInWorktree, type SessionRef, type SessionSummary, summarizeSession } from "./list.js";
 
 /** Everything that a transcript and git say about a session. */
-export interface Study {
+export interface InspectedSession {
   summary: SessionSummary;
   /** The tree here, whether or not the session ran in it. */
   tree: WorkingTree;
@@ -35,10 +35,10 @@ export async function currentTree(context: Context, ignore?: Ignored): Promise<W
   return inspectWork(context, await context.project(), ignore);
 }
 
-export async function studySession(
+export async function inspectSession(
   context: Context,
   { adapter, path, id, shortId }: SessionRef,
-): Promise<Study> {
+): Promise<InspectedSession> {
   const { cwd, env, onProgress } = context;
   // Reading hardly yields, so git has to be started first if it is to run meanwhile.
   const project = await context.project();
