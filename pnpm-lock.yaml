@@ -53,12 +53,30 @@ importers:
       '@baton-handoff/adapter-codex':
         specifier: workspace:*
         version: link:../../packages/adapter-codex
+      '@baton-handoff/adapter-copilot':
+        specifier: workspace:*
+        version: link:../../packages/adapter-copilot
+      '@baton-handoff/adapter-cursor':
+        specifier: workspace:*
+        version: link:../../packages/adapter-cursor
+      '@baton-handoff/adapter-gemini':
+        specifier: workspace:*
+        version: link:../../packages/adapter-gemini
       '@baton-handoff/adapter-gsd':
         specifier: workspace:*
         version: link:../../packages/adapter-gsd
       '@baton-handoff/adapter-octopus':
         specifier: workspace:*
         version: link:../../packages/adapter-octopus
+      '@baton-handoff/adapter-opencode':
+        specifier: workspace:*
+        version: link:../../packages/adapter-opencode
+      '@baton-handoff/adapter-pi':
+        specifier: workspace:*
+        version: link:../../packages/adapter-pi
+      '@baton-handoff/adapter-qwen':
+        specifier: workspace:*
+        version: link:../../packages/adapter-qwen
       '@baton-handoff/conformance':
         specifier: workspace:*
         version: link:../../packages/conformance
@@ -153,11 +171,44 @@ importers:
         specifier: ^8.18.0
         version: 8.18.2
 
+  packages/adapter-copilot:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
+  packages/adapter-cursor:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
+  packages/adapter-gemini:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
   packages/adapter-gsd:
     dependencies:
       '@baton-handoff/core':
         specifier: workspace:*
         version: link:../core
+      '@baton-handoff/pi-sessions':
+        specifier: workspace:*
+        version: link:../pi-sessions
       '@modelcontextprotocol/sdk':
         specifier: 'catalog:'
         version: 1.32.3(zod@4.6.7)
@@ -180,6 +231,39 @@ importers:
       zod:
         specifier: 'catalog:'
         version: 4.6.7
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
+  packages/adapter-opencode:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
+  packages/adapter-pi:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+      '@baton-handoff/pi-sessions':
+        specifier: workspace:*
+        version: link:../pi-sessions
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
+
+  packages/adapter-qwen:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
     devDependencies:
       '@baton-handoff/test-support':
         specifier: workspace:*
@@ -268,6 +352,16 @@ importers:
       '@types/proper-lockfile':
         specifier: ^4.1.4
         version: 4.1.4
+
+  packages/pi-sessions:
+    dependencies:
+      '@baton-handoff/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@baton-handoff/test-support':
+        specifier: workspace:*
+        version: link:../../tests/support
 
   tests/hosts:
     dependencies:

@@ -32,6 +32,8 @@ export interface Host {
   variables?: readonly string[];
   /** The variable that gives the host another account's folder. A profile of this host sets it. */
   accountVariable?: string;
+  /** On a profile from the user's settings: the name of the host that it runs, whose sessions it lists under its own name. */
+  profileOf?: string;
   /** Reads an MCP call's `_meta`. Undefined when the call came from another host. */
   caller?(meta: unknown, place: Place): Caller | undefined;
   /** Where the host, or another tool for it, keeps handoffs. */

@@ -17,6 +17,10 @@ export const settingsSchema = z.object({
   archiveSource: off,
   /** The absolute paths of the user's own adapter modules. */
   adapters: z._default(z.array(z.string()), []),
+  /** The hosts or profiles that `baton run` uses when it is given none, in order of preference. */
+  run: z._default(z.array(z.string()), []),
+  /** The absolute paths of the projects in which hooks neither save nor offer anything. */
+  ignore: z._default(z.array(z.string()), []),
   args: z._default(z.record(z.string(), z.array(z.string())), {}),
 });
 
