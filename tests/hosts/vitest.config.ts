@@ -4,8 +4,6 @@ export default defineConfig({
   ssr: { resolve: { conditions: ["baton-source", "node"] } },
   test: {
     include: ["**/*.test.ts"],
-    // The tests share one /tmp, which each of them empties.
-    fileParallelism: false,
     testTimeout: 400_000,
     hookTimeout: 120_000,
   },

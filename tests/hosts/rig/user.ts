@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { chmodSync, readdirSync, rmSync } from "node:fs";
+import { chmodSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { builtCli, scratch } from "@baton-handoff/test-support";
@@ -16,8 +16,8 @@ export interface RunOptions {
 }
 
 /**
- * A user for one test, with a home, `baton`, `claude` and `codex` on PATH, and the shop project in git.
- * A host's rig adds its variables to `env`.
+ * A user for one test, with a home, `baton` on PATH, and the shop project in git. The hosts whose
+ * folders the test file imports from are on PATH too. A host's rig adds its variables to `env`.
  */
 export function hostUser(files: Record<string, string> = shopFiles) {
   if (!process.env.BATON_ISOLATED) throw new Error("Run the real-host tests with `npm run test:hosts`.");
@@ -67,3 +67,9 @@ export function hostUser(files: Record<string, string> = shopFiles) {
 }
 
 export type HostUser = ReturnType<typeof hostUser>;
+
+/** Gives the user another version of a suite's programs, from the `variants` of its programs.json. */
+export function useVariant(user: HostUser, suite: string, variant: string): void {
+  const folder = `/home/variants/${suite}@${variant}`;
+  for (const name of readdirSync(folder)) symlinkSync(join(folder, name), join(user.home, "bin", name));
+}

@@ -9,12 +9,18 @@ export * from "./steps.js";
 
 const dummyKey = "dummy-key-for-the-scripted-model";
 
+interface ClaudeOptions {
+  settings?: Record<string, unknown>;
+  /** Sign in with a dummy token instead of a dummy key, as a subscriber does. */
+  subscription?: boolean;
+}
+
 /** Sets the user's Claude Code up to talk to a scripted model, past its first-run dialogs. */
-export async function setUpClaude(user: HostUser, { settings }: { settings?: Record<string, unknown> } = {}) {
+export async function setUpClaude(user: HostUser, { settings, subscription }: ClaudeOptions = {}) {
   const model = await startModel();
   const home = join(user.home, ".claude");
   Object.assign(user.env, {
-    ANTHROPIC_API_KEY: dummyKey,
+    [subscription ? "CLAUDE_CODE_OAUTH_TOKEN" : "ANTHROPIC_API_KEY"]: dummyKey,
     ANTHROPIC_BASE_URL: model.url,
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     DISABLE_AUTOUPDATER: "1",

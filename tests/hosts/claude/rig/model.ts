@@ -58,7 +58,7 @@ function sendJson(response: ServerResponse, status: number, body: unknown): void
 function send(
   response: ServerResponse,
   body: Body,
-  { text = "", call, tokens = 20_000, failure }: Step,
+  { text = "", call, tokens = 20_000, headers = {}, failure }: Step,
 ): void {
   const block = call ? { type: "tool_use", id: `toolu_${randomUUID()}`, ...call } : { type: "text", text };
   const stop_reason = call ? "tool_use" : "end_turn";
@@ -68,6 +68,7 @@ function send(
     ? [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(call.input) }]
     : [{ text: "" }, { type: "text_delta", text }];
 
+  for (const [name, value] of Object.entries(headers)) response.setHeader(name, value);
   if (failure) sendJson(response, failure.status, { type: "error", error: failure.error });
   else if (!body.stream) sendJson(response, 200, { ...message, content: [block], stop_reason });
   else {

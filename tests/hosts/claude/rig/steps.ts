@@ -4,6 +4,7 @@ export interface Step {
   call?: { name: string; input: unknown };
   /** The size of the context to report. It drives warnings and automatic compaction. */
   tokens?: number;
+  headers?: Record<string, string>;
   /** An HTTP error in place of an answer. */
   failure?: { status: number; error: { type: string; message: string } };
 }
@@ -25,7 +26,13 @@ export function edit(file_path: string, old_string: string, new_string: string):
   return [tool("Read", { file_path }), tool("Edit", { file_path, old_string, new_string })];
 }
 
-export function usageLimit(): Step {
+/** Claude Code records `resetsAt` only when it is set up with `subscription`. */
+export function usageLimit({ resetsAt }: { resetsAt?: Date } = {}): Step {
   const error = { type: "rate_limit_error", message: "You've hit your usage limit" };
-  return { failure: { status: 429, error } };
+  const headers = resetsAt && {
+    "anthropic-ratelimit-unified-status": "rejected",
+    "anthropic-ratelimit-unified-representative-claim": "five_hour",
+    "anthropic-ratelimit-unified-reset": String(Math.ceil(resetsAt.getTime() / 1000)),
+  };
+  return { headers, failure: { status: 429, error } };
 }

@@ -1,6 +1,4 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
 import { type HostUser, openTerminal, type RunOptions } from "../../rig/index.js";
 import { driveAppServer } from "./app-server.js";
 import { startModel } from "./model.js";
@@ -54,10 +52,6 @@ export async function setUpCodex(user: HostUser, options: CodexOptions = {}) {
   const home = join(user.home, ".codex");
   const config = user.write(join(home, "config.toml"), configFor(model.url, user.cwd, options));
   const run = (args: string[], runOptions?: RunOptions) => user.run("codex", args, runOptions);
-  onTestFinished(async () => {
-    // The TUI starts a daemon, which outlives it.
-    if (existsSync(join(home, "packages"))) await run(["app-server", "daemon", "stop"]);
-  });
 
   /** One headless turn, in a new thread or in `resume`. Throws unless a thread started. */
   async function exec(

@@ -44,15 +44,18 @@ export function call(name: string, args: unknown, namespace?: string): Step {
   return { items: [{ type: "function_call", call_id, name, namespace, arguments: JSON.stringify(args) }] };
 }
 
-export function quotaHeaders(usedPercent: number): Record<string, string> {
+export function quotaHeaders(
+  usedPercent: number,
+  resetsAt = new Date(Date.now() + 3_600_000),
+): Record<string, string> {
   return {
     "x-codex-primary-used-percent": String(usedPercent),
     "x-codex-primary-window-minutes": "300",
-    "x-codex-primary-reset-at": String(Math.floor(Date.now() / 1000) + 3600),
+    "x-codex-primary-reset-at": String(Math.ceil(resetsAt.getTime() / 1000)),
   };
 }
 
-export function usageLimit(): Step {
+export function usageLimit({ resetsAt }: { resetsAt?: Date } = {}): Step {
   const error = { type: "usage_limit_reached", message: "The usage limit has been reached" };
-  return { headers: quotaHeaders(100), failure: { status: 429, error } };
+  return { headers: quotaHeaders(100, resetsAt), failure: { status: 429, error } };
 }
