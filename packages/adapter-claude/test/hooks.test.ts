@@ -139,10 +139,20 @@ test.each([
   [{ turn_id: "t1" }, {}],
   [{ transcript_path: "/home/dev/.codex/sessions/rollout-2026-01-01-a.jsonl" }, {}],
   [{}, { PLUGIN_ROOT: "/plugin", CLAUDE_PLUGIN_ROOT: "/plugin" }],
-])("does nothing when Codex runs it: %j %j", async (fields, env) => {
+  [{}, { COPILOT_CLI: "1" }],
+  [{}, { COPILOT_CLI: "1", CLAUDE_CODE_SESSION_ID: "the session that started it" }],
+  [{ session_id: undefined, sessionId: "s1" }, {}],
+  [{ cursor_version: "3.12.0", cwd: undefined }, {}],
+])("does nothing when another program runs it: %j %j", async (fields, env) => {
   const { user, hook } = session();
   expect(await hook("SessionStart", { source: "compact", ...fields }, env)).toBe("");
   expect(readdirSync(user.home)).toEqual([".claude"]);
+});
+
+test("a Claude Code that another program started still has its hooks", async () => {
+  const { id, hook } = session();
+  const env = { COPILOT_CLI: "1", CLAUDE_CODE_SESSION_ID: id };
+  expect(await hook("SessionStart", { source: "compact" }, env)).toContain(rule);
 });
 
 const events = [

@@ -5,13 +5,16 @@ type Payload = Readonly<Record<string, unknown>>;
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
 
-/** Other programs load Claude Code's plugins and run their hooks. Claude Code itself gives none of these signs. */
+/**
+ * Other programs load Claude Code's plugins and run their hooks. Claude Code itself sends none of these fields
+ * and sets none of these variables, but it inherits the variables when such a program starts it.
+ */
 function isFromAnotherProgram(payload: Payload, env: Env): boolean {
-  return (
-    "turn_id" in payload ||
-    /(^|[/\\])rollout-[^/\\]*$/.test(textAt(payload, "transcript_path") ?? "") ||
-    (env.PLUGIN_ROOT !== undefined && env.PLUGIN_ROOT === env.CLAUDE_PLUGIN_ROOT)
-  );
+  if (["turn_id", "cursor_version", "conversation_id", "sessionId"].some((field) => field in payload))
+    return true;
+  if (/(^|[/\\])rollout-[^/\\]*$/.test(textAt(payload, "transcript_path") ?? "")) return true;
+  if (env.PLUGIN_ROOT !== undefined && env.PLUGIN_ROOT === env.CLAUDE_PLUGIN_ROOT) return true;
+  return env.COPILOT_CLI !== undefined && env.CLAUDE_CODE_SESSION_ID !== textAt(payload, "session_id");
 }
 
 function callOf(payload: Payload): ToolCall {
