@@ -34,6 +34,8 @@ export interface Host {
   accountVariable?: string;
   /** On a profile from the user's settings: the name of the host that it runs, whose sessions it lists under its own name. */
   profileOf?: string;
+  /** `doctor` warns when the host's program is older than `version`. `lost` is a sentence on what fails then. */
+  oldestSupported?: { version: string; lost: string };
   /** Reads an MCP call's `_meta`. Undefined when the call came from another host. */
   caller?(meta: unknown, place: Place): Caller | undefined;
   /** Where the host, or another tool for it, keeps handoffs. */
