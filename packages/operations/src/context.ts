@@ -4,6 +4,7 @@ import { Store } from "@baton-handoff/core/internal/store";
 import { typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
+import { withProfiles } from "./accounts/list.js";
 
 /** The built CLI, which plugins carry a copy of. */
 export interface Runtime {
@@ -50,6 +51,7 @@ export function createContext(options: BatonOptions<Host>): Context {
   return {
     ...options,
     ...place,
+    adapters: withProfiles(options.adapters, env),
     command: options.command ?? ["baton"],
     store: new Store(place.env, sandboxTemps),
     project: () => {

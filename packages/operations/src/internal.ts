@@ -1,4 +1,6 @@
 // What the CLI, its hook and the MCP server share. Not a public export: it may change in any release.
+
+export { withProfiles } from "./accounts/list.js";
 export { createLifecycleWork } from "./lifecycle/work.js";
 export { describeVerification } from "./pass/quote.js";
 export { describeSession } from "./sessions/describe.js";

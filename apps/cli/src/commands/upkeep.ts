@@ -26,6 +26,7 @@ export function addUpkeepCommands(program: Command): void {
     "baton config",
     "baton config set autopilot true",
     "baton config set args.codex -- --model gpt-5.5",
+    "baton config set profiles.work claude ~/.claude-work",
     "baton config set adapters -- ./my-host.mjs",
     "baton config unset thresholds.handoff",
   )

@@ -1,8 +1,9 @@
 import { dirname, isAbsolute } from "node:path";
 import type { Env, Host } from "@baton-handoff/core";
-import { readSettings } from "@baton-handoff/core/internal/store/settings";
+import { readUsableSettings } from "@baton-handoff/core/internal/store/settings";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
+import { withProfiles } from "@baton-handoff/operations/internal";
 import { adapters } from "../adapters.js";
 import { loadAdapters } from "./load-module.js";
 
@@ -13,15 +14,6 @@ export interface Registry {
   hosts: Host[];
   /** One for each of the user's modules that was left out. */
   warnings: string[];
-}
-
-/** Damaged settings name no module. The commands that need the settings report the damage. */
-function modulesOf(env: Env): string[] {
-  try {
-    return readSettings(env).adapters;
-  } catch {
-    return [];
-  }
 }
 
 async function loadBeside(known: readonly Host[], path: string): Promise<Host[]> {
@@ -37,10 +29,10 @@ async function loadBeside(known: readonly Host[], path: string): Promise<Host[]>
   return hosts;
 }
 
-/** The built-in hosts, then those of the `adapters` setting. Never rejects. */
+/** The built-in hosts, then those of the `adapters` setting, then the profiles. Never rejects. */
 export async function loadHosts(env: Env): Promise<Registry> {
   const registry: Registry = { hosts: [...adapters], warnings: [] };
-  for (const path of modulesOf(env)) {
+  for (const path of readUsableSettings(env).adapters) {
     try {
       registry.hosts.push(...(await loadBeside(registry.hosts, path)));
     } catch (error) {
@@ -48,5 +40,5 @@ export async function loadHosts(env: Env): Promise<Registry> {
       registry.warnings.push(redactText(`${messageOf(error).replace(/\.?$/, ".")} ${fix}`).text);
     }
   }
-  return registry;
+  return { ...registry, hosts: withProfiles(registry.hosts, env) };
 }

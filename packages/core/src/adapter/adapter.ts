@@ -56,3 +56,8 @@ export interface Adapter extends Host {
 export function labelOf(host: Host): string {
   return host.label ?? host.name;
 }
+
+/** The name under which hooks, handoffs and Baton's state know a host, whichever of its accounts this is. */
+export function baseNameOf(host: Host): string {
+  return host.profileOf ?? host.name;
+}

@@ -1,4 +1,4 @@
-import type { Place } from "../system/index.js";
+import type { Env, Place } from "../system/index.js";
 
 export interface BundledFile {
   /** Relative, with forward slashes. */
@@ -47,7 +47,7 @@ export type InstallStep =
   | { kind: "directory"; path: string; files: readonly BundledFile[] }
   | { kind: "write"; path: string; content: string }
   | { kind: "remove"; path: string }
-  | { kind: "run"; command: string; args: string[] };
+  | { kind: "run"; command: string; args: string[] /** Variables to set for it. */; env?: Env };
 
 export interface InstallPlan {
   steps: InstallStep[];

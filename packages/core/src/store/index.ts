@@ -1,3 +1,4 @@
+export * from "./accounts.js";
 export * from "./names.js";
 export * from "./pickups.js";
 export * from "./roots.js";

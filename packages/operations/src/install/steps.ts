@@ -53,7 +53,7 @@ async function runStep(command: string, args: string[], place: Place): Promise<v
 }
 
 export async function applyStep(step: InstallStep, { cwd, env }: Place): Promise<void> {
-  if (step.kind === "run") return runStep(step.command, step.args, { cwd, env });
+  if (step.kind === "run") return runStep(step.command, step.args, { cwd, env: { ...env, ...step.env } });
   try {
     if (step.kind === "remove") return rmSync(step.path, { recursive: true, force: true });
     if (pathWithin(batonHome(env), step.path)) makePrivateDirectory(batonHome(env));

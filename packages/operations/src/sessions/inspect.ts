@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { baseNameOf, labelOf } from "@baton-handoff/core/internal/adapter";
 import { type CaptureInput, digestSession } from "@baton-handoff/core/internal/capture";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import {
@@ -56,7 +56,7 @@ export async function inspectSession(
     const paths = (adapter.sessions.instructionFiles ?? []).map((name) => join(directory, name));
     digest.instructions.push(...paths.filter((each) => existsSync(each)));
   }
-  const host = { name: adapter.name, label: labelOf(adapter) };
+  const host = { name: baseNameOf(adapter), label: labelOf(adapter) };
   const createdAt = new Date().toISOString();
   const summary = summarizeSession(context, adapter, { ...session, shortId });
   return {

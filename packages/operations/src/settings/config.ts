@@ -1,18 +1,15 @@
 import { dirname } from "node:path";
 import { BatonError } from "@baton-handoff/core";
 import {
-  minBudget,
   readSettings,
   readSettingsFile,
   settingsPath,
   settingsSchema,
 } from "@baton-handoff/core/internal/store/settings";
-import { fileError, makeDirectory, replaceFile, typedPath } from "@baton-handoff/core/internal/system";
+import { fileError, makeDirectory, replaceFile } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
-import { locateModule } from "./locate-module.js";
-
-export type SettingValue = boolean | number | string[];
+import { parseSetting, type SettingValue } from "./values.js";
 
 export interface Config {
   path: string;
@@ -22,15 +19,6 @@ export interface Config {
 
 type Tree = Record<string, unknown>;
 
-const switches: Readonly<Record<string, boolean>> = {
-  true: true,
-  on: true,
-  yes: true,
-  false: false,
-  off: false,
-  no: false,
-};
-
 /** The user may have saved a key for a host, which gets it as it was typed. */
 function shownArguments(words: string[]): string[] {
   const { text, kinds } = redactText(words.join(" "));
@@ -39,53 +27,31 @@ function shownArguments(words: string[]): string[] {
 
 function flatten(
   context: Context,
-  { thresholds, args, ...rest }: ReturnType<typeof readSettings>,
+  { thresholds, args, profiles, ...rest }: ReturnType<typeof readSettings>,
 ): Config["settings"] {
   const launched = adaptersWith(context, "deliver").filter(({ deliver }) => deliver.kind === "launch");
   return {
     "thresholds.checkpoint": thresholds.checkpoint,
     "thresholds.handoff": thresholds.handoff,
     ...rest,
+    ...Object.fromEntries(
+      Object.entries(profiles).map(([name, { host, folder }]) => [`profiles.${name}`, [host, folder]]),
+    ),
     ...Object.fromEntries(launched.map(({ name }) => [`args.${name}`, shownArguments(args[name] ?? [])])),
   };
 }
 
 /** A key as it is spelled in the file, with its default, for any letter case and for `team-copy`. */
 function findSetting(context: Context, key: string): [key: string, fallback: SettingValue] {
+  if (/^profiles?\.[^.]+$/i.test(key)) return [key.toLowerCase().replace(/^\w+/, "profiles"), []];
   const defaults = Object.entries(flatten(context, settingsSchema.parse({})));
   const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
   const found = defaults.find(([known]) => plain(known) === plain(key));
   if (found) return found;
   throw new BatonError(
     "usage",
-    `There is no such setting. The settings are: ${defaults.map(([known]) => known).join(", ")}.`,
+    `There is no such setting. The settings are: ${defaults.map(([known]) => known).join(", ")}, profiles.NAME.`,
   );
-}
-
-function parseValue(key: string, fallback: SettingValue, words: readonly string[]): SettingValue {
-  if (Array.isArray(fallback)) return [...words];
-  const text = words.join(" ").toLowerCase();
-  const refuse = (expected: string): never => {
-    throw new BatonError("usage", `${key} must be ${expected}.`);
-  };
-  if (typeof fallback === "boolean")
-    return Object.hasOwn(switches, text) ? Boolean(switches[text]) : refuse("true or false");
-  const number = Number(text.replace(/%$/, ""));
-  if (key === "budget")
-    return Number.isInteger(number) && number >= minBudget
-      ? number
-      : refuse(`a whole number, at least ${minBudget}`);
-  const share = text.endsWith("%") || number > 1 ? number / 100 : number;
-  return share > 0 && share <= 1 ? share : refuse("a share of the context window, such as 0.7 or 70%");
-}
-
-/** Each is resolved once, here, so that no repository can supply a module later. A file may be written afterwards. */
-async function modulePaths(context: Context, modules: readonly string[]): Promise<string[]> {
-  const isFileName = (module: string): boolean => /\.[cm]?js$/.test(module) && /^[.~/\\]|^\w:/.test(module);
-  const paths = modules.map((module) =>
-    isFileName(module) ? typedPath(context, module) : locateModule(context, module),
-  );
-  return [...new Set(await Promise.all(paths))];
 }
 
 function asTree(value: unknown): Tree {
@@ -94,9 +60,9 @@ function asTree(value: unknown): Tree {
 
 /** Every setting, or the named one. */
 export async function readConfig(context: Context, name?: string): Promise<Config> {
-  const [wanted] = name === undefined ? [] : findSetting(context, name);
-  const all = Object.entries(flatten(context, readSettings(context.env)));
-  const settings = Object.fromEntries(all.filter(([key]) => wanted === undefined || key === wanted));
+  const [key, fallback] = name === undefined ? [] : findSetting(context, name);
+  const all = flatten(context, readSettings(context.env));
+  const settings = key === undefined ? all : { [key]: all[key] ?? fallback ?? [] };
   return { path: settingsPath(context.env), settings };
 }
 
@@ -107,8 +73,7 @@ export async function changeConfig(
   words?: readonly string[],
 ): Promise<Config> {
   const [key, fallback] = findSetting(context, name);
-  const value =
-    words && (key === "adapters" ? await modulePaths(context, words) : parseValue(key, fallback, words));
+  const value = words && (await parseSetting(context, key, fallback, words));
   const file = asTree(readSettingsFile(context.env));
   const [group = key, member] = key.split(".");
   file[group] = member ? { ...asTree(file[group]), [member]: value } : value;

@@ -33,3 +33,12 @@ export function readSettings(env: Env): Settings {
     `${settingsPath(env)} has an invalid value at ${key}. Correct it, or run: baton config unset KEY`,
   );
 }
+
+/** The defaults when the file is damaged, for work that goes on regardless. `doctor` and `config` report the damage. */
+export function readUsableSettings(env: Env): Settings {
+  try {
+    return readSettings(env);
+  } catch {
+    return settingsSchema.parse({});
+  }
+}
