@@ -2,6 +2,7 @@
 
 export { requestIn } from "../model/marks.js";
 export { homeDirectory } from "../system/place.js";
+export * from "./failure.js";
 export * from "./json.js";
 export type * from "./jsonl/host.js";
 export { readRecords } from "./jsonl/records.js";
@@ -11,6 +12,8 @@ export { type FileEvent, patchEvents, pathFrom } from "./patch.js";
 export { namesIn, withinTest } from "./query.js";
 export type { Recorded, RecordedHost, Recorder, Recording, SessionFacts } from "./recorder.js";
 export { createRecorder, imagePlaceholder } from "./recorder.js";
+export * from "./side-files.js";
+export * from "./skill-installer.js";
 export * from "./sqlite.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
 export { taskStatus } from "./tools.js";
