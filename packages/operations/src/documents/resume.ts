@@ -1,6 +1,6 @@
 import { BatonError, type Handoff } from "@baton-handoff/core";
+import { findAdvice } from "@baton-handoff/core/internal/documents/freeform";
 import { isThin, missingReferences } from "@baton-handoff/core/internal/documents/lint";
-import { textOfRole } from "@baton-handoff/core/internal/model";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { recordResumed } from "@baton-handoff/core/internal/store";
 import { clip, describeAge, shellLine } from "@baton-handoff/core/internal/system";
@@ -43,6 +43,15 @@ function withoutMarks(text: string): string {
   return text.replace(/<(\/?baton-handoff)/gi, "&lt;$1");
 }
 
+function describeAdvice(handoff: Handoff): string {
+  const advice = findAdvice(handoff);
+  if (!advice) return "the user's choice of next step, as the document names none.";
+  const place = `under "${withoutMarks(safeLine(advice.heading, 80))}"`;
+  if (advice.text === undefined) return `its writer's advice ${place}.`;
+  const more = advice.continues ? ` It goes on ${place}.` : "";
+  return `its writer's advice: "${withoutMarks(safeLine(advice.text, 2000))}"${more}`;
+}
+
 function recommend(handoff: Handoff, verification: Verification, thin: boolean): string {
   if (thin)
     return "This source is too thin to orient from. Ask the user for the goal and the state, or for another source.";
@@ -50,11 +59,7 @@ function recommend(handoff: Handoff, verification: Verification, thin: boolean):
     return verification.differsIn?.includes("checkout")
       ? "Resume in the workspace that this handoff was made in or, to go on in this checkout, with --here."
       : "Open the workspace that this handoff was made in, and resume there.";
-  const advice = textOfRole(handoff, "next") || handoff.focus || textOfRole(handoff, "remaining");
-  const [opening = ""] = advice.split(/\n\s*\n/);
-  const step = opening
-    ? `its writer's advice: "${withoutMarks(safeLine(opening, 400))}"`
-    : "the user's choice of next step, as it names none.";
+  const step = describeAdvice(handoff);
   return hasDrifted(verification) ? `Look at what has changed since, then follow ${step}` : `Follow ${step}`;
 }
 

@@ -3,7 +3,7 @@ import { readLabel, splitAtCapitals, splitAtLabels } from "./labels.js";
 import { joinLines } from "./lines.js";
 import { findMarkers, type Marker } from "./markers.js";
 import { type Sense, senseOf } from "./meaning.js";
-import { findTerms, wordList, wordsOf } from "./words.js";
+import { namesHandoff } from "./words.js";
 
 export interface LooseBody {
   title?: string;
@@ -26,10 +26,10 @@ function findTitle(markers: readonly Marker[]): Marker | undefined {
   const sense = senseOf(first.text);
   if (sense?.exact && sense.role !== "other") return undefined;
   const standsAlone = others.every(({ level }) => level === 0 || level > first.level);
-  const namesHandoff = findTerms(wordsOf(first.text.slice(0, 200)), wordList("handoff")).length > 0;
+  const isNamed = namesHandoff(first.text);
   if (first.level === 1)
-    return standsAlone || namesHandoff || !sense || sense.role === "other" ? first : undefined;
-  return namesHandoff && (standsAlone || !sense) ? first : undefined;
+    return standsAlone || isNamed || !sense || sense.role === "other" ? first : undefined;
+  return isNamed && (standsAlone || !sense) ? first : undefined;
 }
 
 /** Whether a subheading opens a section of its own, or only divides its parent's text. */

@@ -1,6 +1,6 @@
 import type { Role } from "../../model/index.js";
 import { type Meaning, vocabularies } from "./vocabulary/index.js";
-import { findTerms, termsOf, wordList, wordsOf } from "./words.js";
+import { findTerms, type Occurrence, termsOf, wordList, wordsOf } from "./words.js";
 
 /** What a heading, label, tag or key was taken to mean. */
 export interface Sense {
@@ -17,7 +17,6 @@ const broaderRoles: Readonly<Record<Exclude<Meaning, Role>, Role>> = {
   underway: "open",
   state: "other",
   context: "other",
-  firstStep: "other",
   audience: "next",
   negation: "other",
 };
@@ -31,7 +30,7 @@ const opposites: Readonly<Partial<Record<Meaning, Meaning>>> = {
 };
 
 /** These give way to any other term: "Summary of changes" is about changes. */
-const weak: readonly Meaning[] = ["background", "state", "context", "firstStep", "other", "audience"];
+const weak: readonly Meaning[] = ["background", "state", "context", "other", "audience"];
 
 const aside = /[(（[【][^()（）[\]【】]*[)）\]】]/g;
 const numbering = /^[^\p{L}\p{N}]*(?:(?:[a-z]|[ivx]{1,4})[.)]\s|[一二三四五六七八九十]{1,2}[、.．])/iu;
@@ -104,6 +103,28 @@ export function senseOf(name: string): Sense | undefined {
     ?.map(leadingMeaning)
     .find((one) => one === "next" || one === "resuming");
   return pointer && toSense(pointer, false);
+}
+
+function partsOf(heading: string): string[][] {
+  const parts = heading
+    .slice(0, 200)
+    .split(/[(（[【]/)
+    .flatMap((part) => part.split(partSeparator));
+  return parts.map(unnumbered).filter((words) => words.length > 0);
+}
+
+/** Whether the heading says "next step" and nothing else, as "Action items & next steps" does. */
+export function saysOnlyNext(heading: string): boolean {
+  return partsOf(heading.replace(aside, " ")).every((words) => wholeMeaning(words) === "next");
+}
+
+/** Whether a part of the heading names the next step. One word does so only at the start: "What happened next" does not. */
+export function namesNext(heading: string): boolean {
+  const isNext = ({ term, start, end }: Occurrence): boolean =>
+    meanings().get(term) === "next" && (start === 0 || end - start > 1);
+  return partsOf(heading).some(
+    (words) => wholeMeaning(words) === "next" || findTerms(words, meanings()).some(isNext),
+  );
 }
 
 /** The role of a section under this heading, in any language that Baton knows; else `other`. */

@@ -67,7 +67,7 @@ export function search(sections: readonly Section[], find: Finder): Copy | undef
 }
 
 /** A label at the start of a line, a bullet, a table row or a sentence. */
-export function labelled(accepts: (sense: Sense, isInline: boolean) => boolean): Finder {
+export function labelled(accepts: (sense: Sense) => boolean): Finder {
   return (line, below) => {
     if (!/[:：|*]/.test(line)) return undefined;
     const row = line.replace(
@@ -78,7 +78,7 @@ export function labelled(accepts: (sense: Sense, isInline: boolean) => boolean):
     for (const [index, sentence] of sentences.slice(0, 20).entries()) {
       const label = readLabel(sentence);
       const sense = label && senseOf(label.name);
-      if (!sense || !accepts(sense, !label.bold && label.rest !== "" && label.name.length > 30)) continue;
+      if (!sense || !accepts(sense)) continue;
       const text = [label.rest, ...sentences.slice(index + 1)].join(" ").trim();
       return row === line ? joinLines([text, ...below()]) : text;
     }

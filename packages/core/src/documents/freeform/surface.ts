@@ -1,4 +1,5 @@
 import { type Handoff, type Role, type Section, usualHeadings } from "../../model/index.js";
+import { newestEntry } from "./journal.js";
 import { senseOf } from "./meaning.js";
 import { type Copy, type Finder, firstRow, item, labelled, search, sentenceWith } from "./passages.js";
 import type { Meaning } from "./vocabulary/index.js";
@@ -11,62 +12,30 @@ function meaningOf({ heading, role }: Section): Meaning {
   return sense?.role === role ? sense.meaning : role;
 }
 
-function firstItem(sections: readonly Section[]): Copy | undefined {
-  return (
-    search(sections, item(/^(?:[-*+•]|\d{1,3}[.)]|#{2,6}) /)) ??
-    search(sections, firstRow) ??
-    search(sections, item(/^[^\s|-]/))
-  );
-}
-
-function firstUnfinished(sections: readonly Section[], meaning: Meaning): Copy | undefined {
-  const plans = sections.filter(({ role }) => role === "goal" || role === "done");
+/** Other formats demand a next action, so the list of what remains lends its first item, under a heading that says so. */
+function firstRemaining(sections: readonly Section[]): Copy | undefined {
+  const lists = sections.filter((section) => meaningOf(section) === "remaining");
   const first =
-    firstItem(sections.filter((section) => meaningOf(section) === meaning)) ??
-    (meaning === "underway" ? search(plans, item(/^\s*[-*+] \[ \]/)) : undefined);
-  return first && { text: first.text, from: `${firstItemOf} ${first.from}` };
-}
-
-/** Unfinished work that has no section of its own: a labelled line, an unticked box, or a guide's first step. */
-function firstInPassing(sections: readonly Section[]): Copy | undefined {
-  const general = sections.filter(({ role }) => role === "other" || role === "open" || role === "goal");
-  const step = general.find(({ heading }) => senseOf(heading)?.meaning === "firstStep");
-  const first =
-    search(
-      general,
-      labelled((sense) => sense.meaning === "remaining" && sense.exact),
-    ) ??
-    search(general, item(/^\s*[-*+] \[ \]/)) ??
-    (step && { text: step.heading, from: "the steps" });
+    search(lists, item(/^(?:[-*+•]|\d{1,3}[.)]|#{2,6}) /)) ??
+    search(lists, firstRow) ??
+    search(lists, item(/^[^\s|-]/));
   return first && { text: first.text, from: `${firstItemOf} ${first.from}` };
 }
 
 function findNext({ sections: all, title, summary, focus }: Handoff): Copy | undefined {
   const silent: readonly Role[] = ["user", "failed", "constraints", "next"];
-  const sections = all.filter(({ role }) => !silent.includes(role));
-  const everywhere: Section[] = [
-    ...sections,
+  const sections = newestEntry(title, all).filter(({ role }) => !silent.includes(role));
+  const heads: Section[] = [
     { role: "other", heading: "summary", text: summary.replaceAll("; ", "\n\n") },
     { role: "other", heading: "title", text: title.replace(/[;—–] ?/g, "\n\n") },
   ];
-  const nextLabel = labelled((sense) => sense.role === "next" && sense.exact);
-  const stated =
+  const nextLabel = labelled((sense) => sense.meaning === "next" && sense.exact);
+  return (
     search(sections, nextLabel) ??
     (focus ? { text: focus, from: "the recorded focus" } : undefined) ??
-    search(everywhere.slice(sections.length), nextLabel);
-  // Advice on how to resume outweighs a guess from the wording, but not a list of what remains.
-  if (all.some(({ role, text }) => role === "next" && text !== ""))
-    return stated ?? firstUnfinished(sections, "remaining");
-  return (
-    stated ??
-    search(
-      sections,
-      labelled((sense, isProse) => sense.meaning === "next" && !isProse),
-    ) ??
-    firstUnfinished(sections, "remaining") ??
-    search(everywhere, sentenceWith("nextOpeners")) ??
-    firstUnfinished(sections, "underway") ??
-    firstInPassing(sections)
+    search(heads, nextLabel) ??
+    search([...sections, ...heads], sentenceWith("nextOpeners")) ??
+    firstRemaining(sections)
   );
 }
 
@@ -123,7 +92,7 @@ export function surfaceRoles(handoff: Handoff): Handoff {
   const hasGoal = filled.some(
     (section) => meaningOf(section) === "goal" && senseOf(section.heading)?.exact !== false,
   );
-  const hasNext = filled.some((section) => meaningOf(section) === "next");
+  const hasNext = newestEntry(handoff.title, filled).some((section) => meaningOf(section) === "next");
   const goal = toSections("goal", hasGoal ? undefined : findGoal(handoff));
   const next = toSections("next", hasNext ? undefined : findNext(handoff));
   return { ...handoff, sections: [...afterOpening(handoff.sections, goal), ...next] };

@@ -92,3 +92,8 @@ export function consistsOf(text: string, ...names: WordList[]): boolean {
 export function saysNothing(text: string): boolean {
   return consistsOf(text, "nothing");
 }
+
+/** Whether a heading calls its document a handoff. */
+export function namesHandoff(heading: string): boolean {
+  return findTerms(wordsOf(heading.slice(0, 200)), wordList("handoff")).length > 0;
+}

@@ -4,14 +4,12 @@ import type { Handoff, Role } from "../../model/index.js";
 import { entriesOf } from "../../system/index.js";
 import { proseLines, writersSections } from "./prose.js";
 
-/** Sections whose files may rightly be absent: still to be written, unwanted, or given up. */
-const unbuiltRoles: readonly Role[] = ["acceptance", "remaining", "failed", "constraints", "questions"];
-const planningRoles: readonly Role[] = ["goal", "next", "decisions", "open"];
+/** The sections that speak of files as being there. Elsewhere a name may be of a file that is planned, or gone. */
+const listingRoles: readonly Role[] = ["files", "references", "done", "verified"];
 
-const absence =
-  /\b(?:delet|remov|renam|mov(?:e|ing)|revert|missing|absent|gone\b|no longer|not exist|n't exist|not yet|no such|instead of|e\.g\.|for example|gitignored)|\(D\)|删除|削除|삭제|gelöscht|eliminad|supprimé/i;
-const creation =
-  /\b(?:creat|add|writ|new\b|generat|scaffold|extract|split|implement|cria|crea|cré|erstell)|新建|创建|作成|생성/i;
+/** What makes a line, or the heading above it, no plain statement that its files exist. */
+const qualifier =
+  /\b(?:delet|remov|renam|mov(?:e|ing)|revert|missing|absent|gone\b|no longer|not exist|n't exist|not yet|no such|instead of|e\.g\.|for example|gitignored|planned|to (?:be )?(?:creat|add|writ))|\(D\)|→|->|=>|删除|削除|삭제|gelöscht|eliminad|supprimé/i;
 
 const filePath = /^(?:[\p{L}\p{N}_@.+()[\]-]+\/)*[\p{L}\p{N}_@.+[\]-]*[\p{L}\p{N}_\]]\.[a-z][a-z0-9]{0,7}$/u;
 const notAFile =
@@ -63,20 +61,20 @@ function absentEverywhere(paths: readonly string[], root: string): string[] {
   return [...absent].filter((path) => path.includes("/") || folders.length <= maxFolders);
 }
 
-/** Files that the handoff speaks of as existing and that are not under `root`. Nothing outside it is looked at. */
+/** Files that the handoff lists as existing, or cites by line, and that are not under `root`. Nothing outside it is looked at. */
 export function missingReferences(handoff: Handoff, root: string): string[] {
   const mentioned = new Set<string>();
   const excused = new Set<string>();
   for (const section of writersSections(handoff)) {
+    let subheading = "";
     for (const line of proseLines(section)) {
-      const words = line
-        .split(" ")
-        .filter((word) => !/\w[./]\w\w/.test(word))
-        .join(" ");
-      const isExcused = absence.test(words) || (planningRoles.includes(section.role) && creation.test(words));
-      for (const { path, hasLine } of mentionsIn(line, root)) {
-        if (isExcused && !hasLine) excused.add(path);
-        else if (hasLine || !unbuiltRoles.includes(section.role)) mentioned.add(path);
+      const mentions = mentionsIn(line, root);
+      if (mentions.length === 0 && /^#|[:：]\**$|^\*\*.*\*\*$/.test(line.trim())) subheading = line;
+      const words = line.split(" ").filter((word) => !/\w[./]\w\w/.test(word));
+      const isQualified = qualifier.test([section.heading, subheading, ...words].join(" "));
+      for (const { path, hasLine } of mentions) {
+        if (isQualified && !hasLine) excused.add(path);
+        else if (hasLine || listingRoles.includes(section.role)) mentioned.add(path);
       }
     }
   }

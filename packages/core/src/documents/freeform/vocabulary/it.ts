@@ -32,7 +32,7 @@ export const it: Vocabulary = {
   handoff: "passaggio, consegne",
   boilerplate: "consegna, sessione, progetto, di",
   definitionOpeners: "cosè, che cosè",
-  nextOpeners: "il prossimo passo, riprendere da, iniziare da",
+  nextOpeners: "il prossimo passo",
   nothing: "nessuno, nessuna, niente, nulla",
   prohibitions: "non, mai, evitare, vietato",
   vague: "continuare, proseguire, finire, il, lavoro",

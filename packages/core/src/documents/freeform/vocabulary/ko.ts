@@ -40,7 +40,7 @@ export const ko: Vocabulary = {
   },
   handoff: "인수인계, 인계, 핸드오프",
   boilerplate: "세션, 문서, 작업, 프로젝트, 서",
-  nextOpeners: "다음 단계, 다음 작업, 다음으로, 다음에는",
+  nextOpeners: "다음 단계, 다음 작업, 다음에는",
   nothing: "없음, 없습니다, 해당 없음",
   prohibitions: "금지, 하지 말, 하지 마, 안 됨, 안 된다, 말 것",
   vague: "계속, 작업, 진행, 하기, 을, 남은",

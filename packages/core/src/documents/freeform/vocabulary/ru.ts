@@ -32,7 +32,7 @@ export const ru: Vocabulary = {
   handoff: "передача",
   boilerplate: "контекста, сессии, сессия, дел, проекта",
   definitionOpeners: "что такое",
-  nextOpeners: "следующий шаг, далее, начать с",
+  nextOpeners: "следующий шаг",
   nothing: "нет, ничего",
   prohibitions: "не, нельзя, никогда",
   vague: "продолжить, продолжать, работу, закончить",

@@ -7,16 +7,14 @@ export type Meaning =
   | "background"
   /** Put off on purpose, so never the source of a next action. */
   | "deferred"
-  /** How to get going again, which need not say what to do then. */
+  /** How to get going again, or what one might do, which does not name the next step. */
   | "resuming"
-  /** Open work that was in hand, and so may supply a next action. */
+  /** Open work that was in hand. */
   | "underway"
   /** Where things stand, which claims neither done nor open. */
   | "state"
   /** Notes, which say what the work is when they open a document. */
   | "context"
-  /** "Step 1" of a guide, which is where to start when nothing else says so. */
-  | "firstStep"
   /** "For the next agent": a next action, unless the heading says what it holds. */
   | "audience"
   /** Inverts the term that follows it. */

@@ -55,7 +55,7 @@ export const zh: Vocabulary = {
     日志, 笔记, 备忘`,
   definitionOpeners: "什么是, 什麼是",
   goalOpeners: "目标是, 目標是",
-  nextOpeners: "下一步, 接下来, 接下來, 下次, 记得, 記得, 建议先, 请先",
+  nextOpeners: "下一步, 接下来, 接下來, 下次",
   nothing: "无, 無, 暂无, 暫無, 没有, 沒有",
   prohibitions: "不要, 禁止, 请勿, 請勿, 不得, 不能, 严禁, 切勿, 避免",
   vague: "继续, 繼續, 工作, 完成, 剩余, 任务, 的, 开发, 测试",

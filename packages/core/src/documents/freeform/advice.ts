@@ -1,0 +1,74 @@
+import type { Handoff, Section } from "../../model/index.js";
+import { newestEntry } from "./journal.js";
+import { indentOf, linesOf, listItem } from "./lines.js";
+import { namesNext, saysOnlyNext, senseOf } from "./meaning.js";
+import { isFirstItem } from "./surface.js";
+import { saysNothing } from "./words.js";
+
+/** The next step that a handoff's writer stated. */
+export interface Advice {
+  /** Of the section that holds it. */
+  heading: string;
+  /** The section, or its first steps, with none of them cut. Absent when even the first is too long to repeat. */
+  text?: string;
+  /** Whether the section goes on after `text`. */
+  continues: boolean;
+}
+
+const maxLength = 1200;
+const finished = /^[^\p{L}]*(?:\[[xX]\]|~~|✅)/u;
+
+/** Paragraphs and list items, each with what stands below it. One that announces what follows keeps all of that. */
+function stepsOf(text: string): string[] {
+  const steps: string[][] = [];
+  let isAnnounced = false;
+  let previous = "";
+  for (const { text: line, fenced } of linesOf(text)) {
+    const isOuter = !fenced && line.trim() !== "" && indentOf(line) === 0;
+    const step = steps.at(-1);
+    const isItem = listItem.test(line);
+    const announces = /[:：]\**$|^#|^\*\*[^*]*\*\*$/.test(
+      step?.findLast((each) => each.trim() !== "")?.trim() ?? "",
+    );
+    if (isOuter) isAnnounced = (announces && !listItem.test(step?.[0] ?? "")) || (isAnnounced && isItem);
+    if (!step || (isOuter && !isAnnounced && (isItem || previous.trim() === ""))) steps.push([line]);
+    else if (!(isAnnounced && isItem && finished.test(line))) step.push(line);
+    previous = line;
+  }
+  return steps
+    .map((lines) => lines.join("\n").trim())
+    .filter((step) => /[\p{L}\p{N}]/u.test(step) && !finished.test(step));
+}
+
+function adviceIn({ heading, text }: Section, lead: string): Advice | undefined {
+  const steps = stepsOf(text);
+  if (steps.length === 0 || saysNothing(steps.join(" "))) return undefined;
+  let length = 0;
+  const taken = steps.filter((step, index) => {
+    length += step.length;
+    return length <= (index === 0 ? maxLength : maxLength / 2);
+  });
+  return {
+    heading,
+    text: taken.length > 0 ? lead + taken.join("\n") : undefined,
+    continues: taken.length < steps.length,
+  };
+}
+
+/** Only from a place that plainly states the next step. A list of open work, or a guide to resuming, names none. */
+export function findAdvice({ title, sections, focus }: Handoff): Advice | undefined {
+  const stated = newestEntry(title, sections).filter(
+    (section) => section.role === "next" && section.text !== "" && !isFirstItem(section),
+  );
+  // A format may give the role to a heading that the vocabulary reads otherwise.
+  const isPlain = ({ heading }: Section): boolean => {
+    const sense = senseOf(heading);
+    return sense?.role !== "next" || (sense.meaning === "next" && (sense.exact || saysOnlyNext(heading)));
+  };
+  const plain = stated.find(isPlain);
+  if (plain) return adviceIn(plain, "");
+  if (focus) return { heading: "", text: focus, continues: false };
+  // A heading such as "Next: the couriers" is part of the step.
+  const named = stated.find(({ heading }) => namesNext(heading));
+  return named && adviceIn(named, `${named.heading}: `);
+}
