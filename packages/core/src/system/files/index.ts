@@ -1,21 +1,59 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, fsyncSync, linkSync, openSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import {
+  closeSync,
+  existsSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { systemCode } from "../index.js";
-
-export * from "./compare.js";
+import { systemCode } from "../errors.js";
+import { realPath } from "../paths.js";
 
 type Content = string | Buffer;
 
+/** The names that a killed write leaves behind: a draft's, and those that the first release's library made. */
+export const unfinishedWrite: RegExp = /^\.baton-.*\.tmp(?:\.\d+)?$|\.(?:md|patch|json)\.\d+$/;
+
+/** Writes content whole under a hidden name, for `name` to give it its real one. */
+async function withDraft<T>(
+  directory: string,
+  content: Content,
+  owner: { mode?: number; chown?: { uid: number; gid: number } },
+  name: (draft: string) => T,
+): Promise<T> {
+  const draft = join(directory, `.baton-${randomUUID()}.tmp`);
+  try {
+    await writeFileAtomic(draft, content, owner);
+    // The library takes a short write, which a nearly full disk gives, for a whole one.
+    if (statSync(draft).size !== Buffer.byteLength(content)) {
+      throw Object.assign(new Error("the disk is full"), { code: "ENOSPC" });
+    }
+    return name(draft);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
 /** Replaces a private file in one step. */
 export async function replaceFile(path: string, content: Content): Promise<void> {
-  await writeFileAtomic(path, content, { mode: 0o600 });
+  const target = realPath(path);
+  await withDraft(dirname(target), content, { mode: 0o600 }, (draft) => renameSync(draft, target));
 }
 
 /** Replaces a file of the user's in one step, keeping its mode, its owner and any link to it. */
 export async function rewriteFile(path: string, content: Content): Promise<void> {
-  await writeFileAtomic(path, content);
+  const target = realPath(path);
+  const stats = statSync(target, { throwIfNoEntry: false });
+  const chown = stats && process.getuid ? { uid: stats.uid, gid: stats.gid } : undefined;
+  await withDraft(dirname(target), content, { mode: stats?.mode, chown }, (draft) =>
+    renameSync(draft, target),
+  );
 }
 
 /** `stem.md`, `stem-2.md`, `stem-3.md` and so on. */
@@ -33,18 +71,14 @@ export async function createFile(
   names: Iterable<string>,
   content: Content,
 ): Promise<string | undefined> {
-  const draft = join(directory, `.baton-${randomUUID()}.tmp`);
-  try {
-    await replaceFile(draft, content);
+  return withDraft(directory, content, { mode: 0o600 }, (draft) => {
     for (const name of names) {
       if (!claim(draft, directory, name)) continue;
       syncDirectory(directory);
       return join(directory, name);
     }
     return undefined;
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  });
 }
 
 function claim(draft: string, directory: string, name: string): boolean {
@@ -84,4 +118,15 @@ function syncDirectory(directory: string): void {
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** Whether each file is in the directory, with that content. */
+export function holdsFiles(
+  directory: string,
+  files: readonly { path: string; content: string | Uint8Array }[],
+): boolean {
+  return files.every(
+    ({ path, content }) =>
+      existsSync(join(directory, path)) && readFileSync(join(directory, path)).equals(Buffer.from(content)),
+  );
 }
