@@ -1,8 +1,13 @@
-export { shortHash } from "./git.js";
-export { hashOf } from "./hashing.js";
+export * from "./apply-patch.js";
+export { type Change, eachFile, findHiddenEdits } from "./changes.js";
+export * from "./file-secrets.js";
+export * from "./git.js";
+export { foldersAbove, hashOf, statInTree } from "./hashing.js";
 export * from "./history.js";
-export * from "./inspect.js";
-export * from "./patch.js";
+export * from "./make-patch.js";
+export * from "./objects.js";
+export { maxPatchBytes } from "./patch-sections.js";
+export { PrivateIndex } from "./private-index.js";
 export * from "./project.js";
-export type * from "./tree.js";
+export * from "./tree.js";
 export * from "./verify.js";

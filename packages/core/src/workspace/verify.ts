@@ -1,7 +1,7 @@
 import type { Handoff, Workspace } from "../model/index.js";
 import { safeLine } from "../redaction/index.js";
 import { countOf, type Env, pathWithin, realPath } from "../system/index.js";
-import { compareFiles, recordOfWork } from "./compare-files.js";
+import { compareFiles } from "./compare-files.js";
 import { isCommitHash, shortHash } from "./git.js";
 import { filesChangedSince } from "./history.js";
 import { nameRemote } from "./project.js";
@@ -35,7 +35,8 @@ export function hasDrifted({ verdict }: Verification): boolean {
   return verdict === "HANDOFF REGRESSION" || verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE";
 }
 
-export function describeTree({ git, identity, changes }: WorkingTree): string {
+export function describeTree({ git, gitProblem, identity, changes }: WorkingTree): string {
+  if (gitProblem) return "unread by git";
   if (!git) return identity.fingerprint ? `${countOf(changes.length, "file")}, outside git` : "outside git";
   const commit = identity.head ? shortHash(identity.head) : "no commits";
   const work = changes.length > 0 ? countOf(changes.length, "uncommitted file") : "clean";
@@ -67,7 +68,7 @@ export async function verifyWorkspace(
   tree: WorkingTree,
   { env, here = false }: { env: Env; here?: boolean },
 ): Promise<Verification> {
-  const recorded = recordOfWork(handoff.workspace ?? {}, tree);
+  const recorded = handoff.workspace ?? {};
   const { branch, head, fingerprint } = tree.identity;
   const answer = (verdict: Verdict, differences: Difference[], notes: string[] = []): Verification => ({
     verdict,
@@ -111,22 +112,20 @@ export async function verifyWorkspace(
   if ((recordedBranch || wasDetached) && wasOn !== nowOn && tree.git) {
     differences.push({ kind: "branch", text: `Branch: was ${wasOn}, now ${nowOn}` });
   }
-  const hadNoCommits = recorded.root && recorded.fingerprint && !recorded.head;
+  const hadNoCommits = (recorded.root ?? recorded.repository) && recorded.fingerprint && !recorded.head;
   if (moved || (hadNoCommits && head)) {
     const unknown = committed === undefined ? " (this checkout lacks the recorded commit)" : "";
     const [was, now] = [recordedHead, head].map((hash) => (hash ? shortHash(hash) : "none"));
     differences.push({ kind: "commit", text: `Commit: was ${was}, now ${now}${unknown}` });
   }
   const comparable = recorded.fingerprint !== undefined && fingerprint !== undefined;
-  const files = fingerprint ? compareFiles(recorded, handoff.createdAt, tree, committed ?? []) : [];
+  const sameCheckout = place !== undefined && !elsewhere;
+  const circumstances = { env, recordedAt: handoff.createdAt, committed: committed ?? [], sameCheckout };
+  const { files = [], unnamed = "" } = fingerprint ? await compareFiles(recorded, tree, circumstances) : {};
   for (const [path, change] of files)
     differences.push({ kind: "file", text: `File: ${safeLine(path)} ${change}` });
-  if (comparable && recorded.fingerprint !== fingerprint && differences.length === 0) {
-    differences.push({
-      kind: "file",
-      text: "Files: the uncommitted work differs, in a file that the handoff does not list",
-    });
-  }
+  if (unnamed && !differences.some(({ kind }) => kind !== "branch"))
+    differences.push({ kind: "file", text: `Files: ${unnamed}` });
 
   const notes = [
     ...(onlyHandoffs ? ["The commit is not the recorded one, but differs only in handoffs."] : []),
