@@ -81,12 +81,12 @@ describe("a patch", () => {
     expect(other.git("status", "--porcelain")).toBe("M README.md");
   });
 
-  test("is not made when it would hold a secret, though the handoff is", async () => {
+  test("leaves out and names a file that holds a secret, and carries the rest", async () => {
     const { user, saved } = await sessionWithWork(`const key = "${fakeToken}";\n`);
-    expect(saved.warnings.join()).toMatch(
-      /No patch was saved: the change to src\/new file.js holds a secret/,
-    );
-    expect(readdirSync(join(user.base, "parcel"))).toEqual(["coupon-codes.md"]);
+    expect(saved.warnings.join()).toMatch(/Left out of the patch: src\/new file.js \(holds a secret/);
+    const { other, apply } = cloneOf(user);
+    await apply();
+    expect(other.git("status", "--porcelain", "-uall")).toBe("M README.md\n?? logo.png");
   });
 
   test("is not applied when it holds a secret", async () => {

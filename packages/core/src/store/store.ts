@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import { type Dirent, existsSync, readFileSync, statSync } from "node:fs";
-import { basename, join, sep } from "node:path";
+import { type Dirent, existsSync, rmSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
 import { ceFormat } from "../documents/formats/index.js";
 import type { RedactedHandoff } from "../model/index.js";
 import {
@@ -11,9 +10,15 @@ import {
   fileError,
   numberedNames,
   replaceFile,
+  systemCode,
 } from "../system/index.js";
+import { hashOf } from "../workspace/index.js";
+import { adoptFile, isAdopted, newerVersion } from "./adoption.js";
+import { type Attachment, patchBeside, placeAttachment } from "./attachments.js";
 import { isIdShaped, topicOf } from "./names.js";
 import { isOwnDirectory, makePrivateDirectory, type StoreRoot, storeRoots } from "./roots.js";
+
+export * from "./attachments.js";
 
 export interface StoredFile {
   /** `<folder>/<topic>`. */
@@ -22,20 +27,18 @@ export interface StoredFile {
   temporary: boolean;
 }
 
-/** A file that goes beside a handoff, such as its patch. */
-export interface Attachment {
-  name: string;
-  content: Buffer;
+export interface Placement {
+  attachment?: Attachment;
+  /** Default: from the title. */
+  topic?: string;
+  /** Whether it takes the place of the handoff of that topic, and not the next number. */
+  replaces?: boolean;
+  /** File names to pass over besides the store's own, such as those of team copies. */
+  reserved?: readonly string[];
 }
 
 function visibleIn(directory: string): Dirent[] {
   return entriesOf(directory).filter(({ name }) => !name.startsWith("."));
-}
-
-function filesIn(directory: string): string[] {
-  return visibleIn(directory)
-    .filter((entry) => entry.isFile())
-    .map(({ name }) => name);
 }
 
 function foldersIn(root: StoreRoot): string[] {
@@ -45,22 +48,32 @@ function foldersIn(root: StoreRoot): string[] {
 function storedFile(root: StoreRoot, folder: string, name: string): StoredFile {
   return {
     id: `${folder}/${name.slice(0, -3)}`,
-    // `join` would take a fifth of a search. The root is resolved, and the names are plain.
+    // Joined by hand, as `path.join` is slow over thousands of files and these parts need no tidying.
     path: root.path + sep + folder + sep + name,
     temporary: root.temporary,
   };
 }
 
+function handoffsIn(root: StoreRoot, folder: string): StoredFile[] {
+  return visibleIn(join(root.path, folder))
+    .filter((entry) => entry.isFile() && entry.name.endsWith(".md"))
+    .map(({ name }) => storedFile(root, folder, name));
+}
+
 function safetySuffix(sessionId: string): string {
-  return `-auto-${createHash("sha256").update(sessionId).digest("hex").slice(0, 8)}.md`;
+  return `-auto-${hashOf(sessionId)}.md`;
 }
 
 /** Handoffs as private files in a few roots. There is no index: the directories are the record. */
 export class Store {
   private readonly roots: StoreRoot[];
+  private readonly home: string;
+  /** Whether a write went to a later root because a disk was full, as opposed to a sandbox forbidding it. */
+  metFullDisk = false;
 
   constructor(env: Env, sandboxTemps: readonly string[] = []) {
     this.roots = storeRoots(env, sandboxTemps);
+    this.home = this.roots[0]?.path ?? "";
   }
 
   /** The roots that exist and can be trusted. */
@@ -69,19 +82,24 @@ export class Store {
   }
 
   /** Saves under a new name, except that a safety capture replaces its session's last one. */
-  async save(handoff: RedactedHandoff, folder: string, attachment?: Attachment): Promise<StoredFile> {
+  async save(handoff: RedactedHandoff, folder: string, placement: Placement = {}): Promise<StoredFile> {
+    const { attachment, topic = topicOf(handoff.title), replaces, reserved = [] } = placement;
     const content = ceFormat.render(handoff);
-    const topic = topicOf(handoff.title);
     const safetyOf = handoff.source?.kind === "safety" ? handoff.source.sessionId : undefined;
+    const safetyName =
+      safetyOf && basename(this.findSafety(folder, safetyOf)?.path ?? topic + safetySuffix(safetyOf));
+    const replaced = replaces ? `${topic}.md` : safetyName;
     return this.inFirstWritable(folder, async (directory, root) => {
-      if (attachment) await replaceFile(join(directory, attachment.name), attachment.content);
-      if (safetyOf) {
-        const name = basename(this.findSafety(folder, safetyOf)?.path ?? topic + safetySuffix(safetyOf));
-        await replaceFile(join(directory, name), content);
-        return storedFile(root, folder, name);
+      const attached = attachment && (await placeAttachment(directory, attachment));
+      try {
+        if (replaced) await replaceFile(join(directory, replaced), content);
+        const name =
+          replaced || (await createFile(directory, this.freeNames(folder, topic, reserved), content));
+        return storedFile(root, folder, basename(name ?? ""));
+      } catch (error) {
+        if (attached) rmSync(attached, { force: true });
+        throw error;
       }
-      const path = await createFile(directory, this.freeNames(folder, topic), content);
-      return storedFile(root, folder, basename(path ?? ""));
     });
   }
 
@@ -98,9 +116,8 @@ export class Store {
     if (!isIdShaped(reference)) return undefined;
     const id = reference.normalize("NFC").replace(/\.md$/, "");
     const [inFolder = "", topic = ""] = id.includes("/") ? id.split("/") : [folder, id];
-    return this.readableRoots()
-      .map((root) => storedFile(root, inFolder, `${topic}.md`))
-      .find((file) => existsSync(file.path));
+    const copies = this.readableRoots().map((root) => storedFile(root, inFolder, `${topic}.md`));
+    return this.withoutDuplicates(copies.filter(({ path }) => existsSync(path)))[0];
   }
 
   /** The handoffs of that topic in every folder. */
@@ -116,45 +133,61 @@ export class Store {
 
   /** One folder's handoffs, or all. A temporary file that was copied to the durable root counts once. */
   list(folder?: string): StoredFile[] {
-    const copies = this.copies(folder);
-    if (!copies.some(({ temporary }) => temporary)) return copies;
-    const byId = new Map<string, StoredFile>();
-    for (const file of copies) if (!byId.has(file.id)) byId.set(file.id, file);
-    return [...byId.values()];
+    return this.withoutDuplicates(this.copies(folder));
   }
 
   /** Every file in every root, copies included. */
   copies(folder?: string): StoredFile[] {
     return this.readableRoots().flatMap((root) =>
-      (folder === undefined ? foldersIn(root) : [folder]).flatMap((inFolder) =>
-        filesIn(join(root.path, inFolder))
-          .filter((name) => name.endsWith(".md"))
-          .map((name) => storedFile(root, inFolder, name)),
-      ),
+      (folder === undefined ? foldersIn(root) : [folder]).flatMap((inFolder) => handoffsIn(root, inFolder)),
     );
+  }
+
+  /** Deletes every copy of a handoff, and its patch unless another handoff has the same. Gives the paths. */
+  delete(id: string): string[] {
+    const copies = this.copies(dirname(id)).filter((file) => file.id === id);
+    return copies.flatMap(({ path, temporary }) => {
+      const patch = patchBeside(path);
+      const others = this.copies(dirname(id)).filter((file) => file.path !== path);
+      const isShared = others.some((file) => patchBeside(file.path) === patch);
+      const paths = patch && !isShared ? [path, patch] : [path];
+      try {
+        for (const each of paths) rmSync(each, { force: true });
+        return paths;
+      } catch (cause) {
+        if (temporary && isAdopted(this.home, path)) return [];
+        throw fileError("write", path, cause);
+      }
+    });
   }
 
   /** Copies what a sandbox saved in a temporary root to the durable one, if that can be written. */
   async adopt(): Promise<void> {
-    const home = this.roots[0]?.path ?? "";
-    try {
-      for (const root of this.readableRoots().filter(({ temporary }) => temporary)) {
-        for (const folder of foldersIn(root)) {
-          for (const name of filesIn(join(root.path, folder))) {
-            if (existsSync(join(home, folder, name))) continue;
-            const original = join(root.path, folder, name);
-            if (!/\.(md|patch)$/.test(name) || statSync(original).size === 0) continue;
-            await createFile(makePrivateDirectory(home, folder), [name], readFileSync(original));
-          }
+    for (const root of this.readableRoots().filter(({ temporary }) => temporary)) {
+      for (const { path } of foldersIn(root).flatMap((folder) => handoffsIn(root, folder))) {
+        try {
+          if (!isAdopted(this.home, path)) await adoptFile(this.home, path);
+        } catch {
+          // Still in a sandbox. The file stays where it is, and is found there.
         }
       }
-    } catch {
-      // Still in a sandbox. The files stay where they are, and are found there.
     }
   }
 
-  private *freeNames(folder: string, topic: string): Generator<string> {
-    const taken = new Set(this.readableRoots().flatMap((root) => filesIn(join(root.path, folder))));
+  /** Each id once: the durable copy, unless a temporary one is a newer version that has yet to be copied. */
+  private withoutDuplicates(copies: StoredFile[]): StoredFile[] {
+    if (!copies.some(({ temporary }) => temporary)) return copies;
+    const byId = new Map<string, StoredFile>();
+    for (const file of copies) {
+      if (file.temporary && isAdopted(this.home, file.path)) continue;
+      const known = byId.get(file.id);
+      if (!known || newerVersion(known.path, file.path) === file.path) byId.set(file.id, file);
+    }
+    return [...byId.values()];
+  }
+
+  private *freeNames(folder: string, topic: string, reserved: readonly string[]): Generator<string> {
+    const taken = new Set([...reserved, ...this.list(folder).map(({ path }) => basename(path))]);
     for (const name of numberedNames(topic, ".md")) if (!taken.has(name)) yield name;
   }
 
@@ -167,6 +200,7 @@ export class Store {
       try {
         return await write(makePrivateDirectory(root.path, folder), root);
       } catch (error) {
+        this.metFullDisk ||= ["ENOSPC", "EDQUOT"].includes(systemCode(error) ?? "");
         failures.push(fileError("write", root.path, error).message);
       }
     }

@@ -1,12 +1,13 @@
-import { sessionFiles } from "@baton-handoff/core/internal/capture";
+import { changedFilesOf, sessionFiles } from "@baton-handoff/core/internal/capture";
 import { measureAs } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
 import { type ChooseSession, chooseTranscript } from "../sessions/choose.js";
 import { inspectSession } from "../sessions/inspect.js";
-import type { SessionSummary } from "../sessions/list.js";
+import type { SessionRef, SessionSummary } from "../sessions/list.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
-import { makePatch } from "./patch.js";
+import { packWork, patchLineLength } from "./patch.js";
 import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+import { filesOfAncestors, relativeFiles } from "./work-files.js";
 
 export interface CaptureOptions extends SaveOptions {
   /** A session id or a transcript's path. Default: the calling session, or the likeliest in this worktree. */
@@ -20,23 +21,40 @@ export interface Captured extends Saved {
   session: SessionSummary;
 }
 
-/** Room for the frontmatter line that names a patch. */
-export const patchLineLength = 80;
+/** Captures a session that has been chosen. */
+export async function captureFrom(
+  context: Context,
+  session: SessionRef,
+  options: SaveOptions,
+): Promise<Captured> {
+  const wantsPatch = options.patch || options.allFiles || Boolean(options.files?.length);
+  const measure = measureAs(outputFormat(context, options));
+  const budget = budgetOf(context, options.budget) - (wantsPatch ? patchLineLength : 0);
+  const { summary, tree, facts } = await inspectSession(context, session);
+  const checkpoint = await findCheckpoint(context, summary.id);
+  const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
+  if (!wantsPatch) return { ...(await saveHandoff(context, composed, options)), session: summary };
+
+  const choice = options.allFiles
+    ? "all"
+    : [
+        ...relativeFiles(options.files ?? [], context, tree.root),
+        ...sessionFiles(facts.digest, tree),
+        ...(checkpoint ? changedFilesOf(checkpoint) : []),
+        ...(await filesOfAncestors(context, facts.digest.parents, tree)),
+      ];
+  const { attachment, warnings, ...patch } = await packWork(context, facts.tree, choice);
+  const packed = { ...composed, attachment, patch, warnings: [...composed.warnings, ...warnings] };
+  return { ...(await saveHandoff(context, packed, options)), session: summary };
+}
 
 export async function capture(context: Context, options: CaptureOptions = {}): Promise<Captured> {
-  const measure = measureAs(outputFormat(context, options));
-  const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
-  const [, transcript] = await Promise.all([
+  // A mistake in the options is reported before a session is looked for.
+  outputFormat(context, options);
+  budgetOf(context, options.budget);
+  const [, session] = await Promise.all([
     context.project(),
     chooseTranscript(context, { ...options, words: ["capture"] }),
   ]);
-  const { summary, tree, facts } = await inspectSession(context, transcript);
-  const checkpoint = await findCheckpoint(context, summary.id);
-  const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
-  const patch = options.patch
-    ? await makePatch(context, facts.tree, sessionFiles(facts.digest, tree))
-    : undefined;
-  const warnings = [...composed.warnings, ...(patch?.warnings ?? [])];
-  const saved = await saveHandoff(context, { ...composed, warnings, attachment: patch?.attachment }, options);
-  return { ...saved, session: summary };
+  return captureFrom(context, session, options);
 }

@@ -9,29 +9,30 @@ import {
 } from "@baton-handoff/core/internal/capture";
 import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
 import { measureAs } from "@baton-handoff/core/internal/redaction";
+import { folderOf, isPatchName } from "@baton-handoff/core/internal/store";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
-import { redactHandoff } from "@baton-handoff/core/redaction";
+import { redactHandoff, removeEmails } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { findCaller, findCallingSession } from "../sessions/calling.js";
 import { chooseTranscript } from "../sessions/choose.js";
 import { currentTree, type InspectedSession, inspectSession } from "../sessions/inspect.js";
 import { loadSource } from "../sources/load.js";
 import type { SourceInput } from "../sources/read.js";
-import { patchLineLength } from "./capture.js";
-import { listedFiles, parseStatus, relativeFiles, withIndex, withItems } from "./draft.js";
-import { makePatch } from "./patch.js";
+import { listedFiles, parseStatus, withIndex, withItems } from "./draft.js";
+import { packWork, patchLineLength } from "./patch.js";
 import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+import { filesOfAncestors, relativeFiles } from "./work-files.js";
 
 export interface CreateOptions extends SaveOptions {
   /** Markdown, or a document in any format that Baton reads. */
   draft: SourceInput;
   status?: string;
-  /** Files that this session changed, besides those that its transcript shows. */
-  files?: readonly string[];
   /** Open tasks, besides those that its transcript shows. */
   tasks?: readonly string[];
   /** The session whose facts are added. Default: the calling one, if there is one. */
   session?: string;
+  /** The id of a draft that this session saved earlier, which this one corrects and replaces. */
+  replace?: string;
 }
 
 /** A draft is worth saving even when its session's transcript has not been written yet. */
@@ -71,9 +72,36 @@ function withNamedFiles(
   return { ...facts, digest: { ...digest, files: [...named, ...digest.files] } };
 }
 
+/** With no transcript to show which addresses the user typed, an agent's draft keeps none. */
+async function withoutAgentsEmails(context: Context, draft: Handoff): Promise<Handoff> {
+  if (!(await findCaller(context))) return draft;
+  return JSON.parse(
+    JSON.stringify(draft, (_, value) => (typeof value === "string" ? removeEmails(value) : value)),
+  );
+}
+
+async function findReplaced(
+  context: Context,
+  options: CreateOptions,
+  { source }: Handoff,
+): Promise<string | undefined> {
+  if (options.replace === undefined) return undefined;
+  if (options.out !== undefined)
+    throw new BatonError("usage", "--replace changes a handoff in the store, so it cannot go with --out.");
+  const file = context.store.find(options.replace, folderOf(await context.project()));
+  const earlier = file && (await loadSource(context, file.path)).handoff.source;
+  if (file && earlier?.kind === "draft" && earlier.sessionId && earlier.sessionId === source?.sessionId)
+    return file.id;
+  throw new BatonError(
+    "usage",
+    "--replace takes the id of a draft that this same session saved. Without it, this one is saved as a new handoff.",
+  );
+}
+
 export async function create(context: Context, options: CreateOptions): Promise<Saved> {
+  const wantsPatch = options.patch || options.allFiles;
   const measure = measureAs(outputFormat(context, options));
-  const budget = budgetOf(context, options.budget) - (options.patch ? patchLineLength : 0);
+  const budget = budgetOf(context, options.budget) - (wantsPatch ? patchLineLength : 0);
   const status = options.status === undefined ? undefined : parseStatus(options.status);
   const [loaded, found] = await Promise.all([
     loadSource(context, options.draft),
@@ -81,19 +109,24 @@ export async function create(context: Context, options: CreateOptions): Promise<
   ]);
   const inspected = typeof found === "string" ? undefined : found;
   const tree = inspected?.tree ?? (await currentTree(context));
-  const files = relativeFiles(options.files ?? [], context.cwd, tree.root);
+  const files = relativeFiles(options.files ?? [], context, tree.root);
 
+  // A patch that the draft's own frontmatter names is of another moment.
+  const { patch: _, ...extra } = loaded.handoff.extra ?? {};
   const dated: Handoff = {
-    ...loaded.handoff,
+    ...(inspected ? loaded.handoff : await withoutAgentsEmails(context, loaded.handoff)),
+    ...(isPatchName(loaded.handoff.extra?.patch) && { extra }),
     createdAt: new Date().toISOString(),
     focus: options.focus ?? loaded.handoff.focus,
     status: status ?? loaded.handoff.status,
     source: inspected ? { kind: "draft" } : await sourceWithoutFacts(context, options.session),
     workspace: tree.identity,
   };
-  const known = inspected?.facts.tree ? files.filter((file) => existsSync(resolve(tree.root, file))) : [];
+  const known = inspected?.facts.tree
+    ? files.filter((file) => file && existsSync(resolve(tree.root, file)))
+    : [];
   const facts = inspected && withNamedFiles(inspected, known);
-  const unknown = files.filter((file) => !known.includes(file));
+  const unknown = files.filter((file) => !known.includes(file)).map((file) => file || ".");
   const listed = withItems(withItems(dated, "files", unknown), "remaining", options.tasks ?? []);
   const draft = withIndex(labelLocalPaths(listed, { root: tree.root, home: homeDirectory(context.env) }));
   const composed = facts
@@ -101,15 +134,24 @@ export async function create(context: Context, options: CreateOptions): Promise<
     : { ...redactHandoff(draft), warnings: [] };
   const size = measure(composed.handoff);
 
-  const ownFiles = [
+  const replaces = await findReplaced(context, options, composed.handoff);
+
+  const ownFiles = async (): Promise<string[]> => [
     ...files,
     ...listedFiles(
       loaded.handoff,
       tree.changes.map(({ path }) => path),
     ),
     ...(inspected ? sessionFiles(inspected.facts.digest, tree) : []),
+    ...(await filesOfAncestors(
+      context,
+      inspected?.facts.digest.parents ?? (draft.parent ? [draft.parent] : []),
+      tree,
+    )),
   ];
-  const patch = options.patch ? await makePatch(context, tree, ownFiles) : undefined;
+  const packed = wantsPatch
+    ? await packWork(context, tree, options.allFiles ? "all" : await ownFiles())
+    : undefined;
   const review = { root: tree.root, lastTestRun: inspected && lastTestRun(inspected.facts.digest) };
   const warnings = [
     ...loaded.warnings,
@@ -117,12 +159,19 @@ export async function create(context: Context, options: CreateOptions): Promise<
     ...composed.warnings,
     ...(!facts && size > budget ? [describeExcess(size, budget)] : []),
     ...coldRead(composed.handoff, review).map(({ message }) => message),
-    ...(patch?.warnings ?? []),
+    ...(packed?.warnings ?? []),
   ];
   const kinds = [...new Set([...loaded.redacted, ...composed.kinds])].sort();
   return saveHandoff(
     context,
-    { handoff: composed.handoff, kinds, warnings, attachment: patch?.attachment },
+    {
+      handoff: composed.handoff,
+      kinds,
+      warnings,
+      attachment: packed?.attachment,
+      patch: packed && { files: packed.files, leftOut: packed.leftOut },
+      replaces,
+    },
     options,
   );
 }

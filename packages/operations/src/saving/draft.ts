@@ -1,19 +1,13 @@
-import { resolve } from "node:path";
 import { BatonError, type Handoff, type Role, type Status } from "@baton-handoff/core";
 import { subjectOfTitle } from "@baton-handoff/core/internal/documents/freeform";
 import { statuses, textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
-import { clip, oneLine, pathWithin, realPath } from "@baton-handoff/core/internal/system";
+import { clip, oneLine } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 
 export function parseStatus(text: string): Status {
   const status = statuses.find((known) => known === text.toLowerCase().replace(/[- ]/g, "_"));
   if (status) return status;
   throw new BatonError("usage", `The status must be one of: ${statuses.join(", ")}.`);
-}
-
-/** Paths as a handoff names them: relative to the top of the tree where they lie in it. */
-export function relativeFiles(files: readonly string[], cwd: string, root: string): string[] {
-  return files.map((file) => pathWithin(root, resolve(realPath(cwd), file)) ?? file);
 }
 
 /** Of these paths, those that the draft lists among its changed files. */

@@ -1,13 +1,12 @@
-import { statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { rmSync, statSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { BatonError, type Place } from "@baton-handoff/core";
-import { type Attachment, topicOf } from "@baton-handoff/core/internal/store";
+import { type Attachment, placeAttachment, topicOf } from "@baton-handoff/core/internal/store";
 import {
   createFile,
   fileError,
   makeDirectory,
   numberedNames,
-  replaceFile,
   typedPath,
 } from "@baton-handoff/core/internal/system";
 
@@ -26,21 +25,22 @@ export async function writeOutput(
 ): Promise<string> {
   if (out === "") throw new BatonError("usage", "--out is empty. Give it a file, a directory or -.");
   const target = typedPath(place, out);
+  let attached: string | undefined;
   try {
     const isDirectory = /[/\\]$/.test(out) || statSync(target, { throwIfNoEntry: false })?.isDirectory();
     const directory = isDirectory ? target : dirname(target);
     const extension = text.startsWith("{") ? ".json" : ".md";
     makeDirectory(directory);
     const names = isDirectory ? numberedNames(topicOf(title), extension) : [basename(target)];
+    attached = attachment && (await placeAttachment(directory, attachment));
     const path = await createFile(directory, names, text);
-    if (!path)
-      throw new BatonError(
-        "exists",
-        `${target} already exists, and Baton never overwrites. Name another file.`,
-      );
-    if (attachment) await replaceFile(join(directory, attachment.name), attachment.content);
-    return path;
+    if (path) return path;
+    throw new BatonError(
+      "exists",
+      `${target} already exists, and Baton never overwrites. Name another file.`,
+    );
   } catch (cause) {
+    if (attached) rmSync(attached, { force: true });
     throw fileError("write", target, cause);
   }
 }

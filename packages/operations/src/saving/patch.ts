@@ -1,95 +1,166 @@
-import { readFileSync, statSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { BatonError } from "@baton-handoff/core";
-import type { Attachment } from "@baton-handoff/core/internal/store";
-import { countOf } from "@baton-handoff/core/internal/system";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
+import { type Attachment, asPatch } from "@baton-handoff/core/internal/store";
+import { countOf, formatCount } from "@baton-handoff/core/internal/system";
 import {
-  applyPatch,
+  askGit,
+  type Change,
   countUnpushed,
-  diffChange,
-  hashOf,
+  eachFile,
+  findHiddenEdits,
+  foldersAbove,
+  joinZ,
+  makePatch,
+  splitZ,
+  statInTree,
   type WorkingTree,
 } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import type { Loaded } from "../sources/load.js";
-import { findFile } from "../sources/read.js";
+import { applyHandoffPatch } from "./apply-patch.js";
 
-const maxPatchBytes = 16 * 2 ** 20;
-const tooLarge = `larger than the limit of ${maxPatchBytes / 2 ** 20} MiB`;
+/** For each reason, in a message. The JSON names them all. */
+const maxNamed = 100;
 
-export interface MadePatch {
+/** The files and folders that are the work's, relative to the top of the tree, or `all` uncommitted files. */
+export type FileChoice = readonly string[] | "all";
+
+export interface LeftOut {
+  path: string;
+  reason: string;
+}
+
+export interface PackedWork {
+  /** Absent when there is no file that can travel. */
   attachment?: Attachment;
+  files: string[];
+  leftOut: LeftOut[];
   warnings: string[];
 }
 
-function secretKindsIn(patch: Buffer): string[] {
-  // Without its +, - or space, each line reads as it does in its file.
-  return redactText(String(patch).replace(/^[-+ ]/gm, "")).kinds;
+export interface Snapshot extends PackedWork {
+  /** The work's own changes, whether or not they can travel. */
+  changes: Change[];
+  /** The files that were left out for their size. */
+  oversized: string[];
 }
 
-/** `file` may name a folder, and is empty for the top of the tree. */
-function isAtOrUnder(file: string, path: string): boolean {
-  return file === "" || path === file || path.startsWith(`${file}/`);
+export function nameFiles(paths: readonly string[], max: number = maxNamed): string {
+  const more = paths.length > max ? ` and ${formatCount(paths.length - max)} more` : "";
+  return (
+    paths
+      .slice(0, max)
+      .map((path) => safeLine(path))
+      .join(", ") + more
+  );
 }
 
-/** A patch of the named files' uncommitted changes. A refusal is a warning: the handoff is still worth saving. */
-export async function makePatch(
+/** `a.js, b.js (the reason)`, for each reason. */
+export function describeLeftOut(leftOut: readonly LeftOut[], max?: number): string[] {
+  return [...new Set(leftOut.map(({ reason }) => reason))].map((reason) => {
+    const paths = leftOut.flatMap((file) => (file.reason === reason ? file.path : []));
+    return `${nameFiles(paths, max)} (${reason})`;
+  });
+}
+
+/** A path is chosen by its own name or a folder's above it, and a submodule also by a file in it. */
+function chooser(choice: FileChoice): (path: string) => boolean {
+  const bare = (path: string): string => path.normalize("NFC").replace(/\/$/, "");
+  const named = new Set(choice === "all" ? [""] : choice.map(bare));
+  if (named.has("") || named.has(".")) return () => true;
+  const holders = new Set([...named].flatMap(foldersAbove));
+  return (path) =>
+    holders.has(bare(path)) || [bare(path), ...foldersAbove(bare(path))].some((each) => named.has(each));
+}
+
+/** The work's files that git's status does not show. */
+async function unseenFiles(tree: WorkingTree, { env }: Context, choice: FileChoice): Promise<LeftOut[]> {
+  const top = { cwd: tree.root, env };
+  const named =
+    choice === "all"
+      ? []
+      : [...new Set(choice)].filter((path) => statInTree(tree.root, path) && /^(?![/:]|\.\.\/)./.test(path));
+  const [ignored = "", hidden] = await Promise.all([
+    askGit(["check-ignore", "-z", "--stdin"], top, { input: joinZ(named) }),
+    findHiddenEdits(top),
+  ]);
+  return [
+    ...splitZ(ignored).map((path) => ({ path, reason: "ignored by git" })),
+    ...hidden.map((path) => ({ path, reason: "marked assume-unchanged or skip-worktree" })),
+  ].filter(({ path }) => tree.isWork(path));
+}
+
+/** A patch of the chosen files' uncommitted changes, with an account of every file that it lacks. */
+export async function snapshotWork(
   context: Context,
-  tree: WorkingTree | undefined,
-  files: readonly string[],
-): Promise<MadePatch> {
-  const refuse = (cause: string): MadePatch => ({ warnings: [`No patch was saved: ${cause}.`] });
-  if (!tree?.git) return refuse("the session did not run in a git repository here");
-  const top = { cwd: tree.root, env: context.env };
-  const unpushed = await countUnpushed(top);
-  const warnings =
-    unpushed > 0
-      ? [
-          `This branch has ${countOf(unpushed, "unpushed commit")}, which a patch does not hold. Push before moving to another machine.`,
-        ]
-      : [];
+  tree: WorkingTree,
+  choice: FileChoice,
+): Promise<Snapshot> {
+  const isChosen = chooser(choice);
+  const all = eachFile(tree.changes);
+  const chosen = all.filter(({ path }) => isChosen(path));
+  const unseen = await unseenFiles(tree, context, choice);
+  const patch = await makePatch(await context.project(), context.env, tree.identity.head, chosen);
 
-  const parts: Buffer[] = [];
-  for (const change of tree.changes.filter(({ path }) => files.some((file) => isAtOrUnder(file, path)))) {
-    if (change.path.endsWith("/")) return refuse(`${change.path} holds too many new files, or a repository`);
-    const part = await diffChange(change, top);
-    if (part.length > maxPatchBytes) return refuse(`the change to ${change.path} is ${tooLarge}`);
-    const kinds = secretKindsIn(part);
-    if (kinds.length > 0) return refuse(`the change to ${change.path} holds a secret (${kinds.join(", ")})`);
-    parts.push(part);
-  }
-  const content = Buffer.concat(parts);
-  if (content.length > maxPatchBytes) return refuse(`it would be ${tooLarge}`);
-  if (content.length === 0) {
-    const fix = tree.changes.length > 0 ? ". To add others, name them with create --files" : "";
-    const refusal = refuse(`none of this session's files has uncommitted changes${fix}`);
-    return { warnings: [...refusal.warnings, ...warnings] };
-  }
-  return { attachment: { name: `changes-${hashOf(content)}.patch`, content }, warnings };
-}
-
-/** Applies the patch that lies beside a handoff. */
-export async function restorePatch(
-  context: Context,
-  { handoff, path }: Loaded,
-): Promise<"applied" | "already-applied"> {
-  const name = handoff.extra?.patch;
-  if (typeof name !== "string" || name === "") {
-    throw new BatonError(
-      "nothing-found",
-      "This handoff has no patch. One is made by --patch on create or capture.",
+  const own = new Set([...patch.files, ...patch.leftOut.keys()]);
+  const others = all.filter(({ path }) => !own.has(path) && !isChosen(path));
+  const leftOut = [
+    ...[...patch.leftOut].map(([path, reason]) => ({ path, reason })),
+    ...unseen,
+    ...others.map(({ path }) => ({
+      path,
+      reason: "not known as this work's; --files or --all-files adds them",
+    })),
+  ].map(({ path, reason }) => ({ path: redactText(path).text, reason }));
+  const warnings = describeLeftOut(leftOut).map((files) => `Left out of the patch: ${files}.`);
+  if (patch.converted.length > 0) {
+    warnings.push(
+      `Git converts these on the way, so their line endings may differ: ${nameFiles(patch.converted)}.`,
     );
   }
-  const wanted = resolve(path ? dirname(path) : context.cwd, name);
-  const file = findFile(context, wanted);
-  if (!file || !statSync(file).isFile()) {
-    throw new BatonError("not-found", `The patch ${wanted} is missing. Copy it along with the handoff.`);
+  if (tree.operation) {
+    warnings.push(
+      `The ${tree.operation.kind} that is under way does not travel: only the files do, as they stand.`,
+    );
   }
-  if (statSync(file).size > maxPatchBytes) throw new BatonError("too-large", `The patch is ${tooLarge}.`);
-  const kinds = secretKindsIn(readFileSync(file));
-  if (kinds.length > 0) {
-    throw new BatonError("secret", `The patch holds a secret (${kinds.join(", ")}), so it was not applied.`);
+  const attachment = patch.files.length > 0 ? asPatch(patch.content) : undefined;
+  const changes = all.filter(({ path }) => own.has(path));
+  return { attachment, files: patch.files, leftOut, warnings, changes, oversized: patch.oversized };
+}
+
+/** Room for the frontmatter line that names a patch. */
+export const patchLineLength = 80;
+
+/** The same for `--patch`, where a failure is a warning: the handoff is still worth saving. */
+export async function packWork(
+  context: Context,
+  tree: WorkingTree | undefined,
+  choice: FileChoice,
+): Promise<PackedWork> {
+  const none = (cause: string): PackedWork => ({
+    files: [],
+    leftOut: [],
+    warnings: [`No patch was saved: ${cause}.`],
+  });
+  if (!tree?.git) return none(tree?.gitProblem ?? "the session did not run in a git repository here");
+  try {
+    const { attachment, files, leftOut, warnings } = await snapshotWork(context, tree, choice);
+    if (!attachment)
+      warnings.unshift(...none("this work has no uncommitted change that can travel").warnings);
+    const unpushed = await countUnpushed({ cwd: tree.root, env: context.env });
+    if (unpushed > 0) {
+      warnings.push(
+        `This branch has ${countOf(unpushed, "unpushed commit")}, which a patch does not hold. \`baton push\` sends both.`,
+      );
+    }
+    return { attachment, files, leftOut, warnings };
+  } catch (error) {
+    if (!(error instanceof BatonError)) throw error;
+    return none(error.message.replace(/\.$/, ""));
   }
-  return applyPatch(file, { cwd: (await context.project()).root, env: context.env });
+}
+
+export async function restorePatch(context: Context, loaded: Loaded): Promise<"applied" | "already-applied"> {
+  return (await applyHandoffPatch(context, loaded, { here: true })).patch;
 }

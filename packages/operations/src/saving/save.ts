@@ -1,23 +1,28 @@
-import { join } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Format, RedactedHandoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { type Attachment, folderOf } from "@baton-handoff/core/internal/store";
 import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/store/settings";
-import { BatonError, messageOf, pathWithin, realPath, shellLine } from "@baton-handoff/core/internal/system";
-import { teamFolder } from "@baton-handoff/core/internal/workspace";
+import { BatonError, shellLine } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { findCaller } from "../sessions/calling.js";
 import { formatNamed } from "../sources/formats.js";
 import { writeOutput } from "./output.js";
+import type { LeftOut } from "./patch.js";
+import { listTeamCopies, wantsTeamCopy, writeTeamCopy } from "./team-copy.js";
 
 export interface SaveOptions {
   /** What the next session should concentrate on. */
   focus?: string;
   /** Characters. Default: the `budget` setting. */
   budget?: number;
-  /** Also save a patch of this session's uncommitted files. */
+  /** Also save a patch of the work's uncommitted files. */
   patch?: boolean;
+  /** Files or folders of the work, besides those that its transcripts show. */
+  files?: readonly string[];
+  /** Save a patch of every uncommitted file. */
+  allFiles?: boolean;
   /** The format of `out`, or of `text`. The store always holds `ce`. */
   to?: string;
   /** A file, a directory, or `-` for `text` alone, instead of the store. */
@@ -40,6 +45,8 @@ export interface Saved {
   teamCopy?: string;
   /** The document, when `out` is `-` or `to` was given without `out`. */
   text?: string;
+  /** When a patch was asked for: the files in it, and the uncommitted files that are not. */
+  patch?: { files: string[]; leftOut: LeftOut[] };
 }
 
 export interface Composed {
@@ -47,6 +54,9 @@ export interface Composed {
   kinds: string[];
   warnings: string[];
   attachment?: Attachment;
+  patch?: Saved["patch"];
+  /** The id of the stored handoff whose place it takes. */
+  replaces?: string;
 }
 
 export function budgetOf(context: Context, budget?: number): number {
@@ -81,54 +91,50 @@ async function resumeLine(context: Context, source: string): Promise<string> {
   return line ?? shellLine([...context.command, "resume", source]);
 }
 
-async function copyForTeam(
-  context: Context,
-  handoff: RedactedHandoff,
-  attachment?: Attachment,
-): Promise<Pick<Saved, "teamCopy" | "warnings">> {
-  const { root, git } = await context.project();
-  if (!git || handoff.source?.kind === "safety" || !readSettings(context.env).teamCopy)
-    return { warnings: [] };
-  const directory = join(root, teamFolder);
-  try {
-    if ([directory, join(directory, "..")].some((path) => pathWithin(root, realPath(path)) === undefined)) {
-      return { warnings: [`No team copy was written: ${teamFolder} is a link out of the repository.`] };
-    }
-    const teamCopy = await writeOutput(context, `${directory}/`, {
-      title: handoff.title,
-      text: ceFormat.render(handoff),
+async function putInStore(context: Context, handoff: RedactedHandoff, { attachment, replaces }: Composed) {
+  const isShared = await wantsTeamCopy(context, handoff);
+  const { id, path, temporary } = await context.store.save(
+    handoff,
+    replaces ? dirname(replaces) : folderOf(await context.project()),
+    {
       attachment,
-    });
-    return { teamCopy, warnings: [] };
-  } catch (error) {
-    return { warnings: [`No team copy was written. ${messageOf(error)}`] };
-  }
+      topic: replaces && basename(replaces),
+      replaces: replaces !== undefined,
+      reserved: isShared ? (await listTeamCopies(context)).map((copy) => basename(copy)) : [],
+    },
+  );
+  // An agent's sandbox always forbids the store, and its host's hooks make the copy unasked.
+  const isWorthTelling = temporary && (context.store.metFullDisk || !(await findCaller(context)));
+  const cause = context.store.metFullDisk
+    ? "the store's disk is full"
+    : "the store cannot be written from here";
+  const warnings = isWorthTelling
+    ? [`Saved in a temporary directory, as ${cause}. The next hook or command that can will copy it there.`]
+    : [];
+  const copy = { id, attachment, replaces: replaces !== undefined };
+  return { id, path, warnings, teamCopy: isShared ? await writeTeamCopy(context, handoff, copy) : undefined };
 }
 
-/** Puts a composed handoff in the store, or where `out` says. */
-export async function saveHandoff(
-  context: Context,
-  composed: Composed,
-  options: SaveOptions,
-): Promise<Saved> {
-  const { attachment } = composed;
+async function writeHandoff(context: Context, composed: Composed, options: SaveOptions): Promise<Saved> {
+  const { attachment, patch } = composed;
   const extra = attachment && { ...composed.handoff.extra, patch: attachment.name };
   const handoff = extra ? redactHandoff({ ...composed.handoff, extra }).handoff : composed.handoff;
   const format = outputFormat(context, options);
   const text = format.render(handoff);
-  const project = await context.project();
+  const { gitProblem } = await context.project();
   const warnings = [
     ...composed.warnings,
-    ...(project.gitProblem ? [`No branch or commit was read here: ${project.gitProblem}.`] : []),
+    ...(gitProblem ? [`No branch or commit was read here: ${gitProblem}.`] : []),
     ...(options.to ? formatWarnings(format, text) : []),
   ];
-  if (attachment && options.out !== "-")
+  if (attachment && patch && options.out !== "-")
     warnings.push(`The patch is ${attachment.name}, beside the handoff. Move the two together.`);
   const details = {
     warnings,
     title: handoff.title,
     bytes: Buffer.byteLength(text),
     redacted: composed.kinds,
+    patch,
   };
 
   if (options.out === "-") {
@@ -140,14 +146,8 @@ export async function saveHandoff(
     const path = await writeOutput(context, options.out, { title: handoff.title, text, attachment });
     return { id: null, path, resume: await resumeLine(context, path), ...details };
   }
-  const { id, path, temporary } = await context.store.save(handoff, folderOf(project), attachment);
-  if (temporary) {
-    warnings.push(
-      "Saved in a temporary directory, as the store cannot be written from here. The next hook or command that can will copy it there.",
-    );
-  }
-  const { teamCopy, warnings: uncopied } = await copyForTeam(context, handoff, attachment);
-  warnings.push(...uncopied);
+  const { id, path, teamCopy, ...stored } = await putInStore(context, handoff, composed);
+  warnings.push(...stored.warnings);
   return {
     id,
     path,
@@ -156,4 +156,20 @@ export async function saveHandoff(
     teamCopy,
     ...(options.to ? { text } : {}),
   };
+}
+
+/** Puts a composed handoff in the store, or where `out` says. Where there is no room for its patch, it goes alone. */
+export async function saveHandoff(
+  context: Context,
+  composed: Composed,
+  options: SaveOptions,
+): Promise<Saved> {
+  try {
+    return await writeHandoff(context, composed, options);
+  } catch (error) {
+    if (!composed.attachment || !(error instanceof BatonError) || error.code !== "unwritable") throw error;
+    const cause = error.message.replace(/^Nothing was saved\. /, "");
+    const warnings = [...composed.warnings, `No patch was saved. ${cause}`];
+    return writeHandoff(context, { ...composed, attachment: undefined, patch: undefined, warnings }, options);
+  }
 }

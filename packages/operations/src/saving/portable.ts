@@ -1,0 +1,67 @@
+import { isAbsolute } from "node:path";
+import type { Env, Handoff, RedactedHandoff } from "@baton-handoff/core";
+import { escapeRegExp, homeDirectory, realPath } from "@baton-handoff/core/internal/system";
+import { redactHandoff } from "@baton-handoff/core/redaction";
+
+const pathStart = "(?:file://|(?<![\\w.~/\\\\-]))";
+const nameEnd = "(?![\\w-]|\\.\\w)";
+const restOfPath = "((?:[/\\\\]+[^\\s/\\\\`\"'<>|*,;()\\[\\]，。、（）]+)*)";
+
+/** Matches any of these folders, by either kind of slash and also with its links resolved. */
+function anyOf(folders: readonly (string | undefined)[]): string {
+  const spellings = folders.flatMap((folder) =>
+    folder && /\w/.test(folder) ? [folder, realPath(folder)] : [],
+  );
+  const patterns = spellings
+    .sort((a, b) => b.length - a.length)
+    .map((folder) =>
+      folder
+        .replace(/[/\\]+$/, "")
+        .split(/[/\\]/)
+        .map(escapeRegExp)
+        .join("[/\\\\]+"),
+    );
+  return `(?:${patterns.join("|") || "(?!)"})`;
+}
+
+/** Only a file's own name is kept, so that the reader can ask for it. */
+function withoutFolders(_: string, rest: string): string {
+  return rest === "" ? "~" : `~/…/${rest.split(/[/\\]/).at(-1)}`;
+}
+
+/** The handoff without the fields that are paths on one machine, and that Baton would follow. */
+export function withoutLocalFields(handoff: Handoff): Handoff {
+  const { source, workspace, parent } = handoff;
+  return {
+    ...handoff,
+    source: source && {
+      ...source,
+      transcript: undefined,
+      kind: source.kind === "safety" ? "capture" : source.kind,
+    },
+    workspace: workspace && { ...workspace, cwd: undefined, root: undefined },
+    parent: parent && isAbsolute(parent) ? undefined : parent,
+  };
+}
+
+/** A copy that may leave the machine: paths in the tree are relative, and none leads into the sender's home. */
+export function makePortable(handoff: Handoff, root: string, env: Env): RedactedHandoff {
+  const home = homeDirectory(env);
+  const tree = anyOf(
+    [root, handoff.workspace?.root].filter((top) => top && realPath(top) !== realPath(home)),
+  );
+  const inTree = new RegExp(`${pathStart}${tree}(?:([/\\\\]+)(?=[^\\s\`"'])|${nameEnd})`, "g");
+  const inHome = new RegExp(`${pathStart}${anyOf([home])}${nameEnd}${restOfPath}`, "g");
+  // A home that is joined to other text, as in `-I/home/dev/include`, or spelled with dashes in a folder's name.
+  const isDistinct = home.split(/[/\\]/).filter(Boolean).length > 1;
+  const embedded = anyOf(isDistinct ? [home, home.replace(/[^A-Za-z0-9]/g, "-")] : []);
+  const joined = new RegExp(`${embedded}(?![A-Za-z0-9])`, "g");
+  const hide = (_: string, value: unknown): unknown =>
+    typeof value === "string"
+      ? value
+          .replace(inTree, (__, slash) => (slash ? "" : "."))
+          .replace(inHome, withoutFolders)
+          .replace(joined, "~")
+      : value;
+  return redactHandoff(JSON.parse(JSON.stringify(withoutLocalFields(handoff), hide))).handoff;
+}
