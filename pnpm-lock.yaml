@@ -299,6 +299,9 @@ importers:
       node-sqlite3-wasm:
         specifier: 0.8.62
         version: 0.8.62
+      signal-exit:
+        specifier: ^4.1.0
+        version: 4.1.0
       which:
         specifier: ^5.0.0
         version: 5.0.0
