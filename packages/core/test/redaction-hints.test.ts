@@ -26,3 +26,13 @@ test("a rule's hint never hides what its pattern would find", () => {
   });
   expect(hidden).toEqual([]);
 });
+
+test("a rule's starts find what a search of the whole text would", () => {
+  const samples = (["common", "wider", "pasted"] as const).flatMap((set) => secretCorpus(set, 2).secrets);
+  const texts = [...new Map(samples.map(({ template, text }) => [template, text])).values()];
+  const everywhere = rules.map((rule) => ({ ...rule, starts: undefined }));
+  for (const spell of [...spellings, encodeURIComponent]) {
+    const text = texts.map((one) => spell(one)).join("\n");
+    expect(matchRules(rules, text)).toEqual(matchRules(everywhere, text));
+  }
+});

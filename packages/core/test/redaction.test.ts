@@ -30,6 +30,25 @@ describe.each(["common", "wider", "pasted"] as const)("the %s corpus", (set) => 
 });
 
 describe("redactText", () => {
+  test.each([
+    ["https://grid.corp.example/wd/hub/session/", "{h32}", "/url"],
+    ["https://portal.corp.example/sessions/", "{a40}", "/dashboard"],
+    ["https://portal.corp.example/session-token/", "{a32}", ""],
+    ["https://shop.example/(S(", "{a24}", "))/cart.aspx"],
+  ])("removes the session token after %s", (before, secret, after) => {
+    expect(redactText(`Open ${before}${fill(secret)}${after} now`).text).toBe(
+      `Open ${before}<REDACTED>${after} now`,
+    );
+  });
+
+  test("gives a long text the same result as each of its lines", () => {
+    const lines = secretCorpus("common", seed)
+      .secrets.slice(0, 60)
+      .map(({ text }) => text);
+    const filler = `\n\n${"An ordinary line.\n".repeat(400)}\n`;
+    expect(redactText(lines.join(filler)).text).toBe(lines.map((line) => redactText(line).text).join(filler));
+  });
+
   test("reports sorted kinds, once each", () => {
     const text = `${token} ${token} postgres://app:${password}@db/app GH_TOKEN=${token} ${fill("sk-ant-api03-{a90}")}`;
     expect(redactText(text).kinds).toEqual(["anthropic-key", "github-token", "url-password"]);

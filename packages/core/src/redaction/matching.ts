@@ -1,12 +1,14 @@
 import { isPlaceholder } from "./placeholders.js";
 import type { Candidate, Rule, Span } from "./rule.js";
+import type { Starts } from "./starts.js";
 
 const contextLength = 200;
 const openers: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
 const compiled = new Map<Rule, RegExp>();
 
 function patternOf(rule: Rule): RegExp {
-  const pattern = compiled.get(rule) ?? new RegExp(rule.pattern, rule.matchCase ? "dg" : "dgi");
+  const pattern =
+    compiled.get(rule) ?? new RegExp(rule.pattern, `d${rule.starts ? "y" : "g"}${rule.matchCase ? "" : "i"}`);
   compiled.set(rule, pattern);
   return pattern;
 }
@@ -25,10 +27,28 @@ function trimPunctuation(value: string): string {
   return value.slice(0, end);
 }
 
-function scan(rule: Rule, text: string, offset: number, spans: Span[]): void {
-  const pattern = patternOf(rule);
+/** Gives the next match from the pattern's `lastIndex` on, trying only `starts` if there are any. */
+function searchIn(text: string, pattern: RegExp, starts?: readonly number[]): () => RegExpExecArray | null {
   pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+  if (!starts) return () => pattern.exec(text);
+  let next = 0;
+  return () => {
+    for (const from = pattern.lastIndex; next < starts.length; ) {
+      const start = starts[next++] ?? 0;
+      if (start < from) continue;
+      pattern.lastIndex = start;
+      const match = pattern.exec(text);
+      if (match) return match;
+    }
+    return null;
+  };
+}
+
+function scan(rule: Rule, text: string, offset: number, spans: Span[], starts?: readonly number[]): void {
+  if (starts?.length === 0) return;
+  const pattern = patternOf(rule);
+  const nextMatch = searchIn(text, pattern, starts);
+  for (let match = nextMatch(); match; match = nextMatch()) {
     const { groups = {}, indices } = match;
     const [start = 0] = indices?.groups?.secret ?? indices?.groups?.quoted ?? indices?.groups?.bare ?? [];
     const value = groups.secret ?? groups.quoted ?? trimPunctuation(groups.bare ?? "");
@@ -53,9 +73,14 @@ function scan(rule: Rule, text: string, offset: number, spans: Span[]): void {
 /** Every secret that the rules find, in the order of the rules. Spans may overlap. */
 export function matchRules(rules: readonly Rule[], text: string): Span[] {
   const spans: Span[] = [];
+  const found = new Map<Starts, readonly number[]>();
+  const startsOf = (find: Starts): readonly number[] => {
+    if (!found.has(find)) found.set(find, find(text, startsOf));
+    return found.get(find) ?? [];
+  };
   for (const rule of rules) {
     if (rule.hint && !rule.hint.test(text)) continue;
-    if (!rule.within) scan(rule, text, 0, spans);
+    if (!rule.within) scan(rule, text, 0, spans, rule.starts && startsOf(rule.starts));
     else for (const region of text.matchAll(rule.within)) scan(rule, region[0], region.index, spans);
   }
   return spans;

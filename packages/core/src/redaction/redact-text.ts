@@ -14,17 +14,41 @@ function findSecrets(text: string): Span[] {
 }
 
 /** Overlapping spans become one marker, reported under the kind of the earliest rule. */
-function replaceSpans(text: string, spans: Span[], kinds: Set<string>): string {
+function replaceSpans(text: string, spans: Span[], kinds: Set<string>): { text: string; markers: number[] } {
   const pieces: string[] = [];
+  const markers: number[] = [];
   let position = 0;
   for (const { start, end, kind } of spans.sort((a, b) => a.start - b.start)) {
     if (start >= position) {
       pieces.push(text.slice(position, start), marker);
+      markers.push((markers.at(-1) ?? -marker.length) + marker.length + start - position);
       kinds.add(kind);
     }
     position = Math.max(position, end);
   }
-  return pieces.join("") + text.slice(position);
+  return { text: pieces.join("") + text.slice(position), markers };
+}
+
+/** How far from a new marker its effect on the rules can reach, and how much context they get beyond that. */
+const reach = 1500;
+
+/** The secrets that begin near the markers. Only there can a second look find what the first did not. */
+function findNear(text: string, markers: readonly number[]): Span[] {
+  const stretches: [from: number, to: number][] = [];
+  for (const at of markers) {
+    const last = stretches.at(-1);
+    if (last && at - last[1] < 3 * reach) last[1] = at + reach;
+    else stretches.push([at - reach, at + reach]);
+  }
+  return stretches.flatMap(([from, to]) => {
+    const offset = Math.max(0, from - reach);
+    const end = to + reach;
+    const spans = findSecrets(text.slice(offset, end))
+      .map((span) => ({ ...span, start: span.start + offset, end: span.end + offset }))
+      .filter(({ start }) => start >= from && start <= to);
+    // A secret may go on past the stretch.
+    return spans.some((span) => span.end > to) && end < text.length ? findSecrets(text) : spans;
+  });
 }
 
 /** Replaces each secret with `<REDACTED>` and changes nothing else. `kinds` names what was removed, sorted. */
@@ -32,8 +56,10 @@ export function redactText(text: string): { text: string; kinds: string[] } {
   const kinds = new Set<string>();
   let result = text;
   // Removing a secret can bring another within reach of its label, so repeat until nothing is found.
-  for (let spans = findSecrets(result); spans.length > 0; spans = findSecrets(result)) {
-    result = replaceSpans(result, spans, kinds);
+  for (let spans = findSecrets(result); spans.length > 0; ) {
+    const replaced = replaceSpans(result, spans, kinds);
+    result = replaced.text;
+    spans = findNear(result, replaced.markers);
   }
   return { text: result, kinds: [...kinds].sort() };
 }

@@ -1,3 +1,5 @@
+import type { Starts } from "./starts.js";
+
 /** What stands where a secret stood. */
 export const marker = "<REDACTED>";
 
@@ -19,6 +21,8 @@ export interface Rule {
   kind: string | ((candidate: Candidate) => string);
   /** A cheap test. The pattern is compiled and run only on text that passes it. */
   hint?: RegExp;
+  /** The pattern is tried only at these positions. */
+  starts?: Starts;
   /** Confines the rule to what this pattern matches. */
   within?: RegExp;
   /** A regular expression with bounded repeats. The secret is its group `secret`, `quoted` or `bare`. */

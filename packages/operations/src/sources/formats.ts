@@ -1,6 +1,7 @@
 import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
+import { checkHeadingCount, checkSectionCount } from "@baton-handoff/core/internal/documents/markdown";
 import { adaptersWith, type Context } from "../context.js";
 
 export interface NamedFormat {
@@ -28,9 +29,12 @@ export function formatNamed(context: Context, name: string): NamedFormat {
 
 /** The format that was asked for, or the one that the text declares. Undefined for a free-form document. */
 export function chooseFormat(context: Context, text: string, name?: string): NamedFormat | undefined {
+  checkHeadingCount(text);
   return name ? formatNamed(context, name) : listFormats(context).find(({ format }) => format.detect(text));
 }
 
 export function parseDocument(text: string, declared: NamedFormat | undefined): Handoff {
-  return declared ? declared.format.parse(text) : readLoose(text);
+  const handoff = declared ? declared.format.parse(text) : readLoose(text);
+  checkSectionCount(handoff.sections.length);
+  return handoff;
 }

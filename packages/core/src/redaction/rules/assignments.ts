@@ -1,13 +1,12 @@
 // A name and its value, in the syntax of config files, connection strings and source code.
 
 import { bareValue, gap, lineEnd, quote, quotedValue, re, space, value } from "../fragments.js";
-import { nameStrength, settingWord } from "../names.js";
+import { nameStrength } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretInEnvironment, isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
+import { settingName as name, settingStarts } from "../starts.js";
 import { looksLikePassword } from "../values.js";
 
-// Searching for the telling word first, and only then for the whole name, is several times faster.
-const name = re`${settingWord}[\w-]{0,24}(?![\w-])(?<=(?<name>[\w.ñ-]{1,80}))`;
 const closing = re`(?:${quote})?\]?(?:\*\*)?`;
 const type = re`(?:(?::${gap}|${space})&?(?:string|str|SecretStr|Optional\[str\]|const char\*))?`;
 const operator = re`(?<operator>${gap}(?::=|=>|\?=|=(?![=~>])|:(?![:?-]))(?:\*\*(?= ))?${gap})`;
@@ -58,7 +57,8 @@ function isOnlyValue({ before, after }: Candidate): boolean {
 }
 
 function setting(hint: RegExp, pattern: string, accept = isSecretAssignment): Rule {
-  return { kind: ({ groups }) => kindOfSetting(groups.name ?? ""), hint, pattern, accept };
+  const starts = pattern.startsWith(name) ? settingStarts : undefined;
+  return { kind: ({ groups }) => kindOfSetting(groups.name ?? ""), hint, starts, pattern, accept };
 }
 
 const isNamedLiteral = ({ value, groups }: Candidate): boolean => isSecretLiteral(groups.name ?? "", value);

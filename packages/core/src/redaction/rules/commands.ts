@@ -4,6 +4,7 @@ import { anyOf, quote, re, space, toArgument, value } from "../fragments.js";
 import { settingWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretInEnvironment, isSecretLiteral, isSecretWord, kindOfSetting } from "../settings.js";
+import { keywordStarts } from "../starts.js";
 
 function isPassword({ value, quoted }: Candidate): boolean {
   if (quoted) return isSecretLiteral("password", value);
@@ -38,7 +39,7 @@ const readsPassword = anyOf(
 export const commandRules: Rule[] = [
   {
     kind: ({ groups }) => kindOfSetting(groups.name ?? ""),
-    hint: /-[\w-]{0,40}(?:pass|secret|token|key|auth|pw)/i,
+    starts: keywordStarts,
     pattern: re`${settingWord}(?<=(?<![\w-])--?(?<name>[\w-]{1,60}))(?:${space}|${quote},\s{0,40}(?=${quote}))(?!(?:${quote})?-)${value}`,
     accept: isSecretOption,
   },

@@ -4,6 +4,7 @@ import { anyOf, gap, re, space, value, wide } from "../fragments.js";
 import { passwordWord, tokenWord } from "../names.js";
 import type { Candidate, Rule } from "../rule.js";
 import { isSecretLiteral } from "../settings.js";
+import { keywordStarts } from "../starts.js";
 import { isCode, isLocation, looksLikeKey, looksLikePassword, looksRandom } from "../values.js";
 
 const preposition = anyOf(
@@ -76,7 +77,7 @@ export const proseRules: Rule[] = [
   {
     // "the password for staging is …", "密码是…", "with password …"
     kind: "password",
-    hint: new RegExp(`${passwordWord}|pw|pass|clave`, "i"),
+    starts: keywordStarts,
     pattern: re`(?:${passwordWord}|\b(?:pwd?|(?:my|db) ?pass|clave(?= es))\b)${afterWord}${value}`,
     accept: isStatedPassword,
   },
@@ -99,6 +100,7 @@ export const proseRules: Rule[] = [
     // "the API key for staging is …", "use token …"
     kind: "token",
     hint: /[\w+/.~-]{16}/,
+    starts: keywordStarts,
     pattern: re`(?:(?<strong>${tokenWord})|\b(?:key|clé|clave|chave|chiave|schlüssel)|ключ)${afterWord}(?:\r?\n\s{0,4})?(?=\S{16})${value}`,
     accept: isStatedToken,
   },
@@ -107,13 +109,14 @@ export const proseRules: Rule[] = [
     // below a line that ends in a colon. The next labelled item of a list is another matter.
     kind: "token",
     hint: /[\w+/-]{24}/,
+    starts: keywordStarts,
     pattern: re`(?<word>${tokenWord}|${passwordWord}|\b(?:key|jwt|login)|_key)(?![a-z])(?:(?!", "\w+: )[^\n]){0,80}?(?:[ (:=]|:\s{1,8})\\{0,7}["'\x60]?(?<secret>[\w+/-]{24,2048}={0,2})(?![\w+/=@(-]|[.:]\w)`,
     accept: isKeyNearby,
   },
   {
     // A key handed over with no name: "try again with …", "use this one: …"
     kind: "token",
-    hint: /[A-Za-z\d]{32}/,
+    hint: /try (?:it |again |with|this)|use this|here it is|authenticate with/i,
     pattern: re`\b(?:(?:re)?try(?: it| again)? with|(?:use|try) this(?: one)?(?: instead)?:?|here it is:?|authenticate with)${space}[\x60"']?(?<secret>[A-Za-z\d]{32,200})(?![\w/-]|\.\w)`,
     accept: ({ value }) => looksLikeKey(value, 32),
   },

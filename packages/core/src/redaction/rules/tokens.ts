@@ -2,6 +2,7 @@
 
 import { anyOf, re } from "../fragments.js";
 import type { Candidate, Rule } from "../rule.js";
+import { tokenStarts } from "../starts.js";
 import { looksRandom } from "../values.js";
 import { prefixes } from "./prefixes.js";
 
@@ -29,8 +30,14 @@ function hasTokenBody({ value, groups: { prefix = "" }, before }: Candidate): bo
   );
 }
 
-function shape(kind: string, hint: RegExp, pattern: string): Rule {
-  return { kind, hint, pattern: `${wordStart}(?<secret>${pattern})${wordEnd}`, matchCase: true };
+function shape(kind: string, hint: RegExp | undefined, pattern: string): Rule {
+  return {
+    kind,
+    hint,
+    starts: tokenStarts,
+    pattern: `${wordStart}(?<secret>${pattern})${wordEnd}`,
+    matchCase: true,
+  };
 }
 
 const anyPrefix = anyOf(Object.values(prefixes).join(" ").replaceAll(".", "\\."));
@@ -43,7 +50,7 @@ const padding = re`(?:=[\da-fA-F]{8}|={1,2}(?![\w"'$]))?`;
 export const tokenRules: Rule[] = [
   {
     kind: kindOfPrefix,
-    hint: /[\w.+/-]{20}/,
+    starts: tokenStarts,
     pattern: `${wordStart}(?<secret>(?<prefix>${anyPrefix})(?:${base64Body}|${dopplerConfig}${dottedBody}${padding}))`,
     matchCase: true,
     accept: hasTokenBody,
@@ -71,7 +78,7 @@ export const tokenRules: Rule[] = [
   // Airtable, Mailchimp, Mailgun, New Relic, Braintree, Mailgun, Firecrawl and Twilio, Zhipu
   shape(
     "api-key",
-    /[\da-f]{30}/,
+    undefined,
     anyOf(re`
       pat[A-Za-z\d]{14}\.[\da-f]{64}
       [\da-f]{32}-us\d{1,2}

@@ -33,6 +33,7 @@ const keyedPath = anyOf(
 const oneTimePath = anyOf(re`
   (?:reset|forgot|set)[_-]?password password[_/-]?reset reset magic(?:[_-]?link)? invit(?:e|es|ation|ations) accept[_-]invite
   (?:verify|confirm)(?:[_-]?email)? activate unsubscribe login signin auth token secret (?:web)?hooks?
+  sessions? sess sid (?:session|access|auth)[_-]?(?:token|id|key)
 `);
 
 function isRandomParameter({ value, groups }: Candidate): boolean {
@@ -79,10 +80,11 @@ export const urlRules: Rule[] = [
     hint: /:\\{0,4}\/\\{0,4}\//,
     within: /:\\{0,4}\/\\{0,4}\/[^\s"'`<>]{16,8192}/g,
     pattern: re`(?:${keyedPath}|(?<cue>/${oneTimePath}/)(?:\w{1,8}/)?)(?<secret>[\w=%-]{16,2048})(?![\w=%-]|\.\w)`,
+    // Under `/sessions/`, a UUID or a hash is the name of a record.
     accept: ({ value, groups, before }) =>
       looksRandom(value, 16) &&
       !/\/(?:blob|tree|commits?)\//.test(before) &&
-      !(isHexOrUuid(value) && /token|secret|auth|hooks\//i.test(groups.cue ?? "")),
+      !(isHexOrUuid(value) && /token|secret|auth|hooks\/|sessions\//i.test(groups.cue ?? "")),
   },
   {
     kind: "signed-url",
@@ -91,7 +93,14 @@ export const urlRules: Rule[] = [
     accept: isRandomParameter,
   },
   {
-    // The same, in a URL that is itself a parameter.
+    // ASP.NET puts the session into the path.
+    kind: "signed-url",
+    hint: /\/\([SF]\(/,
+    pattern: re`/\([SF]\((?<secret>[\w-]{20,1000})\)`,
+    matchCase: true,
+  },
+  {
+    // A secret parameter in a URL that is itself a parameter.
     kind: "signed-url",
     hint: /%3D/i,
     pattern: re`%(?:3F|26)(?<strong>${strongParameter}|api_?key|password)%3D(?<secret>(?:[\w.~-]|%(?!26)){8,8192})`,
