@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { BatonError } from "@baton-handoff/core";
 import {
   readSettings,
@@ -6,9 +5,9 @@ import {
   settingsPath,
   settingsSchema,
 } from "@baton-handoff/core/internal/store/settings";
-import { fileError, makeDirectory, replaceFile } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
+import { changeFile } from "../saving/locked.js";
 import { parseSetting, type SettingValue } from "./values.js";
 
 export interface Config {
@@ -66,6 +65,20 @@ export async function readConfig(context: Context, name?: string): Promise<Confi
   return { path: settingsPath(context.env), settings };
 }
 
+/** The text of the settings file as it is now, with one key changed. */
+function withSetting({ env }: Context, key: string, value: unknown): string {
+  const file = asTree(readSettingsFile(env));
+  const [group = key, member] = key.split(".");
+  file[group] = member ? { ...asTree(file[group]), [member]: value } : value;
+  const text = `${JSON.stringify(file, null, 2)}\n`;
+  const thresholds = settingsSchema.safeParse(JSON.parse(text)).data?.thresholds;
+  if (!thresholds || thresholds.checkpoint < thresholds.handoff) return text;
+  throw new BatonError(
+    "usage",
+    "thresholds.checkpoint must be below thresholds.handoff. Change the other one first.",
+  );
+}
+
 /** Sets one key from the words that the user typed, or without them returns it to its default. */
 export async function changeConfig(
   context: Context,
@@ -74,24 +87,8 @@ export async function changeConfig(
 ): Promise<Config> {
   const [key, fallback] = findSetting(context, name);
   const value = words && (await parseSetting(context, key, fallback, words));
-  const file = asTree(readSettingsFile(context.env));
-  const [group = key, member] = key.split(".");
-  file[group] = member ? { ...asTree(file[group]), [member]: value } : value;
-
-  const text = `${JSON.stringify(file, null, 2)}\n`;
-  const thresholds = settingsSchema.safeParse(JSON.parse(text)).data?.thresholds;
-  if (thresholds && thresholds.checkpoint >= thresholds.handoff) {
-    throw new BatonError(
-      "usage",
-      "thresholds.checkpoint must be below thresholds.handoff. Change the other one first.",
-    );
-  }
-  const path = settingsPath(context.env);
-  try {
-    makeDirectory(dirname(path), 0o700);
-    await replaceFile(path, text);
-  } catch (cause) {
-    throw fileError("write", path, cause);
-  }
+  // A value that is refused leaves no folder behind, so it is tried before the lock is taken.
+  withSetting(context, key, value);
+  await changeFile(settingsPath(context.env), () => withSetting(context, key, value));
   return readConfig(context, key);
 }
