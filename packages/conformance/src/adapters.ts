@@ -26,7 +26,7 @@ const capabilities: Readonly<Record<string, Shape>> = {
 };
 
 const deliveries: ReadonlyMap<unknown, Shape> = new Map<unknown, Shape>([
-  ["launch", { program: "string", ...methods("prepare", "start?", "readExit?") }],
+  ["launch", { program: "string", ...methods("prepare", "start?", "readExit?", "currentSession?") }],
   ["save", { save: "function", "options?": "list" }],
 ]);
 
@@ -34,6 +34,7 @@ const ownMembers: Shape = {
   "label?": "string",
   "variables?": "list of strings",
   "accountVariable?": "string",
+  "oldestSupported?": "object",
   ...methods("caller?", "locations?", "sandboxTemps?", "isState?", "resumeLine?"),
 };
 

@@ -79,10 +79,13 @@ function stringsIn(value: unknown): string[] {
 /** Each argument, variable and stdin, the files that they name, and the strings of any JSON among them. */
 function textsGiven(launch: Launch, home: Place): string[] {
   const direct = stringsIn([launch.args, launch.stdin, launch.env]);
+  const placeOf = (file: string): number => direct.join("\n").indexOf(basename(file));
   const files = filesBelow(home.cwd)
-    .filter((file) => direct.some((text) => text.includes(basename(file))))
+    .filter((file) => placeOf(file) >= 0)
+    .sort((a, b) => placeOf(a) - placeOf(b))
     .map((file) => readFileSync(join(home.cwd, file), "utf8"));
-  return [...direct, ...files].flatMap((text) => {
+  // A host that cuts a long file may be given the text in several.
+  return [...direct, ...files, files.join("\n")].flatMap((text) => {
     // A script may hold the text as a JSON string too.
     const literals = text.match(/"[^"\\\n]*(?:\\.[^"\\\n]*)*"/g) ?? [];
     return [text, ...literals.flatMap((literal) => stringsIn(parseObject(`{"text":${literal}}`)))];

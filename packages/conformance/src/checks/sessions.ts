@@ -98,14 +98,15 @@ async function checkSharedFile(sessions: Sessions, sharing: SessionInfo[], home:
 
 /** Puts as many cases as fit into one home, and finds and reads each session among the rest. */
 async function checkStore(sessions: Sessions, cases: readonly SessionCase[], home: Place): Promise<void> {
-  const taken = new Set<string>();
+  const placed = new Map<string, string>();
   const staged: StagedSession[] = [];
   const count = ({ expected }: SessionCase): number => expected.others?.length ?? 0;
   for (const one of cases.toSorted((a, b) => count(b) - count(a))) {
     const files = filesOf(one);
-    const needs = [...files.keys(), one.expected.id, ...(one.expected.others ?? []).map(({ id }) => id)];
-    if (needs.some((name) => taken.has(name))) continue;
-    for (const name of needs) taken.add(name);
+    const ids = [one.expected, ...(one.expected.others ?? [])].map(({ id }) => id);
+    const clashes = [...files].some(([name, content]) => (placed.get(name) ?? content) !== content);
+    if (clashes || staged.some(({ id }) => ids.includes(id))) continue;
+    for (const [name, content] of files) placed.set(name, content);
     staged.push(...stage(one, home, files));
   }
   const listed = await checkList(sessions, staged, home);

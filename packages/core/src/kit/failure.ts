@@ -9,6 +9,8 @@ export interface RequestFailure {
   status?: number;
   /** The time of the record, as text or in milliseconds. A wait such as "in 2 hours" counts from it. */
   at?: unknown;
+  /** The wait that the provider asked for, where the host records it apart from the message. */
+  waitMs?: number;
   /** The host itself calls it a limit, and has stopped trying. */
   isLimit?: boolean;
 }
@@ -25,9 +27,9 @@ const wait = new RegExp(
 const zonedTime =
   /\b(?:resets?|again|until)\b[^.\n]{0,20}?(?:(\d{4})-)?(\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(Z|UTC(?![+-])|[+-]\d\d:?\d\d)/i;
 const fullContext =
-  /context[ _](?:length|window|limit)|maximum context|prompt is too long|token count.{0,40}exceeds|range of input length/i;
+  /context[ _]?(?:length|window|limit|size|overflow)|maximum context|(?:prompt|input) is too long|request_too_large|token count.{0,40}exceeds|range of input length/i;
 const exhausted =
-  /quota|usage limit|spend(?:ing)? cap|exhausted your|out of credits|insufficient (?:balance|credits?)|credit balance|\b(?:daily|weekly|monthly|per[- ]day)\b/i;
+  /quota|usage[ _]?limit|hard limit|hit your limit|limit will reset|exceed your account's rate limit|spend(?:ing)? cap|exhausted your|out of (?:credits|budget|extra usage)|insufficient (?:balance|credits?)|credit balance|\b(?:daily|weekly|monthly|per[- ]day)\b/i;
 const throttled = /per[ _-]?(?:minute|min\b|second)|\b[RT]PM\b/i;
 
 function waitIn(message: string): number | undefined {
@@ -56,7 +58,7 @@ export function failureEnding(failure: RequestFailure): Pick<SessionInfo, "endin
   const message = failure.message.slice(0, 4000);
   if (status !== 429 && !isLimit && fullContext.test(message)) return { ending: "context-full" };
   const now = Date.parse(asTime(failure.at) ?? "");
-  const waitMs = waitIn(message);
+  const waitMs = failure.waitMs || waitIn(message);
   const isBrief = waitMs === undefined ? throttled.test(message) : waitMs < shortestLimitMs;
   const resetsAt = asTime(waitMs === undefined ? timeIn(message, now) : now + waitMs);
   const isExhausted = isLimit || status === 402 || exhausted.test(message) || (status === 429 && resetsAt);
