@@ -1,5 +1,26 @@
+import { join } from "node:path";
 import type { Host } from "@baton-handoff/core";
+import { skillInstaller, skillName } from "@baton-handoff/core/internal/kit";
+import { launcher } from "./launcher.js";
+import { qwenDirectory } from "./projects.js";
+import { label, sessions } from "./sessions.js";
 
 export function qwenAdapter(): Host {
-  return { name: "qwen", label: "Qwen Code" };
+  const name = "qwen";
+  return {
+    name,
+    label,
+    sessions,
+    deliver: launcher,
+    install: skillInstaller({
+      name,
+      label,
+      program: launcher.program,
+      skillsDirectory: (env) => join(qwenDirectory(env), "skills"),
+      invocation: `/${skillName}`,
+    }),
+    oldestSupported: { version: "0.24.0", lost: "Baton may not be able to start it with a handoff." },
+    variables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
+    accountVariable: "QWEN_HOME",
+  };
 }

@@ -1,0 +1,77 @@
+// Gemini CLI keeps a folder for each directory that it was started in: `~/.gemini/tmp/SLUG/`.
+
+import { createHash } from "node:crypto";
+import { basename, dirname, join } from "node:path";
+import type { Env, SessionQuery } from "@baton-handoff/core";
+import {
+  asObject,
+  asText,
+  homeDirectory,
+  namesIn,
+  parseObject,
+  readSideFile,
+  type SessionFile,
+} from "@baton-handoff/core/internal/kit";
+
+/** The variable replaces the home directory, and not `~/.gemini`. */
+export function geminiDirectory(env: Env): string {
+  return join(env.GEMINI_CLI_HOME || homeDirectory(env), ".gemini");
+}
+
+/** Each project's slug, by its path. */
+function registry(env: Env): Record<string, unknown> {
+  return asObject(parseObject(readSideFile(join(geminiDirectory(env), "projects.json")))?.projects);
+}
+
+export function folderOfProject(cwd: string, env: Env): string | undefined {
+  const slug = asText(registry(env)[process.platform === "win32" ? cwd.toLowerCase() : cwd]);
+  return slug ? join(geminiDirectory(env), "tmp", slug) : undefined;
+}
+
+export function folderOfSession(path: string): string {
+  return dirname(dirname(path));
+}
+
+function withParents(path: string): string[] {
+  return dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];
+}
+
+/** Gives the directory that a folder stands for. Older releases name the folder by a hash, and keep no path. */
+export function projectFinder(query: SessionQuery): (folder: string) => string | undefined {
+  let known: Map<unknown, string> | undefined;
+  const candidates = (): Map<unknown, string> => {
+    const slugs = Object.entries(registry(query.env));
+    const paths = [...withParents(query.cwd), query.within ?? [], query.withinAny ?? []].flat();
+    const hashOf = (path: string): string => createHash("sha256").update(path).digest("hex");
+    return new Map([
+      ...[...paths, ...slugs.map(([path]) => path)].map((path) => [hashOf(path), path] as const),
+      ...slugs.map(([path, slug]) => [slug, path] as const),
+    ]);
+  };
+  return (folder) => {
+    const recorded = readSideFile(join(folder, ".project_root")).trim();
+    if (recorded) return recorded;
+    known ??= candidates();
+    return known.get(basename(folder));
+  };
+}
+
+/** A file's name ends in the first eight characters of its session's id. */
+function mayHold(name: string, id = ""): boolean {
+  const start = /-([0-9a-f]{8})\.jsonl?$/.exec(name)?.[1];
+  return start === undefined || start.startsWith(id.slice(0, 8));
+}
+
+export function* sessionFiles(query: SessionQuery): Generator<SessionFile> {
+  const root = join(geminiDirectory(query.env), "tmp");
+  const projectOf = projectFinder(query);
+  for (const slug of namesIn(root, query)) {
+    const chats = join(root, slug, "chats");
+    const names = new Set(
+      namesIn(chats, query).filter((name) => /\.jsonl?$/.test(name) && mayHold(name, query.id)),
+    );
+    const cwd = names.size > 0 ? projectOf(join(root, slug)) : undefined;
+    // Resuming an older `.json` session copies it to a `.jsonl` file beside it.
+    for (const name of names) if (!names.has(`${name}l`)) yield { path: join(chats, name), cwd };
+  }
+}

@@ -1,0 +1,160 @@
+import { statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Place, SessionInfo, Sessions } from "@baton-handoff/core";
+import {
+  asObjects,
+  asText,
+  type FileContext,
+  type Json,
+  jsonlSessions,
+  namesIn,
+  parseObject,
+  partsOf,
+  type Recorder,
+  readRecords,
+  readSideFile,
+  recordsFromEnd,
+  snapshotIn,
+  spokenText,
+  withinTest,
+} from "@baton-handoff/core/internal/kit";
+import { Conversation } from "./conversation.js";
+import { messagesIn, survey } from "./history.js";
+import { folderOfSession, projectFinder, sessionFiles } from "./projects.js";
+import { tools } from "./tools.js";
+
+export const label = "Gemini CLI";
+
+function isHeader(record: Json): boolean {
+  return typeof record.sessionId === "string" && typeof record.projectHash === "string";
+}
+
+/** Up to 0.38, a session is one JSON document: the header, with its messages. */
+function legacyRecords(text: string): Json[] {
+  const { messages, ...header } = parseObject(text) ?? {};
+  return Array.isArray(messages) ? [header, ...asObjects(messages)] : [];
+}
+
+function takeRecord(record: Json, conversation: Conversation, to: Recorder): void {
+  if (record.type) conversation.take(record);
+  else if (!(record.$set ?? record.$patch ?? record.$rewindTo ?? record.sessionId))
+    to.unknown(Object.keys(record)[0] ?? "");
+}
+
+/** A file that was moved has no folder to tell its directory, but its opening context names it. */
+function directoryIn(records: Iterable<Json>): string | undefined {
+  for (const record of records) {
+    const message = messagesIn(record).find(({ type }) => type === "user");
+    if (message)
+      return /^<session_context>[\s\S]*?Workspace Directories:\*\*\s+- (.+)/.exec(
+        spokenText(partsOf(message.content)),
+      )?.[1];
+  }
+  return undefined;
+}
+
+function readSession(records: () => Iterable<Json>, to: Recorder, file: FileContext): void {
+  const cwd = projectFinder(file)(folderOfSession(file.path)) ?? directoryIn(records());
+  to.describe({ cwd });
+  const { skipped, turnsLeftOut, agentIds } = survey(records());
+  to.leftOut(turnsLeftOut);
+
+  let agentsFolder = "";
+  const readSubagent = (id: string): void => {
+    const agent = to.subagent(id);
+    const own = new Conversation(agent, cwd);
+    for (const record of readRecords(join(agentsFolder, `${basename(id)}.jsonl`), to))
+      takeRecord(record, own, agent);
+  };
+  const conversation = new Conversation(to, cwd, readSubagent);
+  let position = -1;
+  let hasHistory = false;
+  for (const record of records()) {
+    position++;
+    if (isHeader(record)) agentsFolder ||= join(dirname(file.path), basename(asText(record.sessionId)));
+    if (skipped.some((range) => range.from <= position && position <= range.to)) continue;
+    takeRecord(record, conversation, to);
+    // A history that is written again is news only for its summary, unless the file starts with it.
+    for (const message of record.$set ? messagesIn(record) : []) {
+      if (!hasHistory || snapshotIn(spokenText(partsOf(message.content)))) conversation.take(message);
+    }
+    hasHistory ||= messagesIn(record).some(({ type }) => type === "gemini");
+  }
+  // A call names its subagent only once that has finished.
+  for (const name of agentsFolder ? namesIn(agentsFolder) : []) {
+    const id = basename(name, ".jsonl");
+    if (id !== name && !agentIds.has(id)) readSubagent(id);
+  }
+}
+
+const transcripts = jsonlSessions({
+  label,
+  tools,
+  instructionFiles: ["GEMINI.md"],
+  files: sessionFiles,
+  header: (record) =>
+    isHeader(record) ? { id: asText(record.sessionId), subagent: record.kind === "subagent" } : undefined,
+  // A later start appends a summary to an old session, so only a message's time counts.
+  time: (record) => record.timestamp ?? record.startTime,
+  promptMarker: '"user"',
+  take: (record, to) => takeRecord(record, new Conversation(to), to),
+  read: readSession,
+  legacy: { extension: ".json", records: legacyRecords },
+});
+
+/** Only prompts that were typed in a terminal reach a project's `logs.json`. */
+function markHeadless<Session extends SessionInfo>(sessions: readonly Session[]): Session[] {
+  const typed = new Map<string, Set<string>>();
+  return sessions.map((session) => {
+    if (basename(dirname(session.path)) !== "chats") return session;
+    const log = join(folderOfSession(session.path), "logs.json");
+    const ids = typed.get(log) ?? new Set(readSideFile(log).match(/(?<="sessionId": ?")[^"]+/g));
+    typed.set(log, ids);
+    return { ...session, headless: !ids.has(session.id) };
+  });
+}
+
+/** A resume, or a move to a newer folder, can leave a session in two files. The later work counts. */
+function withoutCopies(sessions: readonly SessionInfo[]): SessionInfo[] {
+  const chosen = new Map<string, SessionInfo>();
+  for (const session of sessions)
+    if (!chosen.get(session.id)?.lastRequest && (session.lastRequest || !chosen.has(session.id)))
+      chosen.set(session.id, session);
+  return [...chosen.values()];
+}
+
+function isRunningCommand(path: string): boolean {
+  for (const { toolCalls } of recordsFromEnd(path, ['"type"'])) {
+    return asObjects(toolCalls).some(
+      ({ name, status }) =>
+        name === "run_shell_command" && ["scheduled", "executing"].includes(asText(status)),
+    );
+  }
+  return false;
+}
+
+/** A command gets no session id. Its session is one of this project's latest, with that call still open. */
+function calling(place: Place): string | undefined {
+  const { env, cwd } = place;
+  if (env.GEMINI_SESSION_ID || env.GEMINI_CLI !== "1") return env.GEMINI_SESSION_ID || undefined;
+  const latest = [...sessionFiles(place)]
+    .filter(
+      (file) => file.cwd && file.path.endsWith(".jsonl") && withinTest({ ...place, within: file.cwd })(cwd),
+    )
+    .map(({ path }) => ({ path, time: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+    .sort((a, b) => b.time - a.time)
+    .slice(0, 5);
+  const path = latest.find((file) => isRunningCommand(file.path))?.path;
+  for (const record of path ? readRecords(path) : []) return asText(record.sessionId) || undefined;
+  return undefined;
+}
+
+export const sessions: Sessions = {
+  ...transcripts,
+  calling,
+  list: async (query) => markHeadless(withoutCopies(await transcripts.list(query))),
+  async read(path, options) {
+    const reading = await transcripts.read(path, options);
+    return markHeadless([reading])[0] ?? reading;
+  },
+};

@@ -1,0 +1,3 @@
+import { testRecordedCases } from "@baton-handoff/test-support/recorded-cases";
+
+testRecordedCases("qwen");
