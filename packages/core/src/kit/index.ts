@@ -3,6 +3,8 @@
 export { requestIn } from "../model/marks.js";
 export { homeDirectory } from "../system/place.js";
 export * from "./failure.js";
+export * from "./genai/mentions.js";
+export * from "./genai/parts.js";
 export * from "./json.js";
 export type * from "./jsonl/host.js";
 export { readRecords } from "./jsonl/records.js";
@@ -16,6 +18,6 @@ export * from "./side-files.js";
 export * from "./skill-installer.js";
 export * from "./sqlite.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
-export { taskStatus } from "./tools.js";
+export { taskStatus, toolsNamed } from "./tools.js";
 // Not for the public kit: import these from `internal/kit/transcripts`.
 export { notATranscript, recordsFromEnd, withTranscript } from "./transcripts/index.js";

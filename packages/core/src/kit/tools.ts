@@ -51,6 +51,11 @@ export type Tool =
 /** A host's tools by name. A call of any other is reported as one that may have had an effect. */
 export type ToolTable = Readonly<Record<string, Tool>>;
 
+/** Entries of a table for several tools that do the same. `names` are separated by spaces. */
+export function toolsNamed(names: string, tool: Tool): ToolTable {
+  return Object.fromEntries(names.split(" ").map((name) => [name, tool]));
+}
+
 /** A task's status, from the words that hosts use for it. */
 export function taskStatus(status: unknown): Task["status"] {
   if (status === "completed" || status === "done") return "done";
