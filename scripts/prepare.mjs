@@ -1,8 +1,8 @@
-// npm runs this when it installs Baton from a git URL, which carries no build output.
+// npm runs this when it installs Baton from a clone or a git URL, which carry no build output.
 const { npm_config_global: global, npm_config_install_links: installLinks } = process.env;
 
 // Without that flag npm links the command to a temporary clone, deletes the clone and reports success.
-const isTemporaryClone = import.meta.dirname.includes("git-clone");
+const isTemporaryClone = import.meta.url.includes("git-clone");
 if (global === "true" && installLinks !== "true" && isTemporaryClone) {
   process.stderr.write("To install Baton from git, add a flag: npm install -g --install-links URL\n");
   process.exit(1);

@@ -9,6 +9,12 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const { packageManager } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const tools = join(root, "node_modules", ".bin");
 
+const [major, minor] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 12)) {
+  process.stderr.write(`Baton needs Node 20.12 or later, and this is ${process.version}.\n`);
+  process.exit(1);
+}
+
 function run(command) {
   const { status, stdout, stderr } = spawnSync(command, {
     cwd: root,

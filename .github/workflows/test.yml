@@ -18,7 +18,7 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        node: [20, 24]
+        node: [20, 22, 24]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
@@ -28,6 +28,27 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: npm test
       - run: npm start
+
+  install:
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 22, 24]
+        npm: [10, 11, 12]
+        # npm 12 needs Node 22.
+        exclude: [{ node: 20, npm: 12 }]
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          check-latest: true
+      - run: npm install -g npm@${{ matrix.npm }}
+      - run: npm run test:install
 
   everything:
     name: lint, types, real hosts and installs
@@ -39,7 +60,9 @@ jobs:
           fetch-depth: 0
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          # Some of the hosts need it.
+          node-version: 24
+          check-latest: true
       - name: Allow the namespaces that isolate the hosts
         run: |
           sudo apt-get update

@@ -111,8 +111,9 @@ const bundles = await Promise.all([
   }),
   build({
     ...common,
-    entryPoints: ["baton", "load", "hook-work", "import-module"].map((name) => `src/start/${name}.ts`),
+    entryPoints: ["load", "hook-work", "import-module"].map((name) => `src/start/${name}.ts`),
   }),
+  build({ ...common, entryPoints: ["src/start/baton.ts"], target: "node8", plugins: [apart("load")] }),
   // Hooks run on every prompt and tool call, and one small CommonJS file starts fastest.
   build({
     ...common,

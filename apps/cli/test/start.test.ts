@@ -20,6 +20,16 @@ test("a damaged compile cache is not used", () => {
   expect(run("--version")).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\d+\.\d+/) });
 });
 
+test("too old a Node gets one line", () => {
+  const { env, write } = scratch({ git: false });
+  const pretend = write("old.cjs", 'Object.defineProperty(process.versions, "node", { value: "18.19.0" });');
+  const { status, stderr } = spawnSync(process.execPath, ["--require", pretend, builtCli], {
+    env,
+    encoding: "utf8",
+  });
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/^baton: this needs Node 20.12 or later.*\n$/)]);
+});
+
 test("an edit of the program that keeps its length is run", () => {
   const { change, run } = copyOfCli();
   change("program.cjs", (bytes) => bytes.toString("latin1").replace("Move unfinished", "Take unfinished"));
