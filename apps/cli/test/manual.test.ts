@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { checkout } from "@baton-handoff/test-support";
+import { checkout, scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { expect, test } from "vitest";
 import { commandsByName } from "./command-tree.js";
 
@@ -40,4 +41,22 @@ test.each(pages)("the commands and flags in %s exist", (page) => {
 
 test("the README lists every page", () => {
   expect(pages.slice(1).filter((page) => !read("README.md").includes(`(${page})`))).toEqual([]);
+});
+
+/** The first block of that language whose text starts as given. */
+function exampleIn(page: string, language: string, start: string) {
+  const blocks = [...read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\`$`, "gm"))];
+  return blocks.map(([, text]) => text).find((text) => text.startsWith(start));
+}
+
+test("the example of a stored handoff is what Baton writes", async () => {
+  const text = exampleIn("docs/formats.md", "markdown", "---\n");
+  expect((await libraryFor(scratch({ git: false })).convert({ text }, { to: "ce" })).text).toBe(text);
+});
+
+test("the example of redaction is what Baton prints", () => {
+  const [, input, output] = /^\$ echo '(.*)' \| baton redact -\n(.*\n)$/.exec(
+    exampleIn("docs/security.md", "console", "$ echo"),
+  );
+  expect(scratch({ git: false }).baton(["redact", "-"], { input: `${input}\n` }).stdout).toBe(output);
 });
