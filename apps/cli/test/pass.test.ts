@@ -41,6 +41,18 @@ test("with no such host it prints the text, and warns of another host's flag", (
   expect(run.stderr).toContain("warning: --unit has no effect on Codex");
 });
 
+test("--print needs no host, and a host's own option is told to follow --", () => {
+  const user = scratch();
+  const path = session(user, "Fix the cart", 30).save();
+  session(user, "Fix the feed", 10).save();
+  expect(user.baton(["pass", "--print"]).stdout).toContain("Fix the feed");
+  expect(user.baton(["pass", "--print", path]).stdout).toContain("Fix the cart");
+  expect(user.baton(["pass", "codex", "--model", "x"])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("baton pass codex -- --model x"),
+  });
+});
+
 describe.runIf(process.platform !== "win32")("starting the host", () => {
   function ready(exitCode = 0) {
     const user = scratch();
@@ -75,6 +87,27 @@ describe.runIf(process.platform !== "win32")("starting the host", () => {
       0,
     );
     expect(started().cwd).toBe(user.cwd);
+  });
+
+  test("it starts in the session's worktree, and says so", () => {
+    const { user, started } = ready();
+    const cwd = join(user.base, "cards");
+    user.git("worktree", "add", "-qb", "cards", cwd);
+    session(user, "Gift cards", 3, { cwd, branch: "cards" }, "codex").usageLimit().save();
+    expect(user.baton(["pass", "claude", "--headless"]).stderr).toContain(`worked in ${cwd}`);
+    expect(started().cwd).toBe(cwd);
+  });
+
+  test("advice names installed hosts, and none that is at its limit", () => {
+    const { user } = ready();
+    installHosts(user, ["codex"]);
+    expect(user.baton([]).stdout).toContain("To hand off: baton pass claude");
+    session(user, "Elsewhere", 3, { cwd: user.temp }).usageLimit().save();
+    expect(user.baton([]).stdout).toMatch(/baton pass codex\nClaude Code is at its limit/);
+    expect(user.baton(["pass"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/baton pass codex\n.*Claude Code, at its limit/),
+    });
   });
 
   test("a session whose successor could not start does not count as passed on", () => {

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
 import { describe, expect, test } from "vitest";
@@ -51,6 +52,29 @@ describe("drift", () => {
   });
 });
 
+test("a waiting patch is mentioned, applied when asked, kept by a copy, and refused for a session", async () => {
+  const user = scratch();
+  const file = user.write("cart.js", "new\n");
+  const { id: source } = await libraryFor(user).create({
+    draft: { text: draft() },
+    patch: true,
+    files: ["cart.js"],
+  });
+  const copy = await print(user, { source, focus: "expiry" });
+  rmSync(file);
+  expect(await print(user, { source: copy.id })).toMatchObject({
+    stopped: true,
+    warnings: [expect.stringContaining("--apply-patch")],
+  });
+  expect(await print(user, { source: copy.id, applyPatch: true })).toMatchObject({
+    verdict: "HANDOFF VERIFIED",
+    patch: "applied",
+    patchedFiles: ["cart.js"],
+  });
+  session(user, "Fix the cart", 5).save();
+  await expect(print(user, { applyPatch: true })).rejects.toMatchObject({ code: "usage" });
+});
+
 describe("delivery", () => {
   test("a long handoff is cut to the budget, and says where the whole is", async () => {
     const user = scratch();
@@ -79,6 +103,25 @@ describe("delivery", () => {
     session(user, "Fix the cart", 5).save();
     const { warnings } = await print(user, { hostOptions: { unit: "M001", kind: undefined } });
     expect(warnings).toEqual(["--unit has no effect on Codex: it is for gsd."]);
+  });
+
+  test("a released flag that has no effect is a warning", async () => {
+    const user = scratch();
+    session(user, "Fix the cart", 5).save();
+    const { warnings } = await print(user, { headless: true, args: ["-m"], yes: true, here: true });
+    expect(warnings).toEqual(
+      ["--headless", "arguments after --", "--yes", "--here"].map((flag) => expect.stringContaining(flag)),
+    );
+  });
+
+  test("print needs no host, and nothing else goes without one", async () => {
+    const user = scratch();
+    session(user, "Fix the cart", 5, {}, "codex").save();
+    expect(await print(user, { host: undefined })).toMatchObject({
+      host: "",
+      text: expect.stringContaining("Fix the cart"),
+    });
+    await expect(libraryFor(user).pass({})).rejects.toMatchObject({ code: "usage" });
   });
 
   test("--back says so when the work came from nowhere", async () => {

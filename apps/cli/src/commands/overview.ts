@@ -1,18 +1,31 @@
+import type { SessionSummary, Successor } from "@baton-handoff/operations";
+import { describeLimit } from "@baton-handoff/operations/internal";
 import { act } from "../command.js";
 import { print } from "../terminal/output.js";
-import { printHit, printSession } from "./find.js";
+import { describeRootHandoff, printHit, printSession } from "./find.js";
+
+/** Where to pass the newest session: never to a host at its limit, and to another host if there is one. */
+function advise(successors: readonly Successor[], { host }: SessionSummary): string {
+  const installed = successors.filter((one) => one.installed);
+  const ready = (installed.length > 0 ? installed : successors).filter(({ limited }) => !limited);
+  const choice = ready.find(({ name }) => name !== host) ?? ready[0];
+  if (choice) return `To hand off: baton pass ${choice.name}`;
+  return "To hand off, as text for any agent: baton pass --print";
+}
 
 /** What `baton` alone does: it shows what this directory has to hand off or resume. */
-export const showOverview = act(async ({ baton, hosts }) => {
-  const [sessions, { hits, warnings }] = await Promise.all([
+export const showOverview = act(async ({ baton, options }) => {
+  const [sessions, { hits, rootHandoff, warnings }, successors] = await Promise.all([
     baton.sessions({ limit: 3 }),
-    baton.list({ limit: 3 }),
+    baton.list({ limit: 3, newestOnly: !options.json }),
+    options.json ? [] : baton.successors(),
   ]);
-  const successors = hosts.filter(({ deliver }) => deliver?.kind === "launch").map(({ name }) => name);
-  const successor = successors.find((name) => name !== sessions[0]?.host) ?? successors[0] ?? "--print";
   const show = (): void => {
-    if (sessions.length > 0) {
-      print(`To hand off: baton pass ${successor}\n\n`, "green");
+    if (sessions[0]) {
+      print(advise(successors, sessions[0]), "green");
+      for (const one of successors)
+        if (one.limited) print(`${one.label} is ${describeLimit(one)}.`, "yellow");
+      print("");
       sessions.forEach(printSession);
       print("");
     }
@@ -21,13 +34,12 @@ export const showOverview = act(async ({ baton, hosts }) => {
       hits.forEach(printHit);
       print("");
     }
-    if (sessions.length + hits.length === 0) {
+    if (rootHandoff) print(`${describeRootHandoff(rootHandoff)}\n\n`, "green");
+    else if (sessions.length + hits.length === 0) {
       print("This directory has no agent session to hand off, and no handoff to resume.");
-      print(
-        `After an agent has worked here, pass its work to another: baton pass ${successors.join("|") || "HOST"}`,
-      );
+      print("After an agent has worked here, pass its work to another with: baton pass");
     }
     print("All commands: baton --help", "dim");
   };
-  return { json: { sessions, handoffs: hits }, show, warnings };
+  return { json: { sessions, handoffs: hits, rootHandoff }, show, warnings };
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../system/index.js";
 import { isAscii, replaceFile } from "../system/index.js";
@@ -30,8 +30,12 @@ function passedKey(host: string | undefined, sessionId: string): Key {
   return host ? ["passed", exactName(host), exactName(sessionId)] : ["passed", plainName(sessionId)];
 }
 
+function pathOf(env: Env, key: Key): string {
+  return `${join(stateDirectory(env), ...key)}.json`;
+}
+
 function read(env: Env, key: Key): Pickup | undefined {
-  const path = `${join(stateDirectory(env), ...key)}.json`;
+  const path = pathOf(env, key);
   try {
     // Most have none, and a listing asks for thousands.
     return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : undefined;
@@ -71,4 +75,18 @@ export function readResumed(env: Env, id: string): Pickup | undefined {
 
 export function recordResumed(env: Env, pickup: Pickup): Promise<void> {
   return record(env, ["resumed", plainName(pickup.id)], pickup);
+}
+
+/** A deleted handoff's id can be given to another, which has not been picked up. */
+export function forgetResumed(env: Env, id: string): void {
+  rmSync(pathOf(env, ["resumed", plainName(id)]), { force: true });
+}
+
+/** The handoff that a pass saved, by a hash of what it was made from. `at` is the handoff's own time. */
+export function readCaptured(env: Env, hash: string): Pickup | undefined {
+  return read(env, ["captured", hash]);
+}
+
+export function recordCaptured(env: Env, hash: string, saved: Pickup): Promise<void> {
+  return record(env, ["captured", hash], saved);
 }

@@ -52,22 +52,56 @@ export function describeFiles(context: Context, files: readonly Found[]): Candid
   });
 }
 
-/**
- * The same with only what ranking needs. Parsing costs more than reading, so a head that holds none of the
- * words is dropped first.
- */
-export function skimFiles(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
-  const mayHold = mayHoldTest(terms);
-  const candidates: Candidate[] = [];
+function skimHead(context: Context, file: Found, head: string | undefined): Candidate {
+  const metadata = head === undefined ? undefined : (skimIndex(head) ?? readMetadata(context, head));
+  return describe(file, nameOf(file.path), metadata);
+}
+
+function* withHeads(context: Context, files: readonly Found[]): Generator<[Found, string | undefined]> {
   for (const [index, file] of files.entries()) {
     if (index % 1000 === 999) context.onProgress?.(index / files.length);
-    const name = nameOf(file.path);
-    const head = readHead(file.path);
-    if (head && !mayHold(head) && !mayHold(name)) continue;
-    const metadata = head === undefined ? undefined : (skimIndex(head) ?? readMetadata(context, head));
-    candidates.push(describe(file, name, metadata));
+    yield [file, readHead(file.path)];
   }
-  return candidates;
+}
+
+/** The same with only what a listing needs. */
+export function skimFiles(context: Context, files: readonly Found[]): Candidate[] {
+  return Array.from(withHeads(context, files), ([file, head]) => skimHead(context, file, head));
+}
+
+/**
+ * The files that may hold one of the terms, and those beside them, which may be the same work. Parsing
+ * costs more than reading, so the rest are not parsed.
+ */
+export function skimMatching(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
+  const mayHold = mayHoldTest(terms);
+  const folderOfFile = ({ path }: Found): string => path.slice(0, path.lastIndexOf(sep));
+  const read = [...withHeads(context, files)];
+  const folders = new Set<string>();
+  for (const [file, head] of read) {
+    const folder = folderOfFile(file);
+    if (!folders.has(folder) && (!head || mayHold(head) || mayHold(nameOf(file.path)))) folders.add(folder);
+  }
+  return read
+    .filter(([file]) => folders.has(folderOfFile(file)))
+    .map(([file, head]) => skimHead(context, file, head));
+}
+
+/** Whether it is in Baton's own store, as opposed to being another file or a host's record. */
+export function isStored({ id, path }: Found): boolean {
+  return id !== path && !id.includes(":");
+}
+
+/** A team copy is the stored handoff over again, and the first one found stands for both. */
+export function withoutCopies(candidates: Candidate[]): Candidate[] {
+  if (candidates.every(({ id, path }) => id !== path)) return candidates;
+  const stored = new Set<string>();
+  return candidates.filter(({ id, path, metadata }) => {
+    if (!metadata?.createdAt) return true;
+    const key = metadata.createdAt + metadata.title;
+    if (id !== path) stored.add(key);
+    return id !== path || !stored.has(key);
+  });
 }
 
 function filesAt(locations: readonly Location[]): Found[] {
@@ -112,7 +146,7 @@ export async function knownFiles(context: Context): Promise<Found[]> {
 }
 
 /** Handoffs that hosts keep as records. A host that cannot be read must not hide the rest. */
-export async function knownRecords(context: Context, warnings: string[]): Promise<Candidate[]> {
+export async function knownRecords(context: Context): Promise<Candidate[]> {
   const place = { cwd: context.cwd, env: context.env, root: (await context.project()).root };
   const candidates: Candidate[] = [];
   for (const { name, records } of adaptersWith(context, "records")) {
@@ -129,8 +163,13 @@ export async function knownRecords(context: Context, warnings: string[]): Promis
         });
       }
     } catch (error) {
-      warnings.push(messageOf(error));
+      context.warn(messageOf(error));
     }
   }
   return candidates;
+}
+
+/** The HANDOFF.md at the top of the worktree, which many people keep by hand. It is mentioned, and not listed. */
+export async function findRootHandoff(context: Context): Promise<string | undefined> {
+  return scanLocation({ directory: (await context.project()).root, names: /^handoff\.md$/i })[0];
 }

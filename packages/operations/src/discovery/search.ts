@@ -1,18 +1,32 @@
-import { BatonError } from "@baton-handoff/core";
+import { BatonError, type Handoff } from "@baton-handoff/core";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { readResumed } from "@baton-handoff/core/internal/store";
+import { folderOf, readResumed } from "@baton-handoff/core/internal/store";
 import {
   type Candidate,
+  fold,
   matchTerms,
+  nearnessOf,
   parseQuery,
-  type Ranked,
   rank,
+  readAfterHead,
   type Term,
 } from "@baton-handoff/core/internal/store/discovery";
 import { describeAge } from "@baton-handoff/core/internal/system";
+import type { Project } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import { describeFiles, filesIn, knownFiles, knownRecords, skimFiles } from "./candidates.js";
+import {
+  filesIn,
+  findRootHandoff,
+  isStored,
+  knownFiles,
+  knownRecords,
+  skimFiles,
+  skimMatching,
+  withoutCopies,
+} from "./candidates.js";
+import { rowsWithNextAction, type Standing, standingOf } from "./entries.js";
+import { groupPieces, type Piece } from "./pieces.js";
 
 export interface SearchOptions {
   /** Look in this directory instead of the stores. */
@@ -21,9 +35,13 @@ export interface SearchOptions {
   all?: boolean;
   /** Default: 20. */
   limit?: number;
+  /** One row for each piece of work: its newest handoff. */
+  newestOnly?: boolean;
+  /** Look for the keywords in bodies too. */
+  text?: boolean;
 }
 
-export interface Hit {
+export interface Hit extends Standing {
   /** What to give `resume`. */
   id: string;
   path: string;
@@ -34,6 +52,8 @@ export interface Hit {
   indexed: boolean;
   summary: string;
   createdAt: string;
+  /** The id of the newest handoff of the same work, when that is another. */
+  supersededBy?: string;
 }
 
 export interface Shortlist {
@@ -41,84 +61,148 @@ export interface Shortlist {
   hits: Hit[];
   /** How many more `all` would give. */
   more: number;
+  /** With `newestOnly`: how many earlier handoffs the rows stand for. */
+  earlier?: number;
+  /** The path of a HANDOFF.md at the top of the worktree. */
+  rootHandoff?: string;
   warnings: string[];
 }
 
-function reasonsFor(context: Context, hit: Ranked, terms: readonly Term[], createdAt: string): string[] {
-  const { metadata, nearness, id, path } = hit;
-  const { repository, root, cwd } = metadata?.workspace ?? {};
-  const places = {
+/** A handoff to show, and the handoff of the same work that the search found. */
+interface Row {
+  shown: Candidate;
+  found: Candidate;
+  piece: Piece;
+}
+
+function placeOf(candidate: Candidate, project: Project): string | undefined {
+  const { repository, root, cwd } = candidate.metadata?.workspace ?? {};
+  return {
     worktree: "this worktree",
     repository: "this repository",
     elsewhere: `another project (${repository ?? root ?? cwd ?? "unnamed"})`,
     unknown: undefined,
-  };
-  const pickup = readResumed(context.env, id);
-  const isStored = id !== path && !id.includes(":");
+  }[nearnessOf(candidate, project)];
+}
+
+function reasonsFor(
+  context: Context,
+  project: Project,
+  { shown, found }: Row,
+  terms: readonly Term[],
+): string[] {
+  const own = matchTerms(shown, terms);
+  const earlier = matchTerms(found, terms).filter(({ word }) => !own.some((match) => match.word === word));
+  const pickup = readResumed(context.env, shown.id);
   const pickedUp = pickup?.to ? `passed to ${pickup.to}` : "resumed";
   const reasons = [
-    ...matchTerms(hit, terms).map(({ word, field }) => `"${word}" in ${field}`),
-    !metadata && "unindexed: no frontmatter",
-    places[nearness],
-    describeAge(createdAt),
-    metadata?.source?.kind === "safety" && "saved automatically",
-    isStored && (pickup ? pickedUp : "not resumed yet"),
+    ...own.map(({ word, field }) => `"${word}" in ${field}`),
+    ...earlier.map(({ word, field }) => `"${word}" in ${field} of an earlier handoff`),
+    !shown.metadata && "unindexed: no frontmatter",
+    placeOf(shown, project),
+    describeAge(new Date(shown.time).toISOString()),
+    shown.metadata?.source?.kind === "safety" && "saved automatically",
+    isStored(shown) && (pickup ? pickedUp : "not resumed yet"),
   ];
   return [...new Set(reasons)]
     .filter((reason) => typeof reason === "string")
     .map((reason) => safeLine(reason, 120));
 }
 
-function toHit(context: Context, hit: Ranked, terms: readonly Term[]): Hit {
-  const { name, metadata } = hit;
-  // A stored name comes from a redacted title. Any other file's may hold a secret.
-  const path = hit.id === hit.path ? redactText(hit.path).text : hit.path;
-  const id = hit.id === hit.path ? path : hit.id;
-  const createdAt = new Date(hit.time).toISOString();
-  const reasons = reasonsFor(context, hit, terms, createdAt);
-  const [title, summary] = [safeLine(metadata?.title || name, 200), safeLine(metadata?.summary ?? "", 300)];
-  return { id, path, title, reasons, indexed: metadata !== undefined, summary, createdAt };
+/** A stored name comes from a redacted title. Any other file's may hold a secret. */
+function nameToShow({ id, path }: Candidate): Pick<Hit, "id" | "path"> {
+  const shown = id === path ? redactText(path).text : path;
+  return { id: id === path ? shown : id, path: shown };
 }
 
-/** A team copy is the stored handoff over again, and the first one found stands for both. */
-function withoutCopies(candidates: Candidate[]): Candidate[] {
-  if (candidates.every(({ id, path }) => id !== path)) return candidates;
-  const stored = new Set<string>();
-  return candidates.filter(({ id, path, metadata }) => {
-    if (!metadata?.createdAt) return true;
-    const key = metadata.createdAt + metadata.title;
-    if (id !== path) stored.add(key);
-    return id !== path || !stored.has(key);
-  });
+function toHit({ shown, piece }: Row, reasons: string[], withNextAction: boolean): Hit {
+  const { name, metadata, time } = shown;
+  return {
+    ...nameToShow(shown),
+    title: safeLine(metadata?.title || name, 200),
+    reasons,
+    indexed: metadata !== undefined,
+    summary: safeLine(metadata?.summary ?? "", 300),
+    createdAt: new Date(time).toISOString(),
+    ...standingOf(shown, withNextAction),
+    supersededBy: piece.newest.id === shown.id ? undefined : nameToShow(piece.newest).id,
+  };
 }
 
-/** Ranks by frontmatter alone. With keywords it looks at every project; without, at this one. */
+/** A host's record has no file of its own, and comes with its sections. */
+function searchBody(candidate: Candidate, terms: readonly Term[]): Candidate {
+  const { sections } = (candidate.metadata ?? {}) as Partial<Handoff>;
+  const isRecord = candidate.id !== candidate.path && !isStored(candidate);
+  const body = fold(
+    isRecord ? (sections ?? []).map(({ text }) => text).join("\n") : readAfterHead(candidate.path),
+  );
+  return { ...candidate, inBody: terms.filter(({ isIn }) => isIn(body)).map(({ word }) => word) };
+}
+
+async function findCandidates(context: Context, terms: Term[], options: SearchOptions): Promise<Candidate[]> {
+  const files = options.in === undefined ? await knownFiles(context) : filesIn(context, options.in);
+  const records = options.in === undefined ? await knownRecords(context) : [];
+  const skimmed =
+    terms.length > 0 && !options.text ? skimMatching(context, files, terms) : skimFiles(context, files);
+  const candidates = withoutCopies(skimmed.concat(records));
+  return options.text ? candidates.map((candidate) => searchBody(candidate, terms)) : candidates;
+}
+
+/** One row for each piece of work, where the first of its handoffs stands. */
+function newestOfEach(rows: readonly Row[]): Row[] {
+  const byPiece = new Map<Piece, Row>();
+  for (const row of rows) {
+    if (!byPiece.has(row.piece)) byPiece.set(row.piece, { ...row, shown: row.piece.newest });
+  }
+  return [...byPiece.values()];
+}
+
+/**
+ * Ranks by frontmatter, unless `text` is given. With keywords it looks at every project; without, at this
+ * one. `opensBodies: false` leaves out the next actions.
+ */
 export async function shortlist(
   context: Context,
   keywords: readonly string[],
   options: SearchOptions = {},
+  { opensBodies = true } = {},
 ): Promise<Shortlist> {
   const terms = keywords.length > 0 ? parseQuery(keywords) : [];
-  if (keywords.length > 0 && terms.length === 0)
+  if ((keywords.length > 0 || options.text) && terms.length === 0)
     throw new BatonError("usage", "Give at least one word to search for.");
-  const warnings: string[] = [];
-  const files = options.in === undefined ? await knownFiles(context) : filesIn(context, options.in);
-  const records = options.in === undefined ? await knownRecords(context, warnings) : [];
-  const candidates = withoutCopies(skimFiles(context, files, terms).concat(records));
-  const ranked = rank(candidates, terms, await context.project());
+  const candidates = await findCandidates(context, terms, options);
+  const project = await context.project();
+  const ranked = rank(candidates, terms, project);
 
   // In a folder that the user named, a file that cannot be judged is still offered, after those that match.
-  const offersUnindexed = options.in !== undefined && ranked.some(({ matches }) => matches > 0);
+  const offersUnindexed =
+    options.in !== undefined && !options.text && ranked.some(({ matches }) => matches > 0);
   const matching = ranked.filter(
     (hit) => terms.length === 0 || hit.matches > 0 || (offersUnindexed && !hit.metadata),
   );
   const everywhere = terms.length > 0 || options.all || options.in !== undefined;
   const inScope = everywhere ? matching : matching.filter(({ nearness }) => nearness !== "elsewhere");
-  // A file was only skimmed, and is read in full now that it is to be shown.
-  const recordIds = new Set(records.map(({ id }) => id));
-  const hits = inScope
-    .slice(0, options.limit ?? (options.all ? undefined : 20))
-    .map((hit) => (recordIds.has(hit.id) ? hit : { ...hit, ...describeFiles(context, [hit])[0] }))
-    .map((hit) => toHit(context, hit, terms));
-  return { kind: "shortlist", hits, more: matching.length - hits.length, warnings };
+
+  const pieces = groupPieces(matching.length > 0 ? candidates : [], folderOf(project));
+  const pieceOf = ({ id }: Candidate): Piece => pieces.get(id) as Piece;
+  const every = inScope.map((found) => ({ shown: found, found, piece: pieceOf(found) }));
+  const rows = (options.newestOnly ? newestOfEach(every) : every).slice(
+    0,
+    options.limit ?? (options.all ? undefined : 20),
+  );
+  const hits = rows.map((row, index) =>
+    toHit(row, reasonsFor(context, project, row, terms), opensBodies && index < rowsWithNextAction),
+  );
+  const total = options.newestOnly ? new Set(matching.map(pieceOf)).size : matching.length;
+  const rootHandoff = options.in === undefined ? await findRootHandoff(context) : undefined;
+  return {
+    kind: "shortlist",
+    hits,
+    more: total - hits.length,
+    ...(options.newestOnly && {
+      earlier: rows.reduce((sum, { piece }) => sum + piece.handoffs.length - 1, 0),
+    }),
+    ...(rootHandoff && !hits.some(({ path }) => path === rootHandoff) && { rootHandoff }),
+    warnings: [],
+  };
 }

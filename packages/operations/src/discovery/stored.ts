@@ -1,7 +1,7 @@
 import { folderOf } from "@baton-handoff/core/internal/store";
 import { type Candidate, readHead } from "@baton-handoff/core/internal/store/discovery";
 import type { Context } from "../context.js";
-import { describeFiles } from "./candidates.js";
+import { skimFiles } from "./candidates.js";
 
 /** What the store holds for this project, newest first, by frontmatter alone, which may have to mention an id. */
 export async function projectHandoffs(context: Context, mentioning?: string): Promise<Candidate[]> {
@@ -10,7 +10,7 @@ export async function projectHandoffs(context: Context, mentioning?: string): Pr
     .list(folderOf(project))
     .filter(({ path }) => !mentioning || readHead(path)?.includes(mentioning))
     .map((file) => ({ ...file, local: true }));
-  return describeFiles(context, files)
+  return skimFiles(context, files)
     .filter(({ metadata }) => project.git || metadata?.workspace?.cwd === project.root)
     .sort((a, b) => b.time - a.time);
 }

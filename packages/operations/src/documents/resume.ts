@@ -6,11 +6,12 @@ import { recordResumed } from "@baton-handoff/core/internal/store";
 import { clip, describeAge, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
-import { type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";
+import { findNewer } from "../discovery/entries.js";
+import { type Hit, type SearchOptions, type Shortlist, shortlist } from "../discovery/search.js";
 import { describeVerification, quoteWithin } from "../pass/quote.js";
-import { restorePatch } from "../saving/patch.js";
+import { applyHandoffPatch, describeApplied, describeWaitingPatch } from "../saving/apply-patch.js";
 import { budgetOf } from "../saving/save.js";
-import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
+import { describeRedaction, loadSource } from "../sources/load.js";
 import { isSource, type SourceInput } from "../sources/read.js";
 import { type VerifyOptions, verifyLoaded } from "./verify.js";
 
@@ -19,6 +20,10 @@ export interface ResumeOptions extends VerifyOptions, SearchOptions {
   applyPatch?: boolean;
   /** Note that the handoff was resumed, for `list` to show. Default: true. */
   record?: boolean;
+  /** Show every handoff in a shortlist, whatever `newestOnly` says. Refused when a handoff is named. */
+  history?: boolean;
+  /** Asks the user which handoff of a shortlist they mean. That one is then resumed. */
+  choose?(hits: Hit[]): Promise<Hit>;
 }
 
 export interface Briefing extends Verification {
@@ -32,7 +37,11 @@ export interface Briefing extends Verification {
   /** Whether it says too little to orient from. */
   thin: boolean;
   recommendation: string;
+  /** The id of a newer handoff of the same work. */
+  supersededBy?: string;
   patch?: "applied" | "already-applied";
+  /** The files that the patch wrote or deleted. */
+  patchedFiles?: string[];
   /** The whole briefing, for a person or a model. */
   text: string;
   warnings: string[];
@@ -63,40 +72,29 @@ function recommend(handoff: Handoff, verification: Verification, thin: boolean):
   return hasDrifted(verification) ? `Look at what has changed since, then follow ${step}` : `Follow ${step}`;
 }
 
-/** A patch of new files would apply in any repository. */
-async function restoreHere(
-  context: Context,
-  loaded: Loaded,
-  { here }: VerifyOptions,
-): Promise<Briefing["patch"]> {
-  const { verdict, differences } = await verifyLoaded(context, loaded, { here: true });
-  if (here || verdict !== "HANDOFF NEEDS COMPATIBLE WORKSPACE") return restorePatch(context, loaded);
-  throw new BatonError(
-    "conflict",
-    `The patch was not applied. ${differences.join(". ")}. To apply it all the same, add --here.`,
-  );
-}
-
 async function brief(context: Context, source: SourceInput, options: ResumeOptions): Promise<Briefing> {
   const loaded = await loadSource(context, source);
   const { handoff, stored, name } = loaded;
-  const patch = options.applyPatch ? await restoreHere(context, loaded, options) : undefined;
+  const applied = options.applyPatch ? await applyHandoffPatch(context, loaded, options) : undefined;
   // To restore the work in a checkout is to accept that checkout.
   const verification = await verifyLoaded(context, loaded, { here: options.here || options.applyPatch });
   const elsewhere = verification.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE";
   const missing = elsewhere ? [] : missingReferences(handoff, (await context.project()).root);
   const thin = isThin(handoff);
-  const recommendation = recommend(handoff, verification, thin);
+  const newer = await findNewer(context, loaded, { words: ["resume"] });
+  const opening = newer ? `${newer.notice}\n\n` : "";
+  const recommendation = newer
+    ? `Resume the newer handoff, ${newer.id}. The advice in this one may no longer hold.`
+    : recommend(handoff, verification, thin);
 
+  const waiting = applied ? undefined : describeWaitingPatch(context, loaded, verification);
   const closing = [
     "",
     "",
-    ...(patch ? [patch === "applied" ? "The patch was applied." : "The patch was in place already."] : []),
+    ...(applied ? [describeApplied(applied)] : []),
     ...describeVerification(verification),
     ...(missing.length > 0 ? [`Missing here: ${clip(missing.join(", "), 400)}`] : []),
-    ...(!patch && handoff.extra?.patch && hasDrifted(verification)
-      ? ["It has a patch of its uncommitted work, which --apply-patch restores."]
-      : []),
+    ...(waiting ? [waiting] : []),
     `Recommended: ${recommendation}`,
     "Nothing has been started. Wait for the user to say how to go on.",
     "",
@@ -106,14 +104,16 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
       .filter(Boolean)
       .join(", "),
   ];
-  const budget = Math.max(budgetOf(context) - closing.length, closing.length);
+  const budget = Math.max(budgetOf(context) - opening.length - closing.length, closing.length);
   const text =
+    opening +
     quoteWithin(handoff, {
       id: name,
       preface,
       budget,
       whole: `baton show ${stored || loaded.path ? shellLine([name]) : "SOURCE"}`,
-    }) + closing;
+    }) +
+    closing;
 
   if (stored && options.record !== false)
     await recordResumed(context.env, { id: stored.id, at: new Date().toISOString() });
@@ -130,7 +130,9 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
     missing,
     thin,
     recommendation,
-    patch,
+    supersededBy: newer?.id,
+    patch: applied?.patch,
+    patchedFiles: applied?.files,
     text,
     warnings,
   };
@@ -141,18 +143,56 @@ function looksLikeSource(word: string): boolean {
   return /^(?:[./~]|[a-z]:\\)|\.(?:md|json|ya?ml|txt)$|^[^\s/]+-(?:[0-9a-f]{7}|new)\/|^general\//i.test(word);
 }
 
+function warnOfIdle(context: Context, flags: Record<string, unknown>, reason: string): void {
+  for (const [flag, value] of Object.entries(flags)) {
+    if (value !== undefined && value !== false) context.warn(`${flag} has no effect ${reason}.`);
+  }
+}
+
+async function interpret(
+  context: Context,
+  request: SourceInput | readonly string[],
+  options: ResumeOptions,
+): Promise<{ source: SourceInput } | { keywords: readonly string[] }> {
+  if (typeof request === "object" && "text" in request) return { source: request };
+  const keywords = typeof request === "string" ? [request] : request;
+  const whole = keywords.join(" ");
+  const isNamed =
+    keywords.length > 0 &&
+    options.in === undefined &&
+    ((keywords.length === 1 && looksLikeSource(whole)) || (await isSource(context, whole)));
+  return isNamed ? { source: whole } : { keywords };
+}
+
 /** One source gives a briefing. Keywords, or nothing, give a shortlist for which no body is read. */
 export async function resume(
   context: Context,
   request: SourceInput | readonly string[] = [],
   options: ResumeOptions = {},
 ): Promise<Briefing | Shortlist> {
-  if (typeof request === "object" && "text" in request) return brief(context, request, options);
-  const words = typeof request === "string" ? [request] : request;
-  const whole = words.join(" ");
-  const isNamed =
-    words.length > 0 &&
-    options.in === undefined &&
-    ((words.length === 1 && looksLikeSource(whole)) || (await isSource(context, whole)));
-  return isNamed ? brief(context, whole, options) : shortlist(context, words, options);
+  const named = await interpret(context, request, options);
+  if ("source" in named) {
+    if (options.history)
+      throw new BatonError("usage", "--history is for a shortlist, not for a handoff that is named.");
+    warnOfIdle(
+      context,
+      { "--all": options.all, "--limit": options.limit, "--in": options.in },
+      "when a handoff is named",
+    );
+    return brief(context, named.source, options);
+  }
+  const found = await shortlist(
+    context,
+    named.keywords,
+    { ...options, newestOnly: options.newestOnly && !options.history },
+    { opensBodies: false },
+  );
+  const chosen = found.hits.length > 0 ? await options.choose?.(found.hits) : undefined;
+  if (chosen) return brief(context, chosen.id, options);
+  warnOfIdle(
+    context,
+    { "--here": options.here, "--apply-patch": options.applyPatch },
+    "until a handoff is named",
+  );
+  return found;
 }

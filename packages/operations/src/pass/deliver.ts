@@ -6,7 +6,7 @@ import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import { BatonError, findProgram, messageOf, shellLine } from "@baton-handoff/core/internal/system";
 import { hasDrifted, hashOf, type Verification } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
-import type { Origin } from "./back.js";
+import { type Origin, resumeFolder } from "./back.js";
 import type { Passed, PassOptions } from "./options.js";
 import { describeVerification, type Quoting, quoteWithin } from "./quote.js";
 
@@ -19,6 +19,10 @@ export interface Outgoing {
   verification: Verification;
   budget: number;
   origin?: Origin;
+  /** The id of a newer handoff of the same work. */
+  supersededBy?: string;
+  /** Baton will end the host at its limit. */
+  supervised?: boolean;
 }
 
 export type Delivery = Pick<Passed, "delivered" | "warnings" | "text" | "command" | "receipt" | "launch">;
@@ -30,9 +34,16 @@ export function launchPrompt(id: string, returning: boolean): string {
   return markPrompt(id, order);
 }
 
-export function launchQuoting(id: string, verification: Verification): Quoting {
+export function launchQuoting({
+  id,
+  verification,
+  supersededBy,
+}: Pick<Outgoing, "id" | "verification" | "supersededBy">): Quoting {
   const [verdict, ...details] = describeVerification(verification);
-  return { id, preface: [`Baton checked the workspace: ${verdict}`, ...details] };
+  const newer = supersededBy
+    ? [`A newer handoff of this work exists, and parts of this one may no longer hold: ${supersededBy}`]
+    : [];
+  return { id, preface: [...newer, `Baton checked the workspace: ${verdict}`, ...details] };
 }
 
 async function launchHost(
@@ -44,7 +55,7 @@ async function launchHost(
   const { adapter, id, handoff, verification, origin } = outgoing;
   const prompt = launchPrompt(id, origin !== undefined);
   const budget = outgoing.budget - prompt.length - "\n\n\n".length;
-  const text = quoteWithin(handoff, { ...launchQuoting(id, verification), budget, whole: outgoing.path });
+  const text = quoteWithin(handoff, { ...launchQuoting(outgoing), budget, whole: outgoing.path });
   const shown = { delivered: false, text: `${text}\n\n${prompt}\n` };
   if (options.print) return { ...shown, warnings: [] };
 
@@ -56,16 +67,19 @@ async function launchHost(
     return { ...shown, warnings: [`${cause}. Paste this text into it.`] };
   }
   if (!options.terminal && !options.headless) {
-    const flags = [origin && "--back", hasDrifted(verification) && "--accept-drift"].filter(
-      (flag) => typeof flag === "string",
-    );
+    const flags = [
+      origin && "--back",
+      (options.here || options.applyPatch) && "--here",
+      hasDrifted(verification) && "--accept-drift",
+    ].filter((flag) => typeof flag === "string");
     const args = options.args?.length ? ["--", ...options.args] : [];
     const words = [...context.command, "pass", adapter.name, id, "--cwd", context.cwd, ...flags, ...args];
     return { delivered: false, warnings: [], command: shellLine(words) };
   }
 
+  const cwd = origin && options.follow ? await resumeFolder(context, origin) : context.cwd;
   const launch = await launcher.prepare({
-    cwd: context.cwd,
+    cwd,
     env: context.env,
     id,
     handoff,
@@ -77,11 +91,12 @@ async function launchHost(
     headless: options.headless ?? false,
     resumeSession: origin?.session.id,
     resumePath: origin?.session.path,
+    supervised: outgoing.supervised,
   });
   return {
     delivered: true,
     warnings: launch.warnings,
-    launch: { ...launch, cwd: launch.cwd ?? context.cwd },
+    launch: { ...launch, cwd: launch.cwd ?? cwd },
   };
 }
 

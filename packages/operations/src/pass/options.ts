@@ -12,6 +12,8 @@ export interface PassOptions {
   source?: SourceInput;
   /** Look only at this host's sessions. */
   from?: string;
+  /** Go on in the session's own folder, when that is in a worktree of this repository. Default: stay in `cwd`. */
+  follow?: boolean;
   focus?: string;
   budget?: number;
   /** Return what the host would receive, and deliver nothing. */
@@ -23,6 +25,8 @@ export interface PassOptions {
   acceptDrift?: boolean;
   /** Compare a stored handoff with this checkout, though it was made in another. */
   here?: boolean;
+  /** First apply the patch of the handoff that is named. */
+  applyPatch?: boolean;
   /** Resume the session that the work came from. */
   back?: boolean;
   /** Consent in advance to what the host's adapter asks. It does not accept drift. */
@@ -32,8 +36,8 @@ export interface PassOptions {
   /** The values of the host's own flags, such as `unit`. */
   hostOptions?: Readonly<Record<string, string | undefined>>;
   choose?: ChooseSession;
-  /** Asks the user. Without it the answer is no. */
-  confirm?(question: string): Promise<boolean>;
+  /** Asks the user, with the answer to offer. Without it the answer is no. */
+  confirm?(question: string, offered?: boolean): Promise<boolean>;
   /**
    * Starts the host, and resolves once it has started. Only then does the session count as passed on. Without
    * this it counts at once, and the caller runs `launch`.
@@ -41,10 +45,14 @@ export interface PassOptions {
   start?(launch: Launch, passed: Passed): Promise<void>;
 }
 
+/** With `print`, the host may be left out. */
+export type PassRequest = Omit<PassOptions, "host"> & { host?: string };
+
 export interface Passed extends Verification {
   /** Null when drift stopped the pass before anything was saved. */
   id: string | null;
   path: string | null;
+  /** Empty for text that was printed for no host in particular. */
   host: string;
   /** Whether the host has the handoff. With `launch`, it has once the caller has run that. */
   delivered: boolean;
@@ -53,8 +61,19 @@ export interface Passed extends Verification {
   warnings: string[];
   /** The session that was captured. */
   session?: SessionSummary;
-  /** Present when this pass saved the handoff. */
+  /** Present unless a stored handoff was named. */
   saved?: Saved;
+  /** What `applyPatch` did, and the files that it wrote or deleted. */
+  patch?: "applied" | "already-applied";
+  patchedFiles?: string[];
+  /** True when an earlier pass had saved the same handoff. */
+  reused?: boolean;
+  /** The id of a newer handoff of the same work. */
+  supersededBy?: string;
+  /** Where the work goes on, when `follow` led away from `cwd`. */
+  directory?: string;
+  /** The id of the session that the work returns to. */
+  resumed?: string;
   /** What the host would receive: with `print`, or when Baton cannot start it. */
   text?: string;
   /** What to run in a terminal, when there is none here. */

@@ -1,14 +1,35 @@
+import { BatonError, type Handoff, type Host } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { folderOf, recordPassed, recordResumed, topicOf } from "@baton-handoff/core/internal/store";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adapterNamed, type Context } from "../context.js";
-import { budgetOf, saveHandoff } from "../saving/save.js";
+import { budgetOf } from "../saving/save.js";
 import { chooseOrigin } from "./back.js";
+import { describeLimitedTarget, describeLiveSource } from "./cautions.js";
 import { deliver, launchPrompt, launchQuoting } from "./deliver.js";
 import { describeIdleOptions } from "./idle-options.js";
-import type { Passed, PassOptions } from "./options.js";
+import type { Passed, PassOptions, PassRequest } from "./options.js";
 import { describeVerification, quoteHandoff } from "./quote.js";
+import { saveOnce } from "./reuse.js";
 import { findWork, type Work } from "./work.js";
+
+/** How a run passes work from one leg to the next. */
+export interface Supervision {
+  /** Baton has ended the source, and will end the successor at its limit. */
+  supervised?: boolean;
+  /** Resume the host's own session if the work came from one. */
+  backIfPossible?: boolean;
+}
+
+/** Whom `print` writes for when no host is named. */
+const anyAgent: Host = { name: "", label: "any agent" };
+
+function findTarget(context: Context, { host, print, back }: PassRequest): Host {
+  if (host !== undefined) return adapterNamed(context, host, "name");
+  if (print && !back) return anyAgent;
+  const names = context.adapters.map(({ name }) => name).join(", ");
+  throw new BatonError("usage", `Name the host to pass the work ${back ? "back " : ""}to, one of: ${names}.`);
+}
 
 async function mayProceed({ stops, verification }: Work, options: PassOptions): Promise<boolean> {
   if (!stops || options.acceptDrift) return true;
@@ -16,20 +37,42 @@ async function mayProceed({ stops, verification }: Work, options: PassOptions): 
   return (await options.confirm?.(question)) ?? false;
 }
 
+async function recordPass(context: Context, target: Host, id: string, { source }: Handoff): Promise<void> {
+  const pickup = { id, to: labelOf(target), at: new Date().toISOString() };
+  await recordResumed(context.env, pickup);
+  if (source?.sessionId) await recordPassed(context.env, source.host, source.sessionId, pickup);
+}
+
+/** The warnings so far. They are taken now, since the caller shows them before the host has the terminal. */
+function takeWarnings({ context, newer }: Work, ...more: string[]): string[] {
+  return [...(newer ? [newer.notice] : []), ...context.warnings.splice(0), ...more].map(
+    (line) => redactText(line).text,
+  );
+}
+
 /** Captures or loads a handoff, checks the workspace, and readies the delivery. It starts no host itself. */
-export async function pass(context: Context, given: PassOptions): Promise<Passed> {
-  const adapter = adapterNamed(context, given.host, "name");
-  const options = { ...given, host: adapter.name };
-  describeIdleOptions(context.adapters, adapter, options).forEach(context.warn);
-  const budget = budgetOf(context, options.budget);
-  const work = await findWork(context, options);
-  const { verification, session } = work;
-  const known = { id: work.stored?.id ?? null, path: work.stored?.path ?? null, host: adapter.name };
+export async function pass(
+  given: Context,
+  request: PassRequest,
+  { supervised, backIfPossible }: Supervision = {},
+): Promise<Passed> {
+  const adapter = findTarget(given, request);
+  const options = { ...request, host: adapter.name };
+  const budget = budgetOf(given, options.budget);
+  const work = await findWork(given, options);
+  const { context, verification, session, stored } = work;
+  describeIdleOptions(context.adapters, adapter, options, session !== undefined).forEach(context.warn);
+  const supersededBy = work.newer?.id;
+  const directory = context.cwd === given.cwd ? undefined : context.cwd;
+  const known = { id: stored?.id ?? null, path: stored?.path ?? null, host: adapter.name };
+  const { patch, files: patchedFiles } = work.applied ?? {};
+  const found = { ...verification, session, supersededBy, directory, patch, patchedFiles };
   if (!(await mayProceed(work, options))) {
-    return { ...known, delivered: false, stopped: true, ...verification, warnings: [], session };
+    return { ...known, delivered: false, stopped: true, ...found, warnings: takeWarnings(work) };
   }
 
-  const origin = await chooseOrigin(context, adapter, work.parent, options);
+  const origin = await chooseOrigin(context, adapter, work, options, backIfPossible);
+  const sending = { adapter, verification, budget, origin, supersededBy, supervised };
   const folder = folderOf(await context.project());
   const composed = work.compose({
     budget,
@@ -37,39 +80,33 @@ export async function pass(context: Context, given: PassOptions): Promise<Passed
     measure(handoff) {
       // The id is not claimed yet, so allow for a numbered one.
       const id = `${folder}/${topicOf(handoff.title)}-999`;
-      return `${quoteHandoff(handoff, launchQuoting(id, verification))}\n\n${launchPrompt(id, true)}\n`
+      return `${quoteHandoff(handoff, launchQuoting({ ...sending, id }))}\n\n${launchPrompt(id, true)}\n`
         .length;
     },
   });
-  const saved = work.stored ? undefined : await saveHandoff(context, composed, {});
+  const { saved, reused } = stored ? {} : await saveOnce(context, composed, [budget, session?.updatedAt]);
   const [id, path] = [saved?.id ?? known.id ?? "", saved?.path ?? known.path ?? ""];
+  const delivery = await deliver(context, { ...sending, id, path, handoff: composed.handoff }, options);
 
-  const { handoff } = composed;
-  const delivery = await deliver(
-    context,
-    { adapter, id, path, handoff, verification, budget, origin },
-    options,
-  );
-  const warnings = [...context.warnings.splice(0), ...(saved ?? composed).warnings, ...delivery.warnings].map(
-    (line) => redactText(line).text,
-  );
-  const passed = {
+  const cautions = [
+    ...(session && !supervised ? await describeLiveSource(context, session) : []),
+    ...((delivery.launch || delivery.command) && !supervised
+      ? await describeLimitedTarget(context, adapter)
+      : []),
+  ];
+  const passed: Passed = {
     ...known,
     id,
     path,
     stopped: false,
-    ...verification,
-    session,
+    ...found,
     saved,
+    reused: reused || undefined,
+    resumed: origin?.session.id,
     ...delivery,
-    warnings,
+    warnings: takeWarnings(work, ...(saved ?? composed).warnings, ...delivery.warnings, ...cautions),
   };
   if (passed.launch) await options.start?.(passed.launch, passed);
-  if (passed.delivered) {
-    const pickup = { id, to: labelOf(adapter), at: new Date().toISOString() };
-    await recordResumed(context.env, pickup);
-    const { host, sessionId } = handoff.source ?? {};
-    if (sessionId) await recordPassed(context.env, host, sessionId, pickup);
-  }
+  if (passed.delivered) await recordPass(context, adapter, id, composed.handoff);
   return passed;
 }

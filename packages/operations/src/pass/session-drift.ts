@@ -36,7 +36,7 @@ async function lastSnapshot(
 export async function checkSessionDrift(context: Context, inspected: InspectedSession): Promise<Drift> {
   const { summary, tree, facts } = inspected;
   const { env } = context;
-  const ranHere = facts.tree !== undefined;
+  const ranHere = facts.tree !== undefined && (summary.cwd === undefined || existsSync(summary.cwd));
   if (!ranHere && summary.cwd && existsSync(summary.cwd)) {
     const differences = [`The session ran in ${summary.cwd}, not ${tree.root}`];
     const verdict = "HANDOFF NEEDS COMPATIBLE WORKSPACE";

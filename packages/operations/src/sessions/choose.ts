@@ -4,13 +4,20 @@ import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { notATranscript, withTranscript } from "@baton-handoff/core/internal/kit/transcripts";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { readPassed } from "@baton-handoff/core/internal/store";
-import { messageOf, realPath, shellLine } from "@baton-handoff/core/internal/system";
-import type { Context } from "../context.js";
+import {
+  clip,
+  countOf,
+  describeAge,
+  messageOf,
+  realPath,
+  shellLine,
+} from "@baton-handoff/core/internal/system";
+import { adapterNamed, type Context } from "../context.js";
 import { findFile } from "../sources/read.js";
 import { findCallingSession } from "./calling.js";
 import { describeSession } from "./describe.js";
 import {
+  findRepositorySessions,
   findSessions,
   type HostSession,
   type SessionHost,
@@ -19,11 +26,10 @@ import {
   sessionHosts,
   summarizeSession,
 } from "./list.js";
+import { prefer, rankSessions } from "./rank.js";
 
-/** A session that hit a limit this long before the newest one is still the one that was meant. */
-const limitWindowMs = 60 * 60_000;
-/** Sessions that were last active this close together are as likely as each other. */
-const tieWindowMs = 2 * 60_000;
+const dayMs = 24 * 3_600_000;
+const maxPassedOver = 3;
 const maxChoices = 8;
 
 /** Asks the user which session they mean. */
@@ -33,54 +39,64 @@ export interface SessionChoice {
   /** A session id, the start of one, or a transcript's path. */
   session?: string;
   host?: string;
-  /** The host that the work is going to, whose sessions are not guessed at. */
+  /** The host that the work is going to, whose own sessions are less likely. */
   destination?: string;
   /** The command's own words, for the lines that an ambiguous choice offers. */
   words: readonly string[];
+  /** What follows the session in those lines. */
+  flags?: readonly string[];
   choose?: ChooseSession;
 }
 
-/** The host whose transcript the file is. A host that cannot tell does not claim it. */
+async function claims(context: Context, adapter: SessionHost, path: string): Promise<boolean> {
+  try {
+    return await adapter.sessions.detect(path);
+  } catch (error) {
+    context.warn(`${labelOf(adapter)} could not tell whether the file is its own: ${messageOf(error)}`);
+    return false;
+  }
+}
+
+async function sessionsInFile(context: Context, adapter: SessionHost, path: string): Promise<HostSession[]> {
+  const file = realPath(path);
+  const name = basename(file);
+  return (await findSessions(context, [adapter], {})).filter(
+    (session) =>
+      session.path === path || (basename(session.path) === name && realPath(session.path) === file),
+  );
+}
+
+/** The host whose transcript the file is. Where several hosts can read it, it is the one that lists it. */
 export async function detectTranscript(
   context: Context,
   hosts: readonly SessionHost[],
   path: string,
 ): Promise<SessionRef | undefined> {
   if (!statSync(path).isFile()) return undefined;
-  for (const adapter of hosts) {
-    try {
-      if (await adapter.sessions.detect(path)) return { adapter, path };
-    } catch (error) {
-      context.warn(`${labelOf(adapter)} could not tell whether the file is its own: ${messageOf(error)}`);
-    }
+  const able: SessionHost[] = [];
+  for (const adapter of hosts) if (await claims(context, adapter, path)) able.push(adapter);
+  for (const adapter of able.length > 1 ? able : []) {
+    if ((await sessionsInFile(context, adapter, path)).length > 0) return { adapter, path };
   }
-  return undefined;
+  return able[0] && { adapter: able[0], path };
 }
 
-/** Those that pass the test, unless none does. */
-function prefer(sessions: HostSession[], test: (session: HostSession) => boolean): HostSession[] {
-  const passing = sessions.filter(test);
-  return passing.length > 0 ? passing : sessions;
+function commandFor(context: Context, { words, flags = [] }: SessionChoice, session: { id: string }): string {
+  return shellLine([...context.command, ...words, session.id, ...flags]);
 }
 
-function near(sessions: HostSession[], windowMs: number): HostSession[] {
-  const newest = Date.parse(sessions[0]?.updatedAt ?? "");
-  return sessions.filter((session) => !(newest - Date.parse(session.updatedAt) > windowMs));
+/** A session with its last request, and its folder when that is not this one. */
+function describeChoice(context: Context, session: SessionSummary): string {
+  const { cwd, lastRequest } = session;
+  const place = cwd && realPath(cwd) !== realPath(context.cwd) ? `, in ${safeLine(cwd)}` : "";
+  return `${describeSession(session)}${place}${lastRequest ? `: "${clip(lastRequest, 100)}"` : ""}`;
 }
 
-function likeliest(context: Context, sessions: HostSession[]): HostSession[] {
-  const attended = prefer(sessions, ({ headless }) => !headless);
-  const isWaiting = ({ adapter, id, updatedAt }: HostSession): boolean => {
-    const passed = readPassed(context.env, adapter.name, id);
-    return !passed || passed.at < updatedAt;
-  };
-  const atLimit = near(attended, limitWindowMs).filter(
-    (one) => one.ending === "usage-limit" && isWaiting(one),
-  );
-  return prefer(near(atLimit.length > 0 ? atLimit : attended, tieWindowMs), isWaiting);
-}
-
-async function settle(context: Context, sessions: HostSession[], choice: SessionChoice): Promise<SessionRef> {
+async function settle(
+  context: Context,
+  sessions: HostSession[],
+  choice: SessionChoice,
+): Promise<HostSession> {
   const [first] = sessions;
   if (first && sessions.length === 1) return first;
   const offered = sessions.slice(0, maxChoices).map((one) => summarizeSession(context, one.adapter, one));
@@ -90,8 +106,7 @@ async function settle(context: Context, sessions: HostSession[], choice: Session
   );
   if (session) return session;
   const lines = offered.map(
-    (one) =>
-      `  ${shellLine([...context.command, ...choice.words, one.id])}\n      ${describeSession(one)}: "${one.lastRequest ?? ""}"`,
+    (one) => `  ${commandFor(context, choice, one)}\n      ${describeChoice(context, one)}`,
   );
   throw new BatonError("ambiguous", `Several sessions are as likely. Run one of these:\n${lines.join("\n")}`);
 }
@@ -101,27 +116,22 @@ async function fromFile(context: Context, path: string, choice: SessionChoice): 
   const claimed = await detectTranscript(context, hosts, path);
   if (!claimed) {
     return withTranscript(path, (file) => {
-      throw notATranscript(file, hosts.map(labelOf).join(" or "));
+      throw notATranscript(file, choice.host && hosts[0] ? labelOf(hosts[0]) : "known agent's");
     });
   }
   // A file that is named after an id holds one session, so the host's others need not be listed.
   if (/[0-9a-f]{8}/.test(basename(path))) return claimed;
-  const file = realPath(path);
-  const held = (await findSessions(context, [claimed.adapter], {})).filter(
-    (session) => realPath(session.path) === file,
-  );
+  const held = await sessionsInFile(context, claimed.adapter, path);
   return held.length > 0 ? settle(context, held, choice) : claimed;
 }
 
 /** An id is matched as typed, and then in lower case, as a UUID may be typed in capitals. */
-async function fromId(context: Context, typed: string, choice: SessionChoice): Promise<SessionRef> {
+export async function sessionsById(context: Context, typed: string, host?: string): Promise<HostSession[]> {
   for (const id of new Set([typed, typed.toLowerCase()])) {
-    const sessions = await findSessions(context, sessionHosts(context, choice.host), { id });
-    const exact = prefer(sessions, (session) => session.id === id);
-    if (exact.length > 0) return settle(context, exact, choice);
+    const sessions = await findSessions(context, sessionHosts(context, host), { id });
+    if (sessions.length > 0) return prefer(sessions, (session) => session.id === id);
   }
-  const message = `There is no session or file named ${safeLine(typed)}. See what there is: baton sessions`;
-  throw new BatonError("not-found", withCauses(context, message));
+  return [];
 }
 
 /** A host that could not be read may be why nothing was found, so the error takes over its warnings. */
@@ -129,24 +139,66 @@ function withCauses(context: Context, message: string): string {
   return [message, ...context.warnings.splice(0)].join("\n");
 }
 
-export async function chooseTranscript(context: Context, choice: SessionChoice): Promise<SessionRef> {
-  const hosts = sessionHosts(context, choice.host);
-  if (choice.session) {
-    const path = findFile(context, choice.session);
-    return path ? fromFile(context, path, choice) : fromId(context, choice.session, choice);
-  }
-  const calling = await findCallingSession(context, choice.host);
-  if (calling) return calling;
+async function fromId(context: Context, typed: string, choice: SessionChoice): Promise<SessionRef> {
+  const sessions = await sessionsById(context, typed, choice.host);
+  if (sessions.length > 0) return settle(context, sessions, choice);
+  const message = `There is no session or file named ${safeLine(typed)}. See what there is: baton sessions`;
+  throw new BatonError("not-found", withCauses(context, message));
+}
 
-  const { root } = await context.project();
-  const others = choice.host ? hosts : hosts.filter(({ name }) => name !== choice.destination);
-  const sessions = await findSessions(context, others, { within: root });
-  if (sessions.length > 0) return settle(context, likeliest(context, sessions), choice);
-  throw new BatonError(
-    "nothing-found",
-    withCauses(
-      context,
-      `No ${others.map(labelOf).join(" or ")} session ran in ${root}. Run this in the session's project, or see: baton sessions --all`,
-    ),
+/** Says when Baton's choice is old, and names the newer sessions that it passed over. */
+function explainChoice(
+  context: Context,
+  chosen: HostSession,
+  all: HostSession[],
+  choice: SessionChoice,
+): void {
+  if (Date.now() - Date.parse(chosen.updatedAt) > dayMs) {
+    const others = shellLine([...context.command, "sessions", "--all"]);
+    context.warn(
+      `The chosen session is over a day old: it was last active ${describeAge(chosen.updatedAt)}. To look for another: ${others}`,
+    );
+  }
+  const newer = all.filter(({ updatedAt }) => Date.parse(updatedAt) > Date.parse(chosen.updatedAt));
+  for (const session of newer.slice(0, maxPassedOver)) {
+    const described = describeChoice(context, summarizeSession(context, session.adapter, session));
+    context.warn(
+      `A newer session was passed over: ${described}\n  To take that one: ${commandFor(context, choice, session)}`,
+    );
+  }
+  if (newer.length > maxPassedOver) {
+    const more = countOf(newer.length - maxPassedOver, "more newer session");
+    context.warn(`${more} passed over. To see them: ${shellLine([...context.command, "sessions"])}`);
+  }
+}
+
+async function fromRanking(context: Context, choice: SessionChoice): Promise<SessionRef> {
+  const sessions = await findRepositorySessions(context, sessionHosts(context, choice.host));
+  const best = await rankSessions(context, sessions, choice.destination);
+  const [first] = best;
+  if (!first) {
+    const { root } = await context.project();
+    const kind = choice.host
+      ? `${labelOf(adapterNamed(context, choice.host, "sessions"))} session`
+      : "agent session";
+    const message = `No ${kind} ran in ${root}. Run this in the session's project, or see: baton sessions --all`;
+    throw new BatonError("nothing-found", withCauses(context, message));
+  }
+  const chosen = await settle(context, best, choice);
+  // The user saw the others that were offered.
+  explainChoice(
+    context,
+    chosen,
+    sessions.filter((session) => !best.includes(session)),
+    choice,
   );
+  return chosen;
+}
+
+/** The session that is named, or else the calling one, or else the likeliest of this repository. */
+export async function chooseTranscript(context: Context, choice: SessionChoice): Promise<SessionRef> {
+  if (!choice.session)
+    return (await findCallingSession(context, choice.host)) ?? fromRanking(context, choice);
+  const path = findFile(context, choice.session);
+  return path ? fromFile(context, path, choice) : fromId(context, choice.session, choice);
 }

@@ -1,5 +1,5 @@
 import type { SessionEnding } from "@baton-handoff/core";
-import { describeAge } from "@baton-handoff/core/internal/system";
+import { describeAge, describeTime } from "@baton-handoff/core/internal/system";
 import type { SessionSummary } from "./list.js";
 
 const endings: Readonly<Record<SessionEnding, string>> = {
@@ -39,8 +39,13 @@ export function shortIdOf({ id, shortId }: { id: string; shortId?: string }): st
   return shortId ?? id.slice(0, leastLength(id));
 }
 
-/** `Claude Code session c37f4069, 2 min ago, ended at a usage limit`. */
+function describeReset({ ending, resetsAt }: SessionSummary): string {
+  if (ending !== "usage-limit" || !resetsAt) return "";
+  return Date.parse(resetsAt) > Date.now() ? `, resets ${describeTime(resetsAt)}` : ", which has reset";
+}
+
+/** `Claude Code session c37f4069, 2 min ago, ended at a usage limit, resets 14:05`. */
 export function describeSession(session: SessionSummary): string {
   const { hostLabel, updatedAt, ending } = session;
-  return `${hostLabel} session ${shortIdOf(session)}, ${describeAge(updatedAt)}, ${endings[ending]}`;
+  return `${hostLabel} session ${shortIdOf(session)}, ${describeAge(updatedAt)}, ${endings[ending]}${describeReset(session)}`;
 }

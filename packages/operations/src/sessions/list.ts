@@ -1,14 +1,13 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
-import type { SessionInfo } from "@baton-handoff/core";
-import { labelOf } from "@baton-handoff/core/internal/adapter";
+import type { SessionInfo, SessionQuery } from "@baton-handoff/core";
+import { baseNameOf, labelOf } from "@baton-handoff/core/internal/adapter";
 import { listHostSessions } from "@baton-handoff/core/internal/kit/transcripts";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { type Pickup, readPassed } from "@baton-handoff/core/internal/store";
-import { messageOf, pathWithin, realPath } from "@baton-handoff/core/internal/system";
+import { messageOf, realPath } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { type AdapterWith, adapterNamed, adaptersWith, type Context } from "../context.js";
 import { shortenIds, shortIdOf } from "./describe.js";
+import { repositoryRoots, worktreeOf } from "./place.js";
 
 export type SessionHost = AdapterWith<"sessions">;
 
@@ -18,11 +17,16 @@ export interface SessionRef {
   path: string;
   id?: string;
   shortId?: string;
+  /** As the listing had them, if it was listed. */
+  cwd?: string;
+  open?: boolean;
 }
 
 export interface HostSession extends SessionInfo {
   adapter: SessionHost;
   shortId?: string;
+  /** The top of its worktree, when it was found by place. */
+  worktree?: string;
 }
 
 export interface SessionSummary extends SessionInfo {
@@ -32,36 +36,30 @@ export interface SessionSummary extends SessionInfo {
   shortId?: string;
   /** The handoff that it was last passed on as. */
   passed?: Pickup;
+  /** In a search: the line of the user's that matches best. */
+  match?: string;
 }
 
-export interface SessionsOptions {
-  host?: string;
-  /** Every project's sessions, not only this worktree's. */
-  all?: boolean;
-  /** Default: no limit. */
-  limit?: number;
-}
-
-/** Whether a directory lies in this worktree, and not in another that is nested inside it. */
-export function isInWorktree(root: string, directory: string | undefined): boolean {
-  if (directory === undefined) return false;
-  const start = realPath(directory);
-  if (pathWithin(root, start) === undefined) return false;
-  for (let level = start; pathWithin(root, level); level = dirname(level)) {
-    if (existsSync(join(level, ".git"))) return false;
-  }
-  return true;
-}
-
+/** Every host that has sessions, or the named one and its profiles. */
 export function sessionHosts(context: Context, host?: string): SessionHost[] {
-  return host ? [adapterNamed(context, host, "sessions")] : adaptersWith(context, "sessions");
+  const hosts = adaptersWith(context, "sessions");
+  if (!host) return hosts;
+  const named = adapterNamed(context, host, "sessions");
+  return hosts.filter((each) => each === named || each.profileOf === named.name);
+}
+
+/** A profile may have the folder that its host lists too. */
+function withoutRepeats(sessions: readonly HostSession[]): HostSession[] {
+  if (sessions.every(({ adapter }) => !adapter.profileOf)) return [...sessions];
+  const seen = new Set<string>();
+  return sessions.filter(({ id, path }) => seen.size < seen.add(`${realPath(path)}\n${id}`).size);
 }
 
 /** Newest first. A host that fails, or a session that cannot be read, is a warning. */
 export async function findSessions(
   context: Context,
   hosts: readonly SessionHost[],
-  query: { within?: string; id?: string },
+  query: Pick<SessionQuery, "within" | "withinAny" | "id">,
 ): Promise<HostSession[]> {
   // The hosts are read side by side, and the slowest sets the pace.
   const shares = hosts.map(() => 0);
@@ -87,13 +85,35 @@ export async function findSessions(
       shares[index] = 1;
     }
   });
-  const { within, id = "" } = query;
-  const listed = (await Promise.all(lists)).flat().filter((session) => session.id.startsWith(id));
+  const listed = withoutRepeats(
+    (await Promise.all(lists)).flat().filter(({ id }) => id.startsWith(query.id ?? "")),
+  );
   const shortIds = shortenIds(listed.map((session) => session.id));
   for (const session of listed) session.shortId = shortIds.get(session.id);
-  return listed
-    .filter((session) => within === undefined || session.cwd === within || isInWorktree(within, session.cwd))
-    .sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+  const roots = query.withinAny ?? (query.within === undefined ? undefined : [query.within]);
+  return (roots ? inWorktrees(listed, roots) : listed).sort(
+    (a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt),
+  );
+}
+
+/** The sessions that last worked in one of these worktrees. */
+function inWorktrees(sessions: readonly HostSession[], roots: readonly string[]): HostSession[] {
+  const byFolder = new Map<string | undefined, string | undefined>();
+  return sessions.filter((session) => {
+    if (!byFolder.has(session.cwd)) byFolder.set(session.cwd, worktreeOf(roots, session.cwd));
+    session.worktree = byFolder.get(session.cwd);
+    return session.worktree !== undefined;
+  });
+}
+
+/** The sessions of all this repository's worktrees, newest first. */
+export async function findRepositorySessions(
+  context: Context,
+  hosts: readonly SessionHost[],
+): Promise<HostSession[]> {
+  const roots = await repositoryRoots(context);
+  // A host may know only `within`, which must then not hide the other worktrees.
+  return findSessions(context, hosts, roots.length === 1 ? { within: roots[0] } : { withinAny: roots });
 }
 
 /** What may be shown of a session: its request is redacted before it is cut. */
@@ -114,19 +134,11 @@ export function summarizeSession(
     commit,
     updatedAt,
     ending,
+    resetsAt: session.resetsAt,
     headless,
+    automated: session.automated,
+    open: session.open,
     lastRequest: session.lastRequest && safeLine(session.lastRequest),
-    passed: readPassed(context.env, adapter.name, id),
+    passed: readPassed(context.env, baseNameOf(adapter), id),
   };
-}
-
-export async function listSessions(
-  context: Context,
-  options: SessionsOptions = {},
-): Promise<SessionSummary[]> {
-  const within = options.all ? undefined : (await context.project()).root;
-  const sessions = await findSessions(context, sessionHosts(context, options.host), { within });
-  return sessions
-    .slice(0, options.limit)
-    .map((session) => summarizeSession(context, session.adapter, session));
 }

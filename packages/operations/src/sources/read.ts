@@ -3,8 +3,7 @@ import { basename, dirname } from "node:path";
 import { BatonError, type Handoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
-import { rank } from "@baton-handoff/core/internal/store/discovery";
+import type { StoredFile } from "@baton-handoff/core/internal/store";
 import {
   maxDocumentBytes,
   readFileText,
@@ -15,7 +14,8 @@ import {
 } from "@baton-handoff/core/internal/system";
 import { redactHandoff, redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
-import { describeFiles } from "../discovery/candidates.js";
+import { findTeamCopy } from "../saving/team-copy.js";
+import { findOneByStart, findStored } from "./stored.js";
 
 /** An id, a path, an http(s) URL, a host's record such as `gsd:`, or the document itself. */
 export type SourceInput = string | { text: string };
@@ -48,19 +48,6 @@ export function findFile(context: Context, source: string): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-async function findStored(context: Context, reference: string): Promise<StoredFile | undefined> {
-  if (reference.includes("/")) return context.store.find(reference, "");
-  const project = await context.project();
-  const own = context.store.find(reference, folderOf(project));
-  if (own) return own;
-  // A project's folder changes with its first commit, a fetch of its history, or a new name.
-  const files = context.store.findAnywhere(reference).map((file) => ({ ...file, local: false }));
-  const near = rank(describeFiles(context, files), [], project).find(
-    ({ nearness }) => nearness === "worktree" || nearness === "repository",
-  );
-  return near && context.store.find(near.id, "");
 }
 
 async function readFile(context: Context, path: string): Promise<SourceText> {
@@ -111,8 +98,19 @@ const resolveStored: Resolver = async (context, name) => {
   return stored && (() => readFile(context, stored.path));
 };
 
+const resolveTeamCopy: Resolver = async (context, name) => {
+  const path = await findTeamCopy(context, name);
+  return path ? () => readFile(context, path) : undefined;
+};
+
 /** The first that knows a name has it. */
-const resolvers: readonly Resolver[] = [resolveUrl, resolveRecord, resolveFile, resolveStored];
+const resolvers: readonly Resolver[] = [
+  resolveUrl,
+  resolveRecord,
+  resolveFile,
+  resolveStored,
+  resolveTeamCopy,
+];
 
 async function resolveSource(context: Context, name: string): ReturnType<Resolver> {
   for (const resolver of resolvers) {
@@ -122,7 +120,7 @@ async function resolveSource(context: Context, name: string): ReturnType<Resolve
   return undefined;
 }
 
-/** Whether the text names a source, as opposed to being a keyword or a session id. */
+/** Whether the text names a source, as opposed to being a keyword, a session id or only the start of an id. */
 export async function isSource(context: Context, text: string): Promise<boolean> {
   return (await resolveSource(context, text)) !== undefined;
 }
@@ -143,6 +141,10 @@ async function fetchSource(context: Context, source: SourceInput): Promise<Sourc
   if (typeof source === "string") {
     const read = await resolveSource(context, source);
     if (read) return read();
+    const started = existsSync(typedPath(context, source))
+      ? undefined
+      : await findOneByStart(context, source);
+    if (started) return readFile(context, started.path);
     throw notASource(context, source);
   }
   if (Buffer.byteLength(source.text) <= maxDocumentBytes)

@@ -18,6 +18,8 @@ export interface Candidate {
   time: number;
   /** Whether it was found in a place that belongs to the current project. */
   local: boolean;
+  /** The words of the query that its body holds, where bodies were searched. */
+  inBody?: readonly string[];
 }
 
 export interface Ranked extends Candidate {
@@ -35,6 +37,7 @@ const nearnessScores: Readonly<Record<Nearness, number>> = {
   unknown: 0,
   elsewhere: 0,
 };
+const bodyWeight = 0.5;
 const week = 7 * 24 * 3600_000;
 
 /** The searchable fields, best first. */
@@ -59,11 +62,12 @@ export function matchTerms(candidate: Candidate, terms: readonly Term[]): Match[
   for (const { word, isIn } of terms) {
     const found = fields.find(({ of }) => isIn(fold(of(candidate) ?? "")));
     if (found) matches.push({ word, field: found.field, weight: found.weight });
+    else if (candidate.inBody?.includes(word)) matches.push({ word, field: "text", weight: bodyWeight });
   }
   return matches;
 }
 
-function nearnessOf({ id, path, metadata, local }: Candidate, project: Project): Nearness {
+export function nearnessOf({ id, path, metadata, local }: Candidate, project: Project): Nearness {
   const { root, cwd, rootCommit } = metadata?.workspace ?? {};
   const place = root ?? cwd;
   if (
@@ -86,8 +90,8 @@ export function rank(candidates: readonly Candidate[], terms: readonly Term[], p
     const recency = 2 / (1 + Math.max(0, now - candidate.time) / week);
     const weight = matches.reduce((sum, match) => sum + match.weight, 0);
     const score = weight + nearnessScores[nearness] + recency;
-    const { id, path, name, metadata, time, local } = candidate;
-    return { id, path, name, metadata, time, local, score, matches: matches.length, nearness };
+    const { id, path, name, metadata, time, local, inBody } = candidate;
+    return { id, path, name, metadata, time, local, inBody, score, matches: matches.length, nearness };
   });
   return ranked.sort((a, b) => b.matches - a.matches || b.score - a.score);
 }

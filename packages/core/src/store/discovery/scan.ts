@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Location } from "../../adapter/index.js";
-import { entriesOf } from "../../system/index.js";
+import { entriesOf, maxDocumentBytes } from "../../system/index.js";
 
 const maxFrontmatterBytes = 16 * 1024;
 const maxFrontmatterLines = 64;
@@ -59,5 +59,15 @@ export function readHead(path: string): string | undefined {
     return undefined;
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
+  }
+}
+
+/** What follows a file's frontmatter. Empty when the file cannot be read, or is too large to be a handoff. */
+export function readAfterHead(path: string): string {
+  try {
+    if (statSync(path).size > maxDocumentBytes) return "";
+    return readFileSync(path, "utf8").slice(readHead(path)?.length);
+  } catch {
+    return "";
   }
 }

@@ -1,0 +1,97 @@
+import { readFileSync } from "node:fs";
+import type { Status } from "@baton-handoff/core";
+import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
+import { textOfRole } from "@baton-handoff/core/internal/model";
+import { safeLine } from "@baton-handoff/core/internal/redaction";
+import { folderOf } from "@baton-handoff/core/internal/store";
+import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
+import { describeAge, shellLine } from "@baton-handoff/core/internal/system";
+import type { Context } from "../context.js";
+import type { SessionChoice } from "../sessions/choose.js";
+import type { Loaded } from "../sources/load.js";
+import { isStored, skimFiles } from "./candidates.js";
+import { groupPieces } from "./pieces.js";
+import { projectHandoffs } from "./stored.js";
+
+/** How many rows of a listing show a next action, for which a body has to be read. */
+export const rowsWithNextAction = 20;
+
+/** Where a handoff says that its work stands. */
+export interface Standing {
+  branch?: string;
+  status?: Status;
+  /** The opening of its next action. Only for a handoff in Baton's own store. */
+  nextAction?: string;
+}
+
+/** A piece of work, as its newest handoff describes it. */
+export interface Entry extends Standing {
+  id: string;
+  title: string;
+  createdAt: string;
+  time: number;
+  /** Every handoff of the work. */
+  ids: string[];
+}
+
+function readNextAction(candidate: Candidate): string | undefined {
+  if (!isStored(candidate) || !candidate.metadata) return undefined;
+  try {
+    const next = textOfRole(ceFormat.parse(readFileSync(candidate.path, "utf8")), "next");
+    return safeLine(next.split(/\n\s*\n/, 1)[0] ?? "", 200) || undefined;
+  } catch {
+    // It is still listed, and opening it gives the cause.
+    return undefined;
+  }
+}
+
+export function standingOf(candidate: Candidate, withNextAction: boolean): Standing {
+  const { workspace, status } = candidate.metadata ?? {};
+  return {
+    branch: workspace?.branch && safeLine(workspace.branch),
+    status,
+    nextAction: withNextAction ? readNextAction(candidate) : undefined,
+  };
+}
+
+/** This project's pieces of work in the store, newest first. */
+export async function projectEntries(context: Context): Promise<Entry[]> {
+  const pieces = groupPieces(await projectHandoffs(context), folderOf(await context.project()));
+  return [...new Set(pieces.values())]
+    .sort((a, b) => b.newest.time - a.newest.time)
+    .map(({ newest, handoffs }, index) => ({
+      id: newest.id,
+      title: safeLine(newest.metadata?.title || newest.name),
+      createdAt: new Date(newest.time).toISOString(),
+      time: newest.time,
+      ids: handoffs.map(({ id }) => id),
+      ...standingOf(newest, index < rowsWithNextAction),
+    }));
+}
+
+/** The newest handoff of the same work, if that is another, and a sentence that names it. */
+export async function findNewer(
+  context: Context,
+  { stored, path, handoff }: Loaded,
+  { words, flags = [] }: Pick<SessionChoice, "words" | "flags">,
+): Promise<{ id: string; notice: string } | undefined> {
+  const own = stored ?? (path && handoff.source?.sessionId ? { id: path, path } : undefined);
+  if (!own) return undefined;
+  const ownFolder = folderOf(await context.project());
+  const folders = new Set([ownFolder, stored?.id.split("/")[0] ?? ownFolder]);
+  const files = [...[...folders].flatMap((folder) => context.store.list(folder)), ...(stored ? [] : [own])];
+  const candidates = skimFiles(
+    context,
+    files.map((file) => ({ ...file, local: true })),
+  );
+  const { newest } = groupPieces(candidates, ownFolder).get(own.id) ?? {};
+  // A copy outside the store is as old as its original.
+  if (!newest || newest.id === own.id || (!stored && newest.metadata?.createdAt === handoff.createdAt))
+    return undefined;
+  const age = describeAge(new Date(newest.time).toISOString());
+  const command = shellLine([...context.command, ...words, newest.id, ...flags]);
+  return {
+    id: newest.id,
+    notice: `A newer handoff of this work exists: ${newest.id}, saved ${age}. To use it: ${command}`,
+  };
+}

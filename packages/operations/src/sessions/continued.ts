@@ -1,0 +1,67 @@
+import { createHash } from "node:crypto";
+import type { SessionEvent } from "@baton-handoff/core";
+import { readSession } from "@baton-handoff/core/internal/kit/transcripts";
+import type { Context } from "../context.js";
+import { sessionHandoffs } from "../discovery/stored.js";
+import type { HostSession } from "./list.js";
+
+/** How many later sessions are read to see whether one continues a session. */
+const maxLater = 8;
+
+/** What shows where a session came from. */
+interface Lineage {
+  /** The handoffs that were delivered to it. */
+  handoffs: Set<string>;
+  /** A hash of each message in order. A fork begins with all of its original's. */
+  messages: string[];
+}
+
+async function readLineage(context: Context, { adapter, path, id }: HostSession): Promise<Lineage> {
+  const lineage: Lineage = { handoffs: new Set(), messages: [] };
+  const onEvent = (event: SessionEvent): void => {
+    if (event.type === "handoff") lineage.handoffs.add(event.id);
+    if (event.type !== "user" && event.type !== "agent") return;
+    lineage.messages.push(createHash("sha256").update(event.text).digest("base64"));
+  };
+  const { cwd, env } = context;
+  // A session that cannot be read continues nothing. Choosing it reports the cause.
+  await readSession(adapter.sessions, path, { id, cwd, env, skim: true, onEvent }).catch(() => undefined);
+  return lineage;
+}
+
+function isForkOf(later: Lineage, { messages }: Lineage): boolean {
+  const copies = messages.every((message, index) => later.messages[index] === message);
+  return messages.length > 0 && later.messages.length > messages.length && copies;
+}
+
+/**
+ * Makes a test of whether a later session carries a session's work on: it was given one of that session's
+ * handoffs or, after a limit, is a fork of it. `sessions` are newest first.
+ */
+export function continuedTest(
+  context: Context,
+  sessions: readonly HostSession[],
+): (session: HostSession) => Promise<boolean> {
+  const lineages = new Map<HostSession, Lineage>();
+  const lineageOf = async (session: HostSession): Promise<Lineage> => {
+    const lineage = lineages.get(session) ?? (await readLineage(context, session));
+    lineages.set(session, lineage);
+    return lineage;
+  };
+  return async (session) => {
+    const later = sessions.slice(0, Math.min(sessions.indexOf(session), maxLater));
+    const handoffs = later.length > 0 ? await sessionHandoffs(context, session.id) : [];
+    for (const other of later) {
+      if (handoffs.length > 0) {
+        const delivered = (await lineageOf(other)).handoffs;
+        if (handoffs.some(({ id, path }) => delivered.has(id) || delivered.has(path))) return true;
+      }
+      const mayBeFork =
+        session.ending === "usage-limit" &&
+        other.adapter === session.adapter &&
+        other.worktree === session.worktree;
+      if (mayBeFork && isForkOf(await lineageOf(other), await lineageOf(session))) return true;
+    }
+    return false;
+  };
+}

@@ -1,0 +1,101 @@
+import { baseNameOf } from "@baton-handoff/core/internal/adapter";
+import { readPassed } from "@baton-handoff/core/internal/store";
+import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
+import type { Context } from "../context.js";
+import { continuedTest } from "./continued.js";
+import type { HostSession } from "./list.js";
+import { resolveLinks } from "./place.js";
+
+/** How long a limit marks the session that is meant. */
+const limitWindowMs = 60 * 60_000;
+/** Sessions that were last active this close together are as likely as each other. */
+const tieWindowMs = 2 * 60_000;
+
+type Test = (session: HostSession) => boolean;
+
+/** What the ranking asks of a session. */
+interface Tests {
+  isWaiting: Test;
+  isInThisWorktree: Test;
+  isOfAnotherHost: Test;
+  /** In this folder, above it or below it, as opposed to a sibling of it. */
+  isInLine: Test;
+}
+
+const timeOf = ({ updatedAt }: HostSession): number => Date.parse(updatedAt);
+const isAtLimit: Test = ({ ending }) => ending === "usage-limit";
+const isRecent: Test = (session) => Date.now() - timeOf(session) <= limitWindowMs;
+/** A script's run that has just failed is as much the work in hand as a session at a terminal. */
+const isAttended: Test = (session) =>
+  !session.headless ||
+  (isRecent(session) && (session.ending === "error" || session.ending === "context-full"));
+
+/** Applies each test in turn, unless no session passes it. */
+export function prefer(sessions: readonly HostSession[], ...tests: Test[]): HostSession[] {
+  let kept = [...sessions];
+  for (const test of tests) if (kept.some(test)) kept = kept.filter(test);
+  return kept;
+}
+
+function nearNewest(sessions: readonly HostSession[], windowMs: number): HostSession[] {
+  const newest = sessions[0] ? timeOf(sessions[0]) : 0;
+  return sessions.filter((session) => !(newest - timeOf(session) > windowMs));
+}
+
+/** Parallel worktrees meet a limit together, so time does not tell which of the others is meant. */
+function amongLimits(limited: readonly HostSession[], tests: Tests): HostSession[] {
+  const byWorktree = new Map<string | undefined, HostSession[]>();
+  for (const session of prefer(limited, tests.isInThisWorktree)) {
+    byWorktree.set(session.worktree, [...(byWorktree.get(session.worktree) ?? []), session]);
+  }
+  return [...byWorktree.values()].flatMap((sessions) =>
+    nearNewest(prefer(sessions, tests.isOfAnotherHost, tests.isInLine), tieWindowMs),
+  );
+}
+
+function likeliest(sessions: readonly HostSession[], tests: Tests): HostSession[] {
+  const people = prefer(sessions, ({ automated }) => !automated);
+  const isWaitingAtLimit: Test = (session) => isAtLimit(session) && tests.isWaiting(session);
+  const limited = people.filter((session) => isRecent(session) && isWaitingAtLimit(session));
+  if (limited.length > 0) return amongLimits(limited, tests);
+
+  const near = prefer(people, tests.isOfAnotherHost, tests.isInThisWorktree, isAttended, tests.isInLine);
+  // On the morning after, a limit in the last hour of work still marks the session that is meant.
+  const lastHour = near.some(isRecent) ? near : prefer(nearNewest(near, limitWindowMs), isWaitingAtLimit);
+  return prefer(nearNewest(lastHour, tieWindowMs), tests.isWaiting);
+}
+
+/**
+ * The sessions that the user most likely means: one, or several that are as likely. `sessions` are this
+ * repository's, newest first, and `destination` is the host that the work is going to.
+ */
+export async function rankSessions(
+  context: Context,
+  sessions: readonly HostSession[],
+  destination?: string,
+): Promise<HostSession[]> {
+  const { root } = await context.project();
+  const here = realPath(context.cwd);
+  const tests: Tests = {
+    isWaiting: ({ adapter, id, updatedAt }) =>
+      !(Date.parse(readPassed(context.env, baseNameOf(adapter), id)?.at ?? "") >= Date.parse(updatedAt)),
+    isInThisWorktree: ({ worktree }) => worktree === root,
+    isOfAnotherHost: ({ adapter }) => adapter.name !== destination,
+    isInLine({ cwd = root }) {
+      const folder = here === root ? root : resolveLinks(cwd);
+      return (pathWithin(here, folder) ?? pathWithin(folder, here)) !== undefined;
+    },
+  };
+  // Finding out that a session was continued takes reading, so only the winners are checked.
+  const isContinued = continuedTest(
+    context,
+    sessions.filter(({ automated }) => !automated),
+  );
+  for (let left = sessions; ; ) {
+    const best = likeliest(left, tests);
+    const stale = new Set<HostSession>();
+    for (const session of best) if (!session.automated && (await isContinued(session))) stale.add(session);
+    if (stale.size === 0) return best;
+    left = left.filter((session) => !stale.has(session));
+  }
+}
