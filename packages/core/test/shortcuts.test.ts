@@ -25,22 +25,15 @@ test("a skimmed head has the fields that ranking takes from a parsed one", () =>
     workspace,
   });
   const property = fc.property(handoff, (fields) => {
-    const head = writeFrontmatter({ version: 1, sections: [], status: "paused", ...fields }).text;
-    const {
-      title,
-      summary,
-      keywords,
-      createdAt,
-      focus,
-      workspace: { cwd, root, branch, rootCommit } = {},
-    } = readIndex(head) ?? {};
+    const source = { host: "toy", sessionId: fields.title, transcript: "/log", kind: "draft" };
+    const links = { status: "paused", language: "English", source, parent: fields.focus };
+    const head = writeFrontmatter({ version: 1, sections: [], ...links, ...fields }).text;
+    const { workspace: { cwd, root, branch, rootCommit, repository } = {}, ...read } = readIndex(head) ?? {};
     expect(skimIndex(head)).toEqual({
-      title,
-      summary,
-      keywords,
-      createdAt,
-      focus,
-      workspace: { cwd, root, branch, rootCommit },
+      ...read,
+      language: undefined,
+      source: { ...read.source, transcript: undefined },
+      workspace: { cwd, root, branch, rootCommit, repository },
     });
   });
   fc.assert(property, propertyRuns());

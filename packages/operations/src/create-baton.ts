@@ -2,6 +2,8 @@ import type { Host } from "@baton-handoff/core";
 import { redactText } from "@baton-handoff/core/redaction";
 import { codexThreadOperations } from "./codex-threads/index.js";
 import { type BatonOptions, type Context, createContext } from "./context.js";
+import { deleteHandoffs } from "./discovery/delete.js";
+import { findLatest } from "./discovery/latest.js";
 import { prune } from "./discovery/prune.js";
 import { type SearchOptions, shortlist } from "./discovery/search.js";
 import { convert, show } from "./documents/convert.js";
@@ -14,16 +16,19 @@ import { install, uninstall } from "./install/install.js";
 import { type StartOptions, startHost } from "./launch/start.js";
 import { assess } from "./lifecycle/assess.js";
 import { identifyCaller } from "./mcp/caller.js";
+import type { PassRequest } from "./pass/options.js";
 import { pass } from "./pass/pass.js";
+import { listSuccessors } from "./pass/successors.js";
 import { capture } from "./saving/capture.js";
 import { create } from "./saving/create.js";
-import { listSessions } from "./sessions/list.js";
+import { listSessions } from "./sessions/search.js";
 import { changeConfig, readConfig } from "./settings/config.js";
 
 const operations = {
   capture,
   create,
-  pass,
+  pass: (context: Context, request: PassRequest) => pass(context, request),
+  successors: listSuccessors,
   start: (context: Context, options: StartOptions) => startHost(context, options),
   resume,
   verify,
@@ -31,8 +36,11 @@ const operations = {
   convert,
   validate,
   recall,
-  search: shortlist,
+  search: (context: Context, keywords: readonly string[], options?: SearchOptions) =>
+    shortlist(context, keywords, options),
   list: (context: Context, options?: SearchOptions) => shortlist(context, [], options),
+  latest: findLatest,
+  delete: deleteHandoffs,
   sessions: listSessions,
   redact: async (_: Context, text: string) => redactText(text),
   prune,

@@ -3,5 +3,7 @@
 export { withProfiles } from "./accounts/list.js";
 export { createLifecycleWork } from "./lifecycle/work.js";
 export { describeVerification } from "./pass/quote.js";
+export { describeLimit } from "./pass/successors.js";
+export { describeApplied } from "./saving/apply-patch.js";
 export { describeSession } from "./sessions/describe.js";
 export { locateModule } from "./settings/locate-module.js";

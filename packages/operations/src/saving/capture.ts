@@ -2,7 +2,7 @@ import { changedFilesOf, sessionFiles } from "@baton-handoff/core/internal/captu
 import { measureAs } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
 import { type ChooseSession, chooseTranscript } from "../sessions/choose.js";
-import { inspectSession } from "../sessions/inspect.js";
+import { inspectInPlace } from "../sessions/in-place.js";
 import type { SessionRef, SessionSummary } from "../sessions/list.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
 import { packWork, patchLineLength } from "./patch.js";
@@ -10,7 +10,7 @@ import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } fro
 import { filesOfAncestors, relativeFiles } from "./work-files.js";
 
 export interface CaptureOptions extends SaveOptions {
-  /** A session id or a transcript's path. Default: the calling session, or the likeliest in this worktree. */
+  /** A session id or a transcript's path. Default: the calling session, or the likeliest in this repository. */
   session?: string;
   host?: string;
   /** Asked when several sessions are as likely. Without it, that is an `ambiguous` error. */
@@ -30,7 +30,9 @@ export async function captureFrom(
   const wantsPatch = options.patch || options.allFiles || Boolean(options.files?.length);
   const measure = measureAs(outputFormat(context, options));
   const budget = budgetOf(context, options.budget) - (wantsPatch ? patchLineLength : 0);
-  const { summary, tree, facts } = await inspectSession(context, session);
+  const { context: there, inspected } = await inspectInPlace(context, session);
+  const { summary, tree, facts } = inspected;
+  const typedIn = tree.root === (await context.project()).root ? context : there;
   const checkpoint = await findCheckpoint(context, summary.id);
   const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
   if (!wantsPatch) return { ...(await saveHandoff(context, composed, options)), session: summary };
@@ -38,12 +40,12 @@ export async function captureFrom(
   const choice = options.allFiles
     ? "all"
     : [
-        ...relativeFiles(options.files ?? [], context, tree.root),
+        ...relativeFiles(options.files ?? [], typedIn, tree.root),
         ...sessionFiles(facts.digest, tree),
         ...(checkpoint ? changedFilesOf(checkpoint) : []),
-        ...(await filesOfAncestors(context, facts.digest.parents, tree)),
+        ...(await filesOfAncestors(there, facts.digest.parents, tree)),
       ];
-  const { attachment, warnings, ...patch } = await packWork(context, facts.tree, choice);
+  const { attachment, warnings, ...patch } = await packWork(there, facts.tree, choice);
   const packed = { ...composed, attachment, patch, warnings: [...composed.warnings, ...warnings] };
   return { ...(await saveHandoff(context, packed, options)), session: summary };
 }

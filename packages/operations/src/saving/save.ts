@@ -86,7 +86,7 @@ export function formatWarnings(format: Format, text: string): string[] {
 }
 
 /** The line for the host that is running Baton, or else for a shell. */
-async function resumeLine(context: Context, source: string): Promise<string> {
+export async function resumeLine(context: Context, source: string): Promise<string> {
   const line = (await findCaller(context))?.adapter.resumeLine?.(shellLine([source]));
   return line ?? shellLine([...context.command, "resume", source]);
 }

@@ -11,7 +11,8 @@ import {
 } from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { loadParents } from "../sources/parents.js";
-import { isInWorktree, type SessionRef, type SessionSummary, summarizeSession } from "./list.js";
+import { type SessionRef, type SessionSummary, summarizeSession } from "./list.js";
+import { isInWorktree } from "./place.js";
 
 /** Everything that a transcript and git say about a session. */
 export interface InspectedSession {
