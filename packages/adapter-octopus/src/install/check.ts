@@ -9,9 +9,9 @@ import {
   readFileText,
 } from "@baton-handoff/core/internal/system";
 import { findOctopusRoot, manifestName } from "../project.js";
-import { checkClaudePlugin } from "./claude-plugin.js";
 import { command, invocation, projectFiles } from "./files.js";
 import { hasCommand } from "./manifest.js";
+import { checkOtherPlugins } from "./other-plugins.js";
 
 const reinstall = "Run `baton install octopus`.";
 
@@ -62,5 +62,5 @@ export async function checkInstall(request: InstallRequest): Promise<Check[]> {
     if (!(error instanceof BatonError)) throw error;
     return [{ status: "problem", message: error.message }];
   });
-  return [...project, ...(await checkClaudePlugin(root, request))];
+  return [...project, ...(await checkOtherPlugins(root, request))];
 }
