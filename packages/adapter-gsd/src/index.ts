@@ -3,12 +3,15 @@ import { gsdFormat } from "./format/index.js";
 import { gsdInstaller } from "./install.js";
 import { gsdLocations } from "./locations.js";
 import { findGsdProject, isState } from "./project.js";
+import { gsdSessions } from "./sessions.js";
 
 export function gsdAdapter(): Adapter {
   return {
     name: "gsd",
     label: "GSD",
     format: gsdFormat,
+    sessions: gsdSessions,
+    variables: ["GSD_HOME"],
     deliver: {
       kind: "save",
       options: [
