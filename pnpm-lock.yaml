@@ -228,9 +228,6 @@ importers:
       '@baton-handoff/core':
         specifier: workspace:*
         version: link:../core
-      zod:
-        specifier: 'catalog:'
-        version: 4.6.7
     devDependencies:
       '@baton-handoff/test-support':
         specifier: workspace:*

@@ -6,4 +6,5 @@ export const claudeInstaller: Installer = {
   plan: async (request) => (await import("./plans.js")).plan(request),
   planRemoval: async (request) => (await import("./plans.js")).planRemoval(request),
   check: async (request) => (await import("./check.js")).check(request),
+  findUnlistedPlugins: async (env, root) => (await import("./unlisted.js")).findUnlistedPlugins(env, root),
 };

@@ -21,7 +21,7 @@ export interface SkillParts {
 }
 
 /** What a plugin has to know of each host that Baton has. */
-export interface KnownHost {
+export interface KnownHost extends Pick<Installer, "findUnlistedPlugins"> {
   name: string;
   label: string;
   /** Whether `baton pass` starts it. */
@@ -62,6 +62,13 @@ export interface Check {
   fix?: string;
 }
 
+/** A plugin of Baton's that is installed, but that the host's settings no longer mention. */
+export interface UnlistedPlugin {
+  id: string;
+  /** The command line that switches it on again, for this user alone. */
+  enable: string;
+}
+
 /** Plans may look at the machine but change nothing: operations applies them. */
 export interface Installer {
   /** The self-contained plugin, as `install --out` writes it. */
@@ -69,4 +76,6 @@ export interface Installer {
   plan(request: InstallRequest): Promise<InstallPlan>;
   planRemoval(request: InstallRequest): Promise<InstallPlan>;
   check(request: InstallRequest): Promise<Check[]>;
+  /** For the check of a tool that rewrites this host's settings, the user's or those of the project at `root`. */
+  findUnlistedPlugins?(env: Env, root?: string): Promise<UnlistedPlugin[]>;
 }

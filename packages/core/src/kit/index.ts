@@ -17,6 +17,8 @@ export { createRecorder, imagePlaceholder } from "./recorder.js";
 export * from "./side-files.js";
 export * from "./skill-installer.js";
 export * from "./sqlite.js";
+export type { SqlValue } from "./sqlite-engines.js";
+export * from "./sqlite-sessions.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
 export { taskStatus, toolsNamed } from "./tools.js";
 // Not for the public kit: import these from `internal/kit/transcripts`.

@@ -25,7 +25,8 @@ function readRuntime(directory: string): BundledFile[] {
 
 function describeHost(host: Host): KnownHost {
   const { name, deliver, variables = [] } = host;
-  return { name, label: labelOf(host), launched: deliver?.kind === "launch", variables };
+  const findUnlistedPlugins = host.install?.findUnlistedPlugins;
+  return { name, label: labelOf(host), launched: deliver?.kind === "launch", variables, findUnlistedPlugins };
 }
 
 export function installRequest(context: Context, host: string, skillOnly = false): InstallRequest {
