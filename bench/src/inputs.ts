@@ -86,9 +86,13 @@ export function writeFiles(user: User, folder: string, count: number): void {
   }
 }
 
+export function ordinaryText(): string {
+  return recordedLines("claude") + recordedLines("codex");
+}
+
 /** What `redact` is timed on: real tool output, and the starts of secrets that never end. */
 export const redactionTexts: Readonly<Record<string, () => string>> = {
-  ordinary: () => recordedLines("claude") + recordedLines("codex"),
+  ordinary: ordinaryText,
   repetitive: () => 'password="a://a:-----BEGIN Bearer --token eyJ.',
 };
 

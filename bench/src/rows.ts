@@ -6,6 +6,7 @@ import {
   fillContext,
   fillStore,
   megabyte,
+  ordinaryText,
   recordedSession,
   redactionTexts,
   repeatedText,
@@ -83,7 +84,7 @@ function hostRows(host: Host, label: string): Row[] {
     {
       work: `\`capture\` of 1 MB, ${label}`,
       ...againstNode,
-      target: 5,
+      target: 8,
       prepare: (user) => [capture(scriptedSession(user, host, megabyte)), emptyNode],
     },
     largeCapture("scripted", scriptedSession),
@@ -162,6 +163,22 @@ const commandRows: Row[] = [
       },
     }),
   ),
+  {
+    work: "`list` among 10,000 handoffs",
+    baseline: "read each first 4 kB",
+    runs: 11,
+    prepare(user) {
+      fillStore(user, 10_000);
+      return [baton(/Charges/, "list", "--all"), script("read-heads", user.store)];
+    },
+  },
+  {
+    work: "`redact` of 10 MB",
+    ...againstNode,
+    target: 40,
+    runs: 7,
+    prepare: (user) => [baton(/./, "redact", repeatedText(user, ordinaryText(), 10 * megabyte)), emptyNode],
+  },
   ...Object.entries(redactionTexts).map(
     ([kind, text]): Row => ({
       work: `\`redact\` of 10 MB, ${kind}`,

@@ -13,19 +13,10 @@ import { addPassCommand } from "./commands/pass.js";
 import { addReadCommands } from "./commands/read.js";
 import { addSaveCommands } from "./commands/save.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
+import { arrangeHelp } from "./help.js";
 import { setHosts } from "./hosts/of-command.js";
 import { version } from "./open-baton.js";
 import { print, tell } from "./terminal/output.js";
-
-function closingHelp(hosts: readonly Host[]): string {
-  const records = hosts.map(({ name, records }) => (records ? `${name}:, ` : "")).join("");
-  return `
-A source is a handoff's id, a path, an http(s) URL, ${records}or - for standard input.
-Exit 0: done. Exit 1: the answer is no. Exit 2: bad usage or unreadable input.
-
-Example:
-  baton pass codex`;
-}
 
 export function createProgram(argv: readonly string[], hosts: readonly Host[]): Command {
   const program = new Command("baton")
@@ -37,8 +28,7 @@ export function createProgram(argv: readonly string[], hosts: readonly Host[]): 
     // A mistyped argument may be a secret, and commander repeats it.
     .configureOutput({ writeOut: (text) => print(text), writeErr: (text) => tell(redactText(text).text) })
     .showHelpAfterError("For help, add --help.")
-    .exitOverride()
-    .addHelpText("after", closingHelp(hosts));
+    .exitOverride();
   setHosts(program, hosts);
 
   addPassCommand(program);
@@ -52,6 +42,7 @@ export function createProgram(argv: readonly string[], hosts: readonly Host[]): 
   addUpkeepCommands(program);
   addConformanceCommand(program);
   addMcpCommand(program);
+  arrangeHelp(program, hosts);
 
   // With an action of its own, the program would take a mistyped command for an argument and suggest nothing.
   const namesCommand = argv.some((word, index) => !word.startsWith("-") && argv[index - 1] !== "--cwd");

@@ -17,6 +17,14 @@ describe("the command line", () => {
     }
   });
 
+  test("the help groups the commands by task, and leads with pass", () => {
+    const { stdout } = scratch({ git: false }).baton(["--help"]);
+    expect(stdout.split("\n\n").find((block) => /^.*:\n {2}\w/.test(block))).toMatch(
+      /^Move the work.*\n {2}pass /,
+    );
+    expect(stdout).not.toContain("Commands:");
+  });
+
   test("a mistyped command or flag gets a suggestion and exit 2", () => {
     const user = scratch({ git: false });
     expect(user.baton(["captur"])).toMatchObject({
