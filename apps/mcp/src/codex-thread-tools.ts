@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { defineTool, localSource, optional, type Tool } from "./tool.js";
+import { defineTool, optional, type Tool } from "./tool.js";
 
 export const codexThreadTools: readonly Tool[] = [
   defineTool({
@@ -19,7 +19,7 @@ export const codexThreadTools: readonly Tool[] = [
     // The new thread calls the user's model, and may archive the source.
     annotations: { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true },
     run: (baton, { source, requested = false, ...rest }) =>
-      baton.freshThread({ ...rest, requested, source: source ? localSource(source) : undefined }),
+      baton.freshThread({ ...rest, requested, source: source || undefined }),
   }),
   defineTool({
     name: "archive_source",

@@ -5,7 +5,7 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod/mini";
-import { batonForCall } from "./caller.js";
+import { openCall } from "./caller.js";
 import { codexThreadTools } from "./codex-thread-tools.js";
 import { handoffTools } from "./handoff-tools.js";
 import { optional } from "./tool.js";
@@ -36,7 +36,12 @@ export async function serve(baton: Baton, { version = "0.0.0" }: ServeOptions = 
       name,
       { description, inputSchema, annotations },
       ({ cwd: directory, ...rest }, { _meta }) =>
-        answer(async () => run(await batonForCall(baton, mcp.server, _meta, directory), rest)),
+        answer(async () => {
+          const call = await openCall(baton, mcp.server, _meta, directory);
+          const { source } = rest as { source?: string };
+          if (source) await call.baton.admitSource(source, call.directories);
+          return run(call.baton, rest);
+        }),
     );
   }
   await mcp.connect(new StdioServerTransport());

@@ -1,4 +1,3 @@
-import { BatonError } from "@baton-handoff/core";
 import type { Baton } from "@baton-handoff/operations";
 import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod/mini";
@@ -8,7 +7,7 @@ type Shape = Record<string, z.ZodMiniType>;
 export interface Tool<Input extends Shape = Shape> {
   name: string;
   description: string;
-  /** Every tool also takes `cwd`. */
+  /** Every tool also takes `cwd`. A `source` is checked before the tool runs. */
   input: Input;
   annotations: ToolAnnotations;
   /** Text is passed on as it is, and anything else as JSON. */
@@ -27,12 +26,3 @@ export function optional<Schema extends z.ZodMiniType>(
 }
 
 export const sourceField = z.string().check(z.minLength(1), z.describe("A handoff's id or path"));
-
-/** A host runs read-only tools unasked, and outside its sandbox, so no tool may reach the network. */
-export function localSource(source: string): string {
-  if (!/^https?:\/\//i.test(source)) return source;
-  throw new BatonError(
-    "usage",
-    "The MCP tools fetch no URL. Use the baton command, or save the document first.",
-  );
-}

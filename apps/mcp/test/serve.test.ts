@@ -1,9 +1,10 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { builtCli, type Scratch, scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
 import { standInCodex } from "@baton-handoff/test-support/stand-in-codex";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
@@ -120,6 +121,75 @@ test("without a draft, create captures the calling thread", async () => {
   expect(saved).toMatchObject({ session: { id: threadId }, resume: `$baton:handoff resume ${saved.id}` });
 });
 
+test("create replaces a draft and saves a patch, search reads bodies, and latest stands for a source", async () => {
+  const user = scratch();
+  const meta = { threadId: startThread(user) };
+  const { call } = await connect(user);
+  const json = async (name: string, input: object) => (await call(name, input, meta)).json();
+  const { id } = await json("create", { draft });
+  user.write("notes.md", "In cents.\n");
+  const corrected = await json("create", {
+    draft: `${draft}\n## Notes\nSee the zebra.`,
+    replace: id,
+    allFiles: true,
+  });
+  expect([corrected.id, user.read(corrected.path)]).toEqual([id, expect.stringContaining(".patch")]);
+  expect((await json("search", { keywords: ["zebra"], text: true })).hits).toMatchObject([{ id }]);
+
+  const newest = await json("create", { draft: draft.replace("Multiply", "Round, then multiply") });
+  expect((await json("search", { newestOnly: true })).hits).toMatchObject([{ id: newest.id }]);
+  expect((await call("resume", { latest: true }, meta)).text).toContain("Round, then multiply");
+  expect((await json("verify", { latest: true })).verdict).toBe("HANDOFF VERIFIED");
+});
+
+test("after /clear, the calling Claude Code session is the one that holds the call", async () => {
+  const user = scratch();
+  const [cleared, current] = [0, 1].map((number) =>
+    startTranscript("claude", { ...user, number })
+      .user(`Task ${number}.`)
+      .say("Started."),
+  );
+  cleared.save();
+  current.raw({ type: "call-started", toolUseId: "toolu_now" }).save();
+  user.env.CLAUDE_CODE_SESSION_ID = cleared.id;
+  const { call } = await connect(user, { cwd: user.cwd });
+  expect((await call("create", {}, { "claudecode/toolUseId": "toolu_now" })).json().session.id).toBe(
+    current.id,
+  );
+});
+
+test("outside the project and the places where search looks, only a recognised handoff is opened", async () => {
+  const user = scratch();
+  const { path } = await libraryFor(user).create({
+    draft: { text: draft },
+    out: join(user.temp, "handoff.md"),
+  });
+  const diary = user.write(
+    join(user.home, "private/diary.md"),
+    "# Diary\n\n## Next action\nSee the doctor.\n",
+  );
+  symlinkSync(diary, join(user.cwd, "link.md"));
+  user.write("notes.md", draft);
+  const known = user.write(
+    join(user.temp, `compound-engineering-${process.geteuid?.() ?? "user"}/ce-handoff/shop/a.md`),
+    draft,
+  );
+  const [inProject, atHome] = await Promise.all([connect(user, { roots: [user.cwd] }), connect(user)]);
+
+  for (const source of [path, "notes.md", known])
+    expect((await inProject.call("resume", { source })).text, source).toContain("Multiply by the quantity.");
+  const refusals = [
+    ...["resume", "verify", "fresh_thread"].map((tool) => inProject.call(tool, { source: diary })),
+    inProject.call("recall", { source: "~/private/diary.md", keywords: ["doctor"] }),
+    inProject.call("resume", { source: "link.md" }),
+    inProject.call("resume", { source: "diary.md", cwd: join(diary, "..") }),
+    atHome.call("resume", { source: diary }),
+    atHome.call("resume", { source: "diary.md", cwd: join(diary, "..") }),
+  ];
+  for (const refusal of await Promise.all(refusals))
+    expect(refusal).toMatchObject({ isError: true, text: expect.stringContaining("outside the project") });
+});
+
 test("bad input is a tool error that names the cause, and the server goes on", async () => {
   const user = scratch();
   const { call } = await connect(user, { cwd: user.cwd });
@@ -127,6 +197,7 @@ test("bad input is a tool error that names the cause, and the server goes on", a
     ["resume", { source: await serveDraft() }, "fetch no URL"],
     ["verify", { source: "missing.md" }, "no handoff or file named"],
     ["verify", { source: "a", cwd: join(user.base, "gone") }, "is not a directory"],
+    ["resume", {}, '"source" or "latest"'],
     ["search", { keywords: "totals" }, "keywords"],
     ["create", { text: draft }, "text"],
     ["create", { draft: " " }, "empty"],
