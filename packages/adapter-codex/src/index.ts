@@ -17,6 +17,10 @@ export function codexAdapter(): Adapter {
     hooks: codexHooks,
     variables: ["CODEX_HOME"],
     accountVariable: "CODEX_HOME",
+    oldestSupported: {
+      version: "0.177.3",
+      lost: "An older one may lack plugin hooks, so that nothing is saved by itself, and parts of the app-server, so that fresh threads fail and a handoff goes in the prompt.",
+    },
     caller: readCaller,
     install: codexInstaller,
     threads: codexThreads,

@@ -1,8 +1,9 @@
-import { readdirSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
-import { expect, test, vi } from "vitest";
+import { standInClaude } from "@baton-handoff/test-support/stand-in-claude";
+import { describe, expect, test, vi } from "vitest";
 import { adapters } from "../../../apps/cli/src/adapters.js";
 import { applyStep } from "../src/install/steps.js";
 
@@ -47,4 +48,60 @@ test("the skill, the approved commands and the forwarded variables follow from t
   expect(JSON.parse(user.read("codex/.mcp.json")).mcpServers.baton.env_vars).toEqual(
     expect.arrayContaining(["BATON_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR", "TOY_HOME"]),
   );
+});
+
+describe.skipIf(process.platform === "win32")("with a stand-in for Claude Code", () => {
+  function setUp(version?: string) {
+    const user = scratch({ git: false });
+    standInClaude(user, version);
+    const baton = libraryFor(user);
+    const warnings = async () =>
+      (await baton.doctor()).checks
+        .filter(({ subject, status }) => subject === "claude" && status === "warning")
+        .map(({ message }) => message);
+    return { user, baton, warnings, plugin: join(user.home, ".local/state/baton/.plugins/claude") };
+  }
+
+  test("a refresh brings an installed plugin up to date, without the hooks that were left out", async () => {
+    const { user, baton, warnings, plugin } = setUp();
+    await baton.install("claude", { skillOnly: true });
+    user.write(join(plugin, "skills/handoff/SKILL.md"), "An older text.");
+    await baton.refreshPlugins({ dryRun: true });
+    expect(await warnings()).toEqual([expect.stringContaining("differs from this Baton")]);
+    expect(await baton.refreshPlugins()).toMatchObject({
+      refreshed: [{ host: "claude" }],
+      failed: [],
+      available: [],
+    });
+    expect([await warnings(), existsSync(join(plugin, "hooks"))]).toEqual([[], false]);
+  });
+
+  test("doctor says when the plugin's Node is gone, and does not mind another one", async () => {
+    const { user, baton, warnings, plugin } = setUp();
+    await baton.install("claude");
+    user.write(join(plugin, "runtime/node-path.txt"), `${join(user.base, "bin/node")}\n`);
+    expect(await warnings()).toEqual([]);
+    user.write(join(plugin, "runtime/node-path.txt"), "/gone/node\n");
+    expect(await warnings()).toEqual([
+      expect.stringContaining("Node that the plugin was installed with is gone"),
+    ]);
+  });
+
+  test.each([
+    ["2.1.77", [expect.stringMatching(/2\.1\.77 is older than 2\.1\.358.*nothing is saved at a limit/)]],
+    ["2.1.358", []],
+    ["2.10.0", []],
+    ["nightly", []],
+  ])("doctor says what is lost with version %s", async (version, expected) =>
+    expect(await setUp(version).warnings()).toEqual(expected),
+  );
+
+  test("uninstall leaves settings that hold nothing of Baton's byte for byte", async () => {
+    const { user, baton } = setUp();
+    const text = '{"enabledPlugins":["x@y"],"a":"\\u00e9","n":1.0}\n';
+    const settings = user.write(join(user.home, ".claude/settings.json"), text);
+    await baton.install("claude");
+    await baton.uninstall("claude");
+    expect(user.read(settings)).toBe(text);
+  });
 });

@@ -1,4 +1,7 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { BundledFile, InstallRequest } from "@baton-handoff/core";
+import { hookCommand, jsonFile, runtimeFiles } from "@baton-handoff/core/internal/lifecycle";
 import { claudeHooks } from "../hooks/index.js";
 import { launchedHostsFile } from "../hooks/permission.js";
 
@@ -19,40 +22,44 @@ ${description}.
 
 Hooks warn as the context fills, save the session before compaction, at a usage limit and at its end, and
 restore its own handoff afterwards. They call no model and send nothing anywhere. Handoffs are redacted and
-kept in \`~/.local/state/baton\`. The plugin needs Node 20.12 or later on PATH.
+kept in \`~/.local/state/baton\`. The plugin needs Node 20.12 or later.
 `;
 
 const commandNote =
-  "Keep to this form, one command to a Bash call, with arguments in single quotes. A pipe, `cd` or variable makes the user approve it.";
+  "Keep to this form, one command to a call, with arguments in single quotes: anything more, such as `cd` or a variable, makes the user approve it.";
 
 function describeHooks(): unknown {
   // The shell form: other programs can load this plugin too, and do not know `args`.
-  const hook = { type: "command", command: `node "${runtime}/hook.cjs" claude`, timeout: 10 };
+  const hook = { type: "command", command: hookCommand(runtime, "claude"), timeout: 10 };
+  const wake = { ...hook, command: hookCommand(runtime, "claude --wake"), timeout: 60, asyncRewake: true };
   const quick = [{ hooks: [hook] }];
   const reading = [{ hooks: [{ ...hook, timeout: 120 }] }];
   return {
     SessionStart: reading,
     UserPromptSubmit: quick,
-    PreToolUse: [{ matcher: "Bash", hooks: [{ ...hook, if: "Bash(node *)" }] }],
+    PreToolUse: [
+      { matcher: "Bash", hooks: [{ ...hook, if: "Bash(node *)" }] },
+      { matcher: "PowerShell", hooks: [hook] },
+    ],
     PostToolUse: quick,
     PostToolUseFailure: quick,
     Stop: quick,
-    StopFailure: quick,
+    StopFailure: [{ hooks: [hook, wake] }],
     PreCompact: reading,
     SessionEnd: quick,
   };
 }
 
-export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`;
-}
-
 function hookFiles({ hosts = [] }: InstallRequest): BundledFile[] {
   const launched = hosts.filter((host) => host.launched).map(({ name }) => `${name}\n`);
   return [
-    { path: "hooks/hooks.json", content: jsonText({ hooks: describeHooks() }) },
+    jsonFile("hooks/hooks.json", { hooks: describeHooks() }),
     { path: launchedHostsFile, content: launched.join("") },
   ];
+}
+
+export function isSkillOnly({ directory }: InstallRequest): boolean {
+  return existsSync(join(directory, "skills")) && !existsSync(join(directory, "hooks"));
 }
 
 /** One folder is both the plugin and the marketplace that lists it. */
@@ -73,11 +80,11 @@ export function bundle(request: InstallRequest): BundledFile[] {
     commandNote,
   });
   return [
-    { path: ".claude-plugin/plugin.json", content: jsonText(plugin) },
-    { path: ".claude-plugin/marketplace.json", content: jsonText(listing) },
+    jsonFile(".claude-plugin/plugin.json", plugin),
+    jsonFile(".claude-plugin/marketplace.json", listing),
     { path: "README.md", content: readme },
     { path: "skills/handoff/SKILL.md", content: skill },
     ...(request.skillOnly ? [] : hookFiles(request)),
-    ...request.runtime.map(({ path, content }) => ({ path: `runtime/${path}`, content })),
+    ...runtimeFiles(request, "runtime"),
   ];
 }

@@ -1,29 +1,12 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import type { Check, InstallRequest } from "@baton-handoff/core";
-import { findProgram, holdsFiles } from "@baton-handoff/core/internal/system";
+import { checkPlugin } from "@baton-handoff/core/internal/lifecycle";
+import { findProgram } from "@baton-handoff/core/internal/system";
 import { readSettingsFiles } from "../settings/index.js";
-import { bundle, pluginId } from "./bundle.js";
+import { bundle, isSkillOnly, pluginId } from "./bundle.js";
 import { hasPlugin, missingHost } from "./host.js";
 
 const reinstall = "Run: baton install claude";
-
-function checkFiles(request: InstallRequest): Check {
-  const { directory, version } = request;
-  const skillOnly = !existsSync(join(directory, "hooks"));
-  const essential = ["runtime/baton.mjs", "runtime/hook.cjs", "skills/handoff/SKILL.md"];
-  if (!essential.every((path) => existsSync(join(directory, path)))) {
-    return {
-      status: "problem",
-      message: `The plugin's files are missing from ${directory}.`,
-      fix: reinstall,
-    };
-  }
-  if (!holdsFiles(directory, bundle({ ...request, skillOnly }))) {
-    return { status: "warning", message: `The plugin differs from this Baton (${version}).`, fix: reinstall };
-  }
-  return { status: "ok", message: `Plugin ${version} is installed${skillOnly ? ", without hooks" : ""}.` };
-}
 
 /** The strongest settings file that has a say decides. */
 function checkSettings(request: InstallRequest): Check[] {
@@ -67,13 +50,12 @@ export async function check(request: InstallRequest): Promise<Check[]> {
       { status: written ? "problem" : "absent", message: "The plugin is not installed.", fix: reinstall },
     ];
   }
-  const checks = [checkFiles(request), ...checkSettings(request)];
-  if (!findProgram("node", request.env)) {
-    checks.push({
-      status: "problem",
-      message: "The plugin runs `node`, which is not on PATH.",
-      fix: "Put Node 20.12 or later on PATH.",
-    });
-  }
-  return checks;
+  const skillOnly = isSkillOnly(request);
+  const plugin = {
+    directory: request.directory,
+    files: bundle({ ...request, skillOnly }),
+    skillOnly,
+    fix: reinstall,
+  };
+  return [...checkPlugin(plugin, request), ...checkSettings(request)];
 }

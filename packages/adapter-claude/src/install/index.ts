@@ -1,8 +1,9 @@
 import type { Installer } from "@baton-handoff/core";
-import { bundle } from "./bundle.js";
+import { bundle, isSkillOnly } from "./bundle.js";
 
 export const claudeInstaller: Installer = {
   bundle,
+  isSkillOnly,
   plan: async (request) => (await import("./plans.js")).plan(request),
   planRemoval: async (request) => (await import("./plans.js")).planRemoval(request),
   check: async (request) => (await import("./check.js")).check(request),

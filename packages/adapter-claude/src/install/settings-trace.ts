@@ -1,9 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BundledFile, InstallRequest, InstallStep } from "@baton-handoff/core";
+import { isObject } from "@baton-handoff/core/internal/kit";
+import { jsonFile } from "@baton-handoff/core/internal/lifecycle";
 import * as z from "zod/mini";
 import { configDirectory, readSettingsFiles } from "../settings/index.js";
-import { jsonText, marketplace, pluginId } from "./bundle.js";
+import { marketplace, pluginId } from "./bundle.js";
 import { layoutSchema, readLayout, writeInLayout } from "./json-layout.js";
 
 // Claude Code's plugin commands create the settings file, reformat it, and on removal leave two empty
@@ -38,19 +40,20 @@ export function recordSettings(request: InstallRequest): BundledFile {
   const settings = readUserSettings(request);
   const text = settings ? new TextDecoder().decode(readFileSync(path)) : "";
   const now = { existed: existsSync(path), ...readLayout(text, settings) };
-  return { path: recordName, content: jsonText(readOutline(request) ?? now) };
+  return jsonFile(recordName, readOutline(request) ?? now);
 }
 
-/** Today's settings without Baton's entries, so whatever the user changed since the install stays. */
+/** Today's settings without Baton's entries, so whatever the user changed since the install stays. A file with none is left alone. */
 export function planSettingsRestore(request: InstallRequest): InstallStep[] {
   const settings = readUserSettings(request);
   if (!settings) return [];
   const outline = readOutline(request) ?? { existed: true, ...readLayout("", undefined) };
   const kept = Object.entries(settings).flatMap(([key, value]): [string, unknown][] => {
-    if (!Object.hasOwn(ownEntries, key)) return [[key, value]];
-    const others = Object.entries(value ?? {}).filter(([name]) => name !== ownEntries[key]);
+    if (!Object.hasOwn(ownEntries, key) || !isObject(value)) return [[key, value]];
+    const others = Object.entries(value).filter(([name]) => name !== ownEntries[key]);
     return others.length > 0 || outline.keys.includes(`/${key}`) ? [[key, Object.fromEntries(others)]] : [];
   });
+  if (JSON.stringify(kept) === JSON.stringify(Object.entries(settings))) return [];
   const path = settingsPath(request);
   return [
     kept.length > 0 || outline.existed

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { BundledFile, InstallRequest } from "@baton-handoff/core";
+import { hookCommand, jsonFile, nodeFinder } from "@baton-handoff/core/internal/lifecycle";
 import { scriptsFolder, skillFiles } from "./skill.js";
 
 export const marketplace = "baton";
 export const pluginId = `baton@${marketplace}`;
-export const hooksFile = "hooks/hooks.json";
+const hooksFile = "hooks/hooks.json";
 
 const description =
   "Keeps unfinished work through compaction and usage limits, and hands it to a fresh thread or another agent";
@@ -21,7 +24,7 @@ To install this folder, run \`codex plugin marketplace add FOLDER\` and \`codex 
 Hooks warn as the context fills, save the session before compaction, near a usage limit and at its end, and
 restore its own handoff after compaction. Codex runs them once you have trusted them in \`/hooks\`. They call no
 model and send nothing anywhere. Handoffs are redacted and kept in \`~/.local/state/baton\`. The plugin needs
-Node 20.12 or later on PATH.
+Node 20.12 or later.
 `;
 
 /** Codex gives an MCP server only the variables that it names. The last lines are for the Codex that Baton starts. */
@@ -31,10 +34,14 @@ const ownVariables = [
   ...["HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy", "SSL_CERT_FILE", "CODEX_CA_CERTIFICATE"],
 ];
 
-function describeServer({ hosts = [] }: InstallRequest): unknown {
+function describeServer({ hosts = [] }: InstallRequest, portable: boolean): unknown {
+  // A server has one command for every system, so only a plugin that stays on this one can look for Node.
+  const start =
+    portable || process.platform === "win32"
+      ? { command: "node", args: [`./${scriptsFolder}/baton.mjs`, "mcp"] }
+      : { command: "/bin/sh", args: [`./${scriptsFolder}/${nodeFinder}`, "baton.mjs", "mcp"] };
   return {
-    command: "node",
-    args: [`./${scriptsFolder}/baton.mjs`, "mcp"],
+    ...start,
     cwd: ".",
     env_vars: [...new Set([...ownVariables, ...hosts.flatMap(({ variables }) => variables)])],
     startup_timeout_sec: 30,
@@ -44,7 +51,12 @@ function describeServer({ hosts = [] }: InstallRequest): unknown {
 }
 
 function describeHooks(): unknown {
-  const hook = { type: "command", command: `node "\${PLUGIN_ROOT}/${scriptsFolder}/hook.cjs" codex` };
+  const folder = `\${PLUGIN_ROOT}/${scriptsFolder}`;
+  const hook = {
+    type: "command",
+    command: hookCommand(folder, "codex", "linux"),
+    commandWindows: hookCommand(folder, "codex", "win32"),
+  };
   const within = (timeout: number, matcher?: string): object[] => [
     { matcher, hooks: [{ ...hook, timeout }] },
   ];
@@ -61,12 +73,12 @@ function describeHooks(): unknown {
   };
 }
 
-function jsonFile(path: string, value: unknown): BundledFile {
-  return { path, content: `${JSON.stringify(value, null, 2)}\n` };
+export function isSkillOnly({ directory }: InstallRequest): boolean {
+  return existsSync(join(directory, "skills")) && !existsSync(join(directory, hooksFile));
 }
 
 /** One folder is both the plugin and the marketplace that lists it. */
-export function bundle(request: InstallRequest): BundledFile[] {
+export function bundle(request: InstallRequest, { portable = true } = {}): BundledFile[] {
   const plugin = {
     name: "baton",
     version: request.version,
@@ -86,7 +98,7 @@ export function bundle(request: InstallRequest): BundledFile[] {
   return [
     jsonFile(".codex-plugin/plugin.json", plugin),
     jsonFile(".agents/plugins/marketplace.json", listing),
-    jsonFile(".mcp.json", { mcpServers: { baton: describeServer(request) } }),
+    jsonFile(".mcp.json", { mcpServers: { baton: describeServer(request, portable) } }),
     { path: "README.md", content: readme },
     ...(request.skillOnly ? [] : [jsonFile(hooksFile, { hooks: describeHooks() })]),
     ...skillFiles(request),

@@ -1,32 +1,24 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Check, InstallRequest } from "@baton-handoff/core";
-import { findProgram, holdsFiles } from "@baton-handoff/core/internal/system";
-import { bundle, hooksFile } from "./bundle.js";
+import { checkPlugin } from "@baton-handoff/core/internal/lifecycle";
+import { findProgram } from "@baton-handoff/core/internal/system";
+import { bundle, isSkillOnly } from "./bundle.js";
 import { cacheDirectory, findMarketplace, findPlugin, missingHost } from "./host.js";
-import { scriptsFolder, skillFolder } from "./skill.js";
 import { checkTrust } from "./trust.js";
 
 const reinstall = "Run: baton install codex";
-const essential = [`${skillFolder}/SKILL.md`, `${scriptsFolder}/baton.mjs`, `${scriptsFolder}/hook.cjs`];
 
-function problem(message: string, fix = reinstall): Check[] {
-  return [{ status: "problem", message, fix }];
+function problem(message: string): Check[] {
+  return [{ status: "problem", message, fix: reinstall }];
 }
 
 /** `copy` is the folder that Codex runs. */
 async function checkCopy(request: InstallRequest, copy: string): Promise<Check[]> {
-  const { version, env } = request;
-  if (!essential.every((path) => existsSync(join(copy, path))))
-    return problem(`The plugin's files are missing from ${copy}.`);
-  const skillOnly = !existsSync(join(copy, hooksFile));
-  const files: Check = holdsFiles(copy, bundle({ ...request, skillOnly }))
-    ? { status: "ok", message: `Plugin ${version} is installed${skillOnly ? ", without hooks" : ""}.` }
-    : { status: "warning", message: `The plugin differs from this Baton (${version}).`, fix: reinstall };
-  const node = findProgram("node", env)
-    ? []
-    : problem("The plugin runs `node`, which is not on PATH.", "Put Node 20.12 or later on PATH.");
-  return [files, ...node, ...(skillOnly ? [] : await checkTrust(request))];
+  const skillOnly = isSkillOnly({ ...request, directory: copy });
+  const files = bundle({ ...request, skillOnly }, { portable: false });
+  const checks = checkPlugin({ directory: copy, files, skillOnly, fix: reinstall }, request);
+  return skillOnly || checks[0]?.status === "problem" ? checks : [...checks, ...(await checkTrust(request))];
 }
 
 export async function check(request: InstallRequest): Promise<Check[]> {

@@ -20,7 +20,7 @@ export async function plan(request: InstallRequest): Promise<InstallPlan> {
   const known = await findMarketplace(codex, request);
   const isElsewhere = known && realPath(known) !== realPath(directory);
   const steps: InstallStep[] = [
-    { kind: "directory", path: directory, files: bundle(request) },
+    { kind: "directory", path: directory, files: bundle(request, { portable: false }) },
     ...(isElsewhere ? [pluginCommand(codex, "marketplace", "remove", marketplace)] : []),
     pluginCommand(codex, "marketplace", "add", directory),
     // This also refreshes Codex's copy of a plugin that it has.

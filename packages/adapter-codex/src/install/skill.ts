@@ -1,7 +1,8 @@
 import type { BundledFile, InstallRequest } from "@baton-handoff/core";
+import { runtimeFiles } from "@baton-handoff/core/internal/lifecycle";
 import { codexHooks } from "../hooks/index.js";
 
-export const skillFolder = "skills/handoff";
+const skillFolder = "skills/handoff";
 /** Inside the skill's folder: Codex expands no variable in a skill, and tells the model only that path. */
 export const scriptsFolder = `${skillFolder}/scripts`;
 
@@ -9,12 +10,15 @@ const command = 'node "SKILL_DIR/scripts/baton.mjs"';
 const commandNote =
   "Replace SKILL_DIR with the absolute path of this file's folder, and run it in the project's directory. It works inside the sandbox, so ask for no more access; if a read-only one keeps it from saving, give the draft to the tool `mcp__baton__create`.";
 
+const draftNote =
+  "Open the draft with the frontmatter `language: NAME` between `---` lines, for the language that you reply in; add `locale:` only if the user gave a locale or time zone. End it with `## Destination sentinel`, naming the files that must be there for the work to go on.";
+
 const hostSteps = `
 ## Fresh thread
 
 Only when the user asks to continue in a fresh or new thread, or a Baton notice says that they have allowed it:
 
-1. Let every edit, test, build and upload finish. Then **Create**, with two additions. Open the draft with the frontmatter \`language: NAME\` between \`---\` lines, for the language that you reply in; add \`locale:\` only if the user gave a locale or time zone. End it with \`## Destination sentinel\`, naming the files that must be there.
+1. Let every edit, test, build and upload finish. Use the handoff that you last saved, if you have done no work since. Otherwise **Create** one, and come back here instead of following the table there.
 2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`BATON codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
 3. Give the user the verdict, the warnings and the printed commands, unchanged. Never make up an id. If it says that the handoff is deferred, let that work end and begin again.
 
@@ -37,12 +41,19 @@ policy:
 `;
 
 /** The skill, with the copy of Baton that it, the hooks and the MCP server run. */
-export function skillFiles({ skill, runtime }: InstallRequest): BundledFile[] {
+export function skillFiles(request: InstallRequest): BundledFile[] {
   const { invocation } = codexHooks;
-  const text = skill({ command, commandNote, invocation, frontmatter: { name: "handoff" }, hostSteps });
+  const text = request.skill({
+    command,
+    commandNote,
+    draftNote,
+    invocation,
+    frontmatter: { name: "handoff" },
+    hostSteps,
+  });
   return [
     { path: `${skillFolder}/SKILL.md`, content: text },
     { path: `${skillFolder}/agents/openai.yaml`, content: metadata },
-    ...runtime.map(({ path, content }) => ({ path: `${scriptsFolder}/${path}`, content })),
+    ...runtimeFiles(request, scriptsFolder),
   ];
 }

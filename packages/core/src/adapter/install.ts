@@ -12,6 +12,8 @@ export interface SkillParts {
   command: string;
   /** What the model must know to run `command`, in a sentence or two. */
   commandNote?: string;
+  /** What every draft needs in this host, in a sentence or two. */
+  draftNote?: string;
   /** What the user types to invoke the skill. */
   invocation: string;
   /** The skill's name, and any keys of the host's own. */
@@ -78,4 +80,6 @@ export interface Installer {
   check(request: InstallRequest): Promise<Check[]>;
   /** For the check of a tool that rewrites this host's settings, the user's or those of the project at `root`. */
   findUnlistedPlugins?(env: Env, root?: string): Promise<UnlistedPlugin[]>;
+  /** Whether what is installed was installed with `skillOnly`, which a refresh keeps. */
+  isSkillOnly?(request: InstallRequest): boolean;
 }

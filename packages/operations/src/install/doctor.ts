@@ -1,11 +1,12 @@
 import { accessSync, constants, existsSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Check } from "@baton-handoff/core";
+import type { Check, Host } from "@baton-handoff/core";
+import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { batonHome, hookLogPath, isOwnDirectory } from "@baton-handoff/core/internal/store";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
-import { countOf, fileError, findProgram, messageOf } from "@baton-handoff/core/internal/system";
+import { countOf, fileError, findProgram, messageOf, runProgram } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
-import { adaptersWith, type Context } from "../context.js";
+import type { Context } from "../context.js";
 import { installRequest } from "./request.js";
 
 export interface Diagnosis {
@@ -60,6 +61,37 @@ function checkHookLog({ env }: Context): Check[] {
   return [{ status: "warning", message, fix: `Once the cause is mended, delete ${path}` }];
 }
 
+function versionIn(text: string): number[] | undefined {
+  return /(\d+)\.(\d+)\.(\d+)/.exec(text)?.slice(1).map(Number);
+}
+
+function isOlder(version: readonly number[], than: readonly number[]): boolean {
+  return (
+    (version.map((part, index) => part - (than[index] ?? 0)).find((difference) => difference !== 0) ?? 0) < 0
+  );
+}
+
+/** A program that gives no version is left to the host's own checks. A profile runs the same program as its host. */
+async function checkVersion({ cwd, env }: Context, host: Host): Promise<Check[]> {
+  const { deliver, oldestSupported, profileOf } = host;
+  const program = deliver?.kind === "launch" && findProgram(deliver.program, env);
+  if (!program || !oldestSupported || profileOf) return [];
+  const answer = await runProgram(program, ["--version"], { cwd, env, timeoutMs: 20_000 }).catch(
+    () => undefined,
+  );
+  const version = versionIn(answer?.stdout ?? "");
+  if (!version || !isOlder(version, versionIn(oldestSupported.version) ?? [])) return [];
+  const message = `${labelOf(host)} ${version.join(".")} is older than ${oldestSupported.version}, the oldest that Baton supports. ${oldestSupported.lost}`;
+  return [{ status: "warning", message, fix: `Update ${labelOf(host)}.` }];
+}
+
+async function checkInstallation(context: Context, { name, install }: Host): Promise<Check[]> {
+  if (!install) return [];
+  return install
+    .check(installRequest(context, name))
+    .catch((error): Check[] => [{ status: "problem", message: messageOf(error) }]);
+}
+
 export async function doctor(context: Context): Promise<Diagnosis> {
   const own = [
     checkStore(context),
@@ -67,11 +99,9 @@ export async function doctor(context: Context): Promise<Diagnosis> {
     ...checkGit(context),
     ...checkHookLog(context),
   ];
-  const hosts = adaptersWith(context, "install").map(async ({ name, install }) => {
-    const found = await install
-      .check(installRequest(context, name))
-      .catch((error): Check[] => [{ status: "problem", message: messageOf(error) }]);
-    return found.map((check) => ({ subject: name, ...check }));
+  const hosts = context.adapters.map(async (host) => {
+    const found = await Promise.all([checkVersion(context, host), checkInstallation(context, host)]);
+    return found.flat().map((check) => ({ subject: host.name, ...check }));
   });
   const checks = [
     ...own.map((check) => ({ subject: "baton", ...check })),

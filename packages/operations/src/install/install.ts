@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { BatonError, type BundledFile, type InstallPlan } from "@baton-handoff/core";
-import { realPath, typedPath } from "@baton-handoff/core/internal/system";
-import { adapterNamed, type Context } from "../context.js";
+import { findProgram, messageOf, realPath, typedPath } from "@baton-handoff/core/internal/system";
+import { adapterNamed, adaptersWith, type Context } from "../context.js";
 import { installRequest } from "./request.js";
 import { applyStep, describeStep } from "./steps.js";
 
@@ -64,4 +64,39 @@ export async function uninstall(
 ): Promise<Installed> {
   const { name, install: installer } = adapterNamed(context, host, "install");
   return carryOut(context, name, await installer.planRemoval(installRequest(context, name)), options.dryRun);
+}
+
+export interface Refreshed {
+  /** Each plugin that was installed, and is now current. */
+  refreshed: Installed[];
+  /** The hosts that could not be refreshed. `warnings` has the causes. */
+  failed: string[];
+  /** The hosts on PATH that have no plugin yet. */
+  available: string[];
+  warnings: string[];
+}
+
+/** Installs this Baton's plugin wherever one is installed already, with or without hooks as before. */
+export async function refreshPlugins(
+  context: Context,
+  options: { dryRun?: boolean } = {},
+): Promise<Refreshed> {
+  const result: Refreshed = { refreshed: [], failed: [], available: [], warnings: [] };
+  // One at a time, as two accounts of a host may share files.
+  for (const { name, deliver, install: installer } of adaptersWith(context, "install")) {
+    const request = installRequest(context, name);
+    try {
+      const checks = await installer.check(request);
+      if (checks.length > 0 && checks.every(({ status }) => status !== "absent")) {
+        const skillOnly = installer.isSkillOnly?.(request);
+        result.refreshed.push(await install(context, name, { dryRun: options.dryRun, skillOnly }));
+      } else if (deliver?.kind === "launch" && findProgram(deliver.program, context.env)) {
+        result.available.push(name);
+      }
+    } catch (error) {
+      result.failed.push(name);
+      result.warnings.push(`${name} was not refreshed. ${messageOf(error)}`);
+    }
+  }
+  return result;
 }

@@ -32,7 +32,8 @@ function describeHost(host: Host): KnownHost {
 export function installRequest(context: Context, host: string, skillOnly = false): InstallRequest {
   const { cwd, env, runtime } = context;
   if (!runtime) throw new BatonError("usage", "This needs the built CLI: give createBaton a runtime.");
-  const hosts = context.adapters.map(describeHost);
+  // A profile that a hook found has no installer. Such profiles come and go, and must not change a plugin.
+  const hosts = context.adapters.filter(({ profileOf, install }) => !profileOf || install).map(describeHost);
   const formats = listFormats(context).map(({ name }) => name);
   let files: BundledFile[] | undefined;
   return {
