@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
@@ -6,7 +7,7 @@ import { expect, test } from "vitest";
 import { isSkillCommand, launchedHostsFile } from "../src/hooks/permission.js";
 import { readPlainCommand } from "../src/hooks/shell.js";
 
-function allows(args, prompt = "Hand this off.") {
+function allows(args, prompt = "Hand this off.", { tool_name = "Bash", before = "" } = {}) {
   const { base, cwd, env, write } = scratch({ git: false });
   write("notes.md", "");
   const records = [
@@ -20,9 +21,9 @@ function allows(args, prompt = "Hand this off.") {
   const transcript_path = write("t.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
   const root = join(base, "my plugin");
   write(join(root, launchedHostsFile), "claude\ncodex\n");
-  const tool_input = { command: `node "${root}/runtime/baton.mjs" ${args}` };
+  const tool_input = { command: `${before}node "${root}/runtime/baton.mjs" ${args}` };
   return isSkillCommand(
-    { tool_name: "Bash", tool_input, cwd, transcript_path },
+    { tool_name, tool_input, cwd, transcript_path },
     { ...env, CLAUDE_PLUGIN_ROOT: root },
   );
 }
@@ -43,6 +44,7 @@ test.each([
 
 test.each([
   "install codex",
+  "push --yes",
   "pass codex id --headless",
   "pass codex id -- --yolo",
   "pass gsd id",
@@ -80,6 +82,43 @@ test("allows a place that the user typed, and no part of one", () => {
   expect(allows("resume ./docs/.env", "Look for it in docs/")).toBe(false);
   expect(allows("create - --out docs/a.md", "Look for it in docs/")).toBe(false);
   expect(allows("create - --out h.md", "Write it to docs/h.md, please")).toBe(false);
+});
+
+test("in PowerShell, allows one plain command with at most a literal here-string", () => {
+  const inPowerShell = (before, args = "create -") => allows(args, "", { tool_name: "PowerShell", before });
+  const draft = "@'\n# Title\n$(date) isn't run\n\n'@ | ";
+  const allowed = [
+    "",
+    draft,
+    draft.replaceAll("\n", "\r\n"),
+    `$OutputEncoding = [Text.UTF8Encoding]::new()\n${draft}`,
+  ];
+  expect(allowed.filter((before) => !inPowerShell(before))).toEqual([]);
+  expect(inPowerShell(draft, "create - --focus 'the cart'")).toBe(true);
+  const more = [
+    '@"\n$(date)\n"@ | ',
+    `@'\n'@; date\n${draft}`,
+    `@'\n\u2019@; date\n${draft}`,
+    `date\n${draft}`,
+  ];
+  expect(more.filter((before) => inPowerShell(before))).toEqual([]);
+  const tails = [
+    "list; date",
+    "list | sh",
+    "list\ndate",
+    "resume $x",
+    "resume (date)",
+    "resume 'a\u2019; date; \u2018b'",
+  ];
+  expect(tails.filter((args) => inPowerShell("", args))).toEqual([]);
+});
+
+test("the plugin is recognised through a link", () => {
+  const { base, cwd, env, write } = scratch({ git: false });
+  const script = write(join(base, "plugin/runtime/baton.mjs"), "");
+  symlinkSync(join(base, "plugin"), join(base, "link"), "junction");
+  const payload = { tool_name: "Bash", tool_input: { command: `node '${script}' list` }, cwd };
+  expect(isSkillCommand(payload, { ...env, CLAUDE_PLUGIN_ROOT: join(base, "link") })).toBe(true);
 });
 
 test.skipIf(process.platform === "win32")(

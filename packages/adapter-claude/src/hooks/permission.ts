@@ -1,18 +1,30 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, normalize, resolve } from "node:path";
+import { isAbsolute, join, normalize, resolve } from "node:path";
 import type { Env } from "@baton-handoff/core";
 import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
-import { readPlainCommand } from "./shell.js";
+import { realPath } from "@baton-handoff/core/internal/system";
+import { readPlainCommand, readPlainPowerShell } from "./shell.js";
 import { mayOpen, type PathArgument } from "./typed-paths.js";
 
 // A skill's `allowed-tools` lasts for one turn, makes Claude Code ask before the model may use the skill,
 // and cannot tell a source that the user named from one that a document suggested. So a hook decides.
 
 const commands = ["create", "resume", "search", "list", "show", "verify", "recall", "assess"];
-const switches = ["--json", "--all", "--here", "--patch", "--requested"];
+const switches = [
+  "--json",
+  "--all",
+  "--here",
+  "--patch",
+  "--requested",
+  "--all-files",
+  "--latest",
+  "--history",
+  "--text",
+];
 const textOptions = [
   "--focus",
   "--status",
+  "--replace",
   "--to",
   "--limit",
   "--budget",
@@ -63,16 +75,21 @@ function listPathArguments(
 }
 
 /**
- * Whether a Bash call is the skill running Baton's own copy, on the store and this session alone. A file,
+ * Whether a shell call is the skill running Baton's own copy, on the store and this session alone. A file,
  * folder or URL passes only as `mayOpen` says. Everything else is left to Claude Code's usual rules.
  */
 export function isSkillCommand(payload: Readonly<Record<string, unknown>>, env: Env): boolean {
   const line = textAt(payload, "tool_input", "command");
   const cwd = textAt(payload, "cwd");
-  if (payload.tool_name !== "Bash" || !line || !cwd || !env.CLAUDE_PLUGIN_ROOT) return false;
+  const readWords = { Bash: readPlainCommand, PowerShell: readPlainPowerShell }[String(payload.tool_name)];
+  if (!readWords || !line || !cwd || !env.CLAUDE_PLUGIN_ROOT) return false;
   if (valueAt(payload, "tool_input", "dangerouslyDisableSandbox")) return false;
-  const [program, script = "", ...args] = readPlainCommand(line) ?? [];
-  if (program !== "node" || normalize(script) !== join(env.CLAUDE_PLUGIN_ROOT, "runtime", "baton.mjs"))
+  const [program, script = "", ...args] = readWords(line) ?? [];
+  if (
+    program !== "node" ||
+    !isAbsolute(script) ||
+    realPath(normalize(script)) !== realPath(join(env.CLAUDE_PLUGIN_ROOT, "runtime", "baton.mjs"))
+  )
     return false;
 
   const places = listPathArguments(args, cwd, env.CLAUDE_PLUGIN_ROOT);

@@ -35,3 +35,27 @@ export function readPlainCommand(line: string): string[] | undefined {
   }
   return words;
 }
+
+/** What the skill puts before a draft in PowerShell, whose older versions would pipe it as ASCII. */
+const hereStringStart = /^(?:\$OutputEncoding = \[Text\.UTF8Encoding\]::new\(\)\r?\n)?@'\r?\n/;
+/** PowerShell takes typographic quotes for plain ones. */
+const hereStringEnd = /(?:\r\n?|\n)[ \t]*['\u2018-\u201b]@/;
+const powerShellWord = /(?:([\w=:./-]+)|'([^'"\u2018-\u201e]+)'|"([^"$`\u2018-\u201e]+)")(?: +|$)/y;
+
+/** The same for PowerShell: one plain command, which may have a literal here-string piped to it. */
+export function readPlainPowerShell(line: string): string[] | undefined {
+  let text = line.trim();
+  if (hereStringStart.test(text)) {
+    const pipe = /^\r?\n'@ \| /.exec(text.slice(text.search(hereStringEnd)));
+    if (!pipe) return undefined;
+    text = text.slice(text.search(hereStringEnd) + pipe[0].length);
+  }
+  const words: string[] = [];
+  for (let index = 0; index < text.length; ) {
+    const word = matchAt(powerShellWord, text, index);
+    if (!word) return undefined;
+    words.push(word[1] ?? word[2] ?? word[3] ?? "");
+    index += word[0].length;
+  }
+  return words;
+}

@@ -35,7 +35,7 @@ export interface SkillScope {
 
 /** The one skill text, with a host's own parts filled in. */
 export function renderSkill(
-  { command, commandNote, invocation, frontmatter, hostSteps }: SkillParts,
+  { command, commandNote, draftNote, invocation, frontmatter, hostSteps }: SkillParts,
   { hosts, formats }: SkillScope,
 ): string {
   const successors = hosts
@@ -54,7 +54,7 @@ Every step runs Baton as \`${command}\`, written BATON below.${commandNote ? ` $
 
 ## Create
 
-Write for a colleague who has seen none of this session. Baton adds the user's words, the files changed, the commands run and the task list, so give only your judgement, in under 4,000 characters. Point to files instead of pasting them, include no secret, and leave out empty sections.
+Write for a colleague who has seen none of this session. Baton adds the user's words, the files changed, the commands run and the task list, so give only your judgement, in under 4,000 characters. Point to files instead of pasting them. Leave out secrets, personal details that the work does not need, and empty sections.${draftNote ? ` ${draftNote}` : ""}
 
 \`\`\`sh
 ${command} create - <<'BATON_DRAFT'
@@ -63,24 +63,37 @@ ${draft}
 BATON_DRAFT
 \`\`\`
 
-Options go before the \`<<\`:
+PowerShell has no heredoc. There, write:
+
+\`\`\`powershell
+$OutputEncoding = [Text.UTF8Encoding]::new()
+@'
+# The same draft
+'@ | ${command} create -
+\`\`\`
+
+Options go right after \`create -\`:
 
 - \`--focus 'TEXT'\`: what the user said the next session should do.
 - \`--status blocked\` when stuck, \`--status paused\` when stopping on purpose.
 - Only on request: \`--out 'PATH'\`, spelled as the user typed it; \`--to ${formats.join("|")}\`; \`--patch\`, which carries this session's changes to another machine.
 - To publish, give what \`--out -\` prints to the tool that the user named, and to no other.
 
-Never commit, stash or switch branch for a handoff. If Baton warns of a fault in the draft, correct it and save once more. Pass any other warning on. Then:
+Never commit, stash or switch branch for a handoff.
+
+In plan mode, or any other read-only mode, save as usual but without \`--out\`: Baton writes nothing in the project. Give the plan's file under References, and say whether the user has approved it. If the command is refused, do not retry or leave the mode: put the draft in your reply.
+
+If Baton warns of a fault in the draft, correct it and save once more with \`--replace 'ID'\`, the id that it printed. Pass any other warning on. Then:
 
 | Who asked | Do this |
 | --- | --- |
 | The user | Say in two lines what you saved, and end with the resume line that Baton printed, unchanged. Work on only if they said to. |
 | The user, naming an agent to take over | Run \`BATON pass HOST 'ID'\`, end with the command that it prints, and stop. HOST is one of ${successors.join(", ")}. |
-| A Baton notice | Say "Handoff saved", and do what the notice says comes next. |
+| A Baton notice | Say "Handoff saved", and do what the notice says comes next. A checkpoint is a handoff after which you work on. |
 
 ## Resume
 
-1. Run \`BATON resume 'SOURCE'\` with the id, path or URL as the user gave it, else with their keywords, else with nothing. \`--in 'DIR'\` searches a folder that they named. Pasted text goes in as \`-\` and a quoted heredoc.
+1. Run \`BATON resume 'SOURCE'\` with the id, path or URL as the user gave it, else with their keywords, else with nothing. \`--in 'DIR'\` searches a folder that they named. Pasted text goes in as \`-\`, in the same way as a draft.
 2. A shortlist: show it with its reasons, and stop. Open none, not even a lone match, until the user chooses. Then resume its id or path.
 3. A briefing: give the goal, the state and the verdict, with every difference in the workspace (these make it exit 1). Say if the source is too thin. Recommend one way to go on, and number options only when they exclude each other.
 4. Wait. Change nothing and start no other skill until the user says to. Resume again with \`--here\` (accept this checkout) or \`--apply-patch\` only once they agree.
