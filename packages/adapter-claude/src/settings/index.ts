@@ -8,6 +8,7 @@ export interface ClaudeSettings {
   autoCompactWindow?: number;
   disableAllHooks?: boolean;
   enabledPlugins?: Record<string, boolean>;
+  model?: string;
   permissions?: { deny?: unknown };
   showClearContextOnPlanAccept?: boolean;
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ContextUse, Env, MeasureQuery } from "@baton-handoff/core";
-import { numberAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { numberAt, textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { codexHome } from "../home.js";
 
@@ -9,15 +9,35 @@ const markers = ['"token_count"', '"token_usage_record"', '"task_started"', '"co
 /** Codex compacts at 90% of the model's window, and reports 95% of it as the window. */
 const compactShare = 0.9 / 0.95;
 
-/** The fuller of the short and the weekly limit, unless it has been reset since. */
-function fullestQuota(limits: unknown): ContextUse["quota"] {
-  const quotas = ["primary", "secondary"].flatMap((name) => {
+/** The bucket of the default models. Others, such as a fast model's, are recorded in turn with it. */
+const mainBucket = "codex";
+const maxQuotaRecords = 20;
+
+type Quota = NonNullable<ContextUse["quota"]>;
+
+/** The short and the weekly limit of one bucket, unless they have been reset since or cannot strike. */
+function quotasOf(limits: unknown): Quota[] {
+  if (valueAt(limits, "credits", "unlimited") === true) return [];
+  return ["primary", "secondary"].flatMap((name) => {
     const usedPercent = numberAt(limits, name, "used_percent");
     const reset = new Date((numberAt(limits, name, "resets_at") ?? Number.NaN) * 1000);
     if (usedPercent === undefined || reset.getTime() < Date.now()) return [];
     return [{ usedPercent, resetsAt: reset.toJSON() ?? undefined }];
   });
-  return quotas.sort((first, second) => second.usedPercent - first.usedPercent)[0];
+}
+
+/** The fullest limit in the latest record of each bucket, back to that of the main one. */
+function readQuota(transcript: string): Quota | undefined {
+  const buckets = new Map<string, Quota[]>();
+  let read = 0;
+  for (const record of recordsFromEnd(transcript, ['"token_count"'])) {
+    if (valueAt(record, "payload", "type") !== "token_count") continue;
+    const limits = valueAt(record, "payload", "rate_limits");
+    const bucket = textAt(limits, "limit_id") ?? mainBucket;
+    if (limits && !buckets.has(bucket)) buckets.set(bucket, quotasOf(limits));
+    if (buckets.has(mainBucket) || ++read === maxQuotaRecords) break;
+  }
+  return [...buckets.values()].flat().sort((first, second) => second.usedPercent - first.usedPercent)[0];
 }
 
 /** A top-level key of the user's config.toml. A TOML library would take most of a hook's time. */
@@ -34,7 +54,6 @@ function readCompactLimit(env: Env): number {
 export function measure({ transcript, env }: MeasureQuery): ContextUse | undefined {
   let usedTokens: number | undefined;
   let window: number | undefined;
-  let limits: unknown;
   for (const record of recordsFromEnd(transcript, markers)) {
     const type = valueAt(record, "type");
     const payload = valueAt(record, "payload");
@@ -46,10 +65,9 @@ export function measure({ transcript, env }: MeasureQuery): ContextUse | undefin
     const info = valueAt(payload, "info");
     usedTokens ??= numberAt(info, "last_token_usage", "total_tokens");
     window ??= numberAt(info ?? payload, "model_context_window");
-    limits ??= valueAt(payload, "rate_limits");
     if (info) break;
   }
   if (usedTokens === undefined) return undefined;
   const compactsAt = window && Math.min(readCompactLimit(env), window * compactShare);
-  return { usedTokens, window, compactsAt, quota: fullestQuota(limits) };
+  return { usedTokens, window, compactsAt, quota: readQuota(transcript) };
 }
