@@ -1,46 +1,9 @@
-import { readdirSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { scratch } from "@baton-handoff/test-support";
-import { diagnose, hookContext } from "@baton-handoff/test-support/hooks";
-import { libraryFor } from "@baton-handoff/test-support/library";
 import { ClaudeTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
-
-const rule = "Keep prices in whole cents.";
-
-/** A Claude Code session, and its hook as the host would run it. */
-function session() {
-  const user = scratch();
-  const transcript = new ClaudeTranscript(user).user(rule).edit("src/cart.js").run("npm test", "1 failed", 1);
-  const path = transcript.save();
-  const id = /([\w-]+)\.jsonl$/.exec(path)[1];
-
-  const feed = (input, env = {}) => hookContext("claude", { ...user.env, ...env }, input);
-  const payload = (hook_event_name, fields = {}) => ({
-    hook_event_name,
-    session_id: id,
-    transcript_path: path,
-    cwd: user.cwd,
-    context_window: { context_window_size: 200_000 },
-    ...fields,
-  });
-  const hook = (event, fields, env) => feed(JSON.stringify(payload(event, fields)), env);
-  const answer = (input_tokens, fields = {}) =>
-    transcript
-      .record({ type: "assistant", message: { content: [], usage: { input_tokens } }, ...fields })
-      .save();
-  return {
-    user,
-    id,
-    transcript,
-    feed,
-    payload,
-    hook,
-    answer,
-    baton: libraryFor(user),
-    doctor: () => diagnose(user),
-  };
-}
+import { rule, session } from "./hook-session.js";
 
 test("the fill passes over API errors and subagents, and starts again at a compaction", async () => {
   const { baton, transcript, hook, answer } = session();
@@ -64,8 +27,8 @@ test("the fill passes over API errors and subagents, and starts again at a compa
 });
 
 test("an injection stays within the host's cap whatever the budget, and one session keeps one file", async () => {
-  const { user, baton, transcript, hook } = session();
-  user.write(join(user.home, ".config/baton/config.json"), '{ "budget": 30000 }');
+  const { baton, transcript, hook, configure } = session();
+  configure({ budget: 30_000 });
   for (let turn = 0; turn < 200; turn++)
     transcript.user(`Rule ${turn}: module ${turn * 7919} keeps its limit of ${turn} per day.`).say("Noted.");
   transcript.save();
@@ -106,7 +69,7 @@ test.each(["", "null", "[1]", "\u0000\u00ff", '{"prompt": "hunter2', "{}"])(
 
 test("a missing transcript is logged, unless the session never began", async () => {
   const { user, hook, doctor } = session();
-  const missing = { transcript_path: join(user.base, "gone.jsonl") };
+  const missing = { session_id: "unknown", transcript_path: join(user.base, "gone.jsonl") };
   expect(await hook("SessionEnd", missing)).toBe("");
   expect(await doctor()).not.toContain("Hooks logged");
   expect(await hook("PreCompact", missing)).toBe("");
@@ -155,6 +118,120 @@ test("a Claude Code that another program started still has its hooks", async () 
   expect(await hook("SessionStart", { source: "compact" }, env)).toContain(rule);
 });
 
+test.each([
+  ["in another folder", ({ home }, id) => join(home, `.claude/projects/-gone/${id}.jsonl`)],
+  ["empty", () => ""],
+  ["an earlier session's", (user) => new ClaudeTranscript({ ...user, number: 1 }).user("Other work.").save()],
+])("a session is found by its id when the path is %s", async (_, pathOf) => {
+  const { user, id, hook, answer } = session();
+  const wrong = { transcript_path: pathOf(user, id) };
+  answer(150_000);
+  expect(await hook("PostToolUse", wrong)).toContain("75% full");
+  await hook("PreCompact", wrong);
+  expect(await hook("SessionStart", { source: "compact", ...wrong })).toContain(rule);
+});
+
+test("the log holds no secret from a path", async () => {
+  const { user, hook } = session();
+  const token = `gh${"p"}_${"Zq8Lm3Xv9".repeat(4)}`;
+  await hook("PreCompact", { session_id: "unknown", transcript_path: `/gone/${token}.jsonl` });
+  const log = readFileSync(join(user.home, ".local/state/baton/.state/hooks.log"), "utf8");
+  expect([log.includes("/gone/"), log.includes(token)]).toEqual([true, false]);
+});
+
+test.skipIf(process.platform === "win32")("a transcript that is a pipe is not waited for", async () => {
+  const { user, hook } = session();
+  const transcript_path = join(user.base, "pipe");
+  execFileSync("mkfifo", [transcript_path]);
+  expect(await hook("UserPromptSubmit", { session_id: "unknown", transcript_path })).toBe("");
+});
+
+test("the start-up notice shows the user one entry for one piece of work, and the model only its id", async () => {
+  const { id, baton, hook, printed } = session();
+  await hook("PreCompact");
+  const draft = (next) => ({ text: `# Cart\n## Goal\nA correct cart.\n## Next action\n${next}` });
+  await baton.create({ draft: draft("Round the total."), session: id });
+  const newest = await baton.create({
+    draft: draft("Multiply by quantity."),
+    session: id,
+    status: "blocked",
+  });
+  const { systemMessage, hookSpecificOutput } = await printed("SessionStart", {
+    session_id: "new",
+    source: "startup",
+  });
+  expect(systemMessage.split("\n").slice(1, -1)).toEqual([
+    `  ${newest.id} (just now, main, blocked)`,
+    "    Next: Multiply by quantity.",
+  ]);
+  expect(hookSpecificOutput.additionalContext).toContain(`handoffs: ${newest.id} (just now). `);
+  expect(hookSpecificOutput.additionalContext).not.toContain("Multiply");
+});
+
+test("an injection has one next action at most, no section twice, and ends in one instruction", async () => {
+  const { id, baton, transcript, hook } = session();
+  const compact = async () => {
+    await hook("PreCompact");
+    const context = await hook("SessionStart", { source: "compact" });
+    const headings = context.match(/^## .*/gm).map((heading) => heading.replace(/ \(from .*/, ""));
+    expect(headings).toEqual([...new Set(headings)]);
+    return context.split("</baton-handoff>");
+  };
+  const [captured, instruction] = await compact();
+  expect(captured).not.toContain("## Next action");
+  expect(instruction.match(/carry on/gi)).toHaveLength(1);
+
+  const text =
+    "# Cart\n## Goal\nA correct cart.\n## Open\nThe total is wrong.\n## Next action\nMultiply by quantity.";
+  await baton.create({ draft: { text }, session: id });
+  transcript.say("Saved.").save();
+  const [withCheckpoint, handoffDue] = await compact();
+  expect(withCheckpoint).toContain("Multiply by quantity.");
+  expect([/carry on with/i.test(handoffDue), /Then stop/.test(handoffDue)]).toEqual([false, true]);
+});
+
+test.each([
+  [{ CLAUDE_CODE_SESSION_ATTENDED: "1" }, "Then stop, and tell the user the one thing to type: /clear."],
+  [{ CLAUDE_CODE_SESSION_ATTENDED: "0" }, "Then keep working"],
+  [{ CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }, "Then keep working"],
+])("the model is told whether to stop, and need not guess who is there: %j", async (env, advice) => {
+  const { hook, answer } = session();
+  answer(180_000);
+  expect(await hook("PostToolUse", {}, env)).toContain(advice);
+});
+
+test("in an ignored project, also through a link, hooks save, offer and ask for nothing", async () => {
+  const { user, baton, transcript, hook, wake, answer, configure } = session();
+  await baton.create({ draft: { text: "# Cart\n## Goal\nA correct cart." } });
+  const link = join(user.base, "link");
+  symlinkSync(user.cwd, link, "junction");
+  configure({ ignore: [link] });
+  answer(180_000);
+  transcript.usageLimit().save();
+  const inside = { cwd: join(user.write("src/cart.js", ""), "..") };
+  for (const [event, fields] of events) {
+    expect(await hook(event, { ...fields, ...inside })).toBe("");
+    expect(await hook(event, { ...fields, cwd: user.temp }, { CLAUDE_PROJECT_DIR: user.cwd })).toBe("");
+  }
+  expect(await wake("StopFailure")).toBe("");
+  expect((await baton.list({ all: true })).hits).toHaveLength(1);
+
+  configure({ ignore: [`${user.cwd}-two`] });
+  expect(await hook("SessionStart", { source: "startup" })).toContain("recent handoffs");
+});
+
+test("the sessions of an account that a hook has run under are found without its variable", async () => {
+  const { user, baton, hook } = session();
+  const other = new ClaudeTranscript({ ...user, home: join(user.home, "work"), number: 1 });
+  const fields = {
+    session_id: other.id,
+    transcript_path: other.user("Add gift cards.").save(),
+    source: "startup",
+  };
+  await hook("SessionStart", fields, { CLAUDE_CONFIG_DIR: join(user.home, "work/.claude") });
+  expect((await baton.with({}).sessions()).map(({ id }) => id)).toContain(other.id);
+});
+
 const events = [
   ["SessionStart", { source: "startup" }],
   ["SessionStart", { source: "clear" }],
@@ -169,11 +246,15 @@ const events = [
 ];
 
 test.each([
-  ["a missing transcript", /gone\.jsonl/, ({ base }) => ({ transcript_path: join(base, "gone.jsonl") })],
+  [
+    "a missing transcript",
+    /gone\.jsonl/,
+    ({ base }) => ({ session_id: "unknown", transcript_path: join(base, "gone.jsonl") }),
+  ],
   [
     "a binary transcript",
     /t\.jsonl/,
-    ({ write }) => ({ transcript_path: write("t.jsonl", Buffer.alloc(99)) }),
+    ({ write }) => ({ session_id: "unknown", transcript_path: write("t.jsonl", Buffer.alloc(99)) }),
   ],
   ["a deleted directory", /gone is not a directory/, ({ base }) => ({ cwd: join(base, "gone") })],
   [

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
-import { hookContext } from "@baton-handoff/test-support/hooks";
+import { callHook, hookContext } from "@baton-handoff/test-support/hooks";
 import { libraryFor } from "@baton-handoff/test-support/library";
 import { CodexTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
@@ -56,6 +56,7 @@ test.each([
   [{ primary: { used_percent: 10 }, secondary: { used_percent: 96.5, resets_at: inAnHour } }, ["96%"]],
   [{ primary: { used_percent: 100, resets_at: 1 }, secondary: { used_percent: 91 } }, ["91%"]],
   [{ primary: { used_percent: 92, resets_at: 1e300 }, secondary: null }, ["92%"]],
+  [{ primary: { used_percent: 99 }, credits: { unlimited: true } }, []],
 ])("the quota is the fullest limit that has not been reset: %j", async (limits, warned) => {
   const { count, assess } = session();
   count(1000, limits);
@@ -77,6 +78,38 @@ test.each([
   user.write(join(user.home, ".codex/config.toml"), config);
   count(95_000);
   expect((await assess()).decision).toBe(decision);
+});
+
+test("a second bucket that is recorded last does not hide the main one", async () => {
+  const { count, assess } = session();
+  count(1000, { limit_id: "codex_fast", primary: { used_percent: 99 } });
+  count(1000, { limit_id: "codex", primary: { used_percent: 95 } });
+  count(1000, { limit_id: "codex_fast", primary: { used_percent: 0 } });
+  count(1000);
+  expect((await assess()).warnings).toEqual([expect.stringMatching(/is 95% spent.*baton pass claude$/)]);
+});
+
+test("a full context and a nearly spent quota give one instruction, with a local time and a whole command", async () => {
+  const { user, rollout, count } = session();
+  const reset = new Date(inAnHour * 1000);
+  count(180_000, { primary: { used_percent: 95, resets_at: inAnHour } });
+  const payload = {
+    hook_event_name: "PostToolUse",
+    session_id: rollout.id,
+    transcript_path: rollout.save(),
+    cwd: user.cwd,
+  };
+  const { systemMessage, hookSpecificOutput } = await callHook("codex", user.env, payload);
+  expect(hookSpecificOutput.additionalContext.match(/save a \w+/gi)).toEqual(["save a handoff"]);
+  expect(systemMessage).toContain(`${reset.toTimeString().slice(0, 5)}. `);
+  expect(systemMessage).toMatch(/90% full.*95% spent.*baton pass claude$/);
+});
+
+test("a thread is found by its id when its rollout has moved", async () => {
+  const { user, hook } = session();
+  const moved = { transcript_path: join(user.home, "gone.jsonl") };
+  await hook("PreCompact", moved);
+  expect(await hook("SessionStart", { source: "compact", ...moved })).toContain("whole cents");
 });
 
 test("a subagent's build defers the handoff until its own rollout shows the end", async () => {

@@ -23,7 +23,7 @@ function host(ownHooks = {}) {
     host: "test",
     hooks,
     env,
-    work: { save, restore },
+    work: { save, restore, suggestPass: async () => "baton pass other" },
     saveDetached: save,
     report: (error) => state.errors.push(error),
   };

@@ -1,3 +1,4 @@
+import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { setUpCodex } from "../codex/rig/index.js";
@@ -51,10 +52,40 @@ test.each([
       );
     }
     expect(warnings).toEqual(["0,0", "1,0", "1,0", "1,1", "1,1"]);
-    expect(model.last().text).toContain("the one thing to type: /clear");
+    expect(model.last().text).toContain("Then keep working");
     expect(model.sideRequests.filter(({ kind }) => kind === "compaction")).toEqual([]);
   },
 );
+
+test("a handoff is due before a compaction that the user has moved", async () => {
+  const { claude, model } = await userWithPlugin();
+  const session = claude.session([], { env: { CLAUDE_AUTOCOMPACT_PCT_OVERRIDE: "30" } });
+  const seen = [];
+  for (const tokens of [243_000, 244_000, 293_000, 295_000]) {
+    for (const prompt of ["Work.", "More."]) await session.send(prompt, at(tokens));
+    seen.push([
+      /about to be compacted/.test(model.last().news),
+      model.sideRequests.some(({ kind }) => kind === "compaction"),
+    ]);
+  }
+  expect(seen).toEqual([
+    [false, false],
+    [true, false],
+    [false, false],
+    [false, true],
+  ]);
+});
+
+test("in the terminal interface a full context asks for /clear, also when the node on PATH does not work", async () => {
+  const { user, claude, model } = await userWithPlugin();
+  const PATH = join(user.base, "bare");
+  chmodSync(user.write(join(PATH, "node"), "#!/bin/sh\nexit 127\n"), 0o755);
+  model.script({ ...say("Nearly full."), tokens: 345_000 });
+  const terminal = claude.tui([rule], { env: { PATH: `${PATH}:${user.env.PATH}` } });
+  await terminal.waitFor("Nearly full.");
+  await terminal.submit("Carry on", () => model.requests.length > 1);
+  expect(model.last().news).toContain("the one thing to type: /clear");
+});
 
 test("a handoff is deferred while a test runs in the background", async () => {
   const { claude, model } = await userWithPlugin();

@@ -3,9 +3,9 @@ import { hostUser } from "../rig/index.js";
 import { bash, type ModelRequest, type Reply, setUpClaude } from "./rig/index.js";
 
 /** A user who has run `baton install claude`. */
-export async function userWithPlugin(settings?: Record<string, unknown>) {
+export async function userWithPlugin(settings?: Record<string, unknown>, { subscription = false } = {}) {
   const user = hostUser();
-  const claude = await setUpClaude(user, { settings });
+  const claude = await setUpClaude(user, { settings, subscription });
   expect(await user.baton(["install", "claude"])).toMatchObject({ status: 0 });
   const stored = async (): Promise<{ id: string; path: string }[]> =>
     (await user.baton(["list", "--json"])).json();

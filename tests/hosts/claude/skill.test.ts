@@ -20,7 +20,7 @@ test.each([false, true])(
       saveDraft("Cart total", next, "--focus 'finish the cart'"),
     );
     expect(model.last().toolOutput).toMatch(/\/baton:handoff resume \S+cart-total/);
-    expect(/temporary/i.test(model.last().toolOutput)).toBe(enabled);
+    expect(model.last().toolOutput).not.toMatch(/temporary/i);
 
     await session.send("/clear");
     await session.send("Go on.");

@@ -20,7 +20,7 @@ test("the skill saves a handoff inside the sandbox, and Claude Code's skill find
   model.script(saveDraft("Cart total", next));
   await codex.exec("$baton:handoff", { resume: threadId });
   const printed = model.requests.at(-1)?.toolOutput ?? "";
-  expect(printed).toContain("temporary directory");
+  expect(printed).not.toContain("temporary directory");
   const id = /\$baton:handoff resume ([\w/-]+)/.exec(printed)?.[1];
 
   const session = claude.session();

@@ -2,11 +2,11 @@ import type { Env, HookReply, Hooks, Place } from "@baton-handoff/core";
 import { readClaudeSettings } from "../settings/index.js";
 import { measure } from "./measure.js";
 import { isSkillCommand } from "./permission.js";
-import { translate } from "./translate.js";
+import { isAttended, translate, wakeSignal } from "./translate.js";
 
 function answer(
   payload: Readonly<Record<string, unknown>>,
-  { context, notice }: HookReply,
+  { block, context, notice }: HookReply,
   env: Env,
 ): string {
   const hookEventName = payload.hook_event_name;
@@ -16,6 +16,10 @@ function answer(
       hookSpecificOutput: { hookEventName, permissionDecision: "allow", permissionDecisionReason },
     });
   }
+  if (block) {
+    const hookSpecificOutput = { hookEventName, suppressOriginalPrompt: true };
+    return JSON.stringify({ decision: "block", reason: block, hookSpecificOutput });
+  }
   if (!context) return "";
   return JSON.stringify({
     systemMessage: notice,
@@ -23,17 +27,19 @@ function answer(
   });
 }
 
-/** Accepting a plan keeps the context unless the user has asked for the choice to clear it. */
 function describeHandover(place: Place): string {
+  if (!isAttended(place.env)) return "Then keep working: the handoff comes back by itself after compaction.";
+  // Accepting a plan keeps the context unless the user has asked for the choice to clear it.
   return readClaudeSettings(place).showClearContextOnPlanAccept === true
-    ? 'Then call EnterPlanMode, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
-    : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on. If nobody is there to type it, keep working.";
+    ? 'Then call EnterPlanMode, unless you are in plan mode already, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
+    : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on.";
 }
 
 export const claudeHooks: Hooks = {
   translate,
   measure,
   answer,
+  wakeSignal,
   contextLimit: { size: 10_000, unit: "characters" },
   invocation: "/baton:handoff",
   repeatsHealth: false,

@@ -1,11 +1,9 @@
-import type { HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
-import { textAt } from "@baton-handoff/core/internal/kit";
-
-type Payload = Readonly<Record<string, unknown>>;
+import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
+import { type Json, textAt } from "@baton-handoff/core/internal/kit";
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
 
-function callOf(payload: Payload): ToolCall {
+function callOf(payload: Json): ToolCall {
   const id = textAt(payload, "tool_use_id") ?? "";
   if (payload.tool_name === "apply_patch") return { id, edits: true };
   if (payload.tool_name === "Bash") return { id, command: textAt(payload, "tool_input", "command") };
@@ -14,7 +12,7 @@ function callOf(payload: Payload): ToolCall {
   return { id, command: tool && `baton ${tool}` };
 }
 
-export function translate(payload: Payload): HookEvent | undefined {
+export function translate(payload: Json, env: Env): HookEvent | undefined {
   const sessionId = textAt(payload, "session_id");
   const cwd = textAt(payload, "cwd");
   if (!sessionId || !cwd) throw new Error("The payload has no session_id or no cwd.");
@@ -24,6 +22,7 @@ export function translate(payload: Payload): HookEvent | undefined {
     transcript: textAt(payload, "transcript_path"),
     // A subagent's events carry the root's session_id.
     subagent: textAt(payload, "agent_id") !== undefined,
+    accountFolder: env.CODEX_HOME,
   };
 
   switch (payload.hook_event_name) {

@@ -31,13 +31,20 @@ export interface HookSession {
   process?: string;
   /** The model's context window in tokens, when the payload has it. */
   modelWindow?: number;
+  /** Where the session began, for a host whose `cwd` follows the session. */
+  startedIn?: string;
+  /** The value of the host's `accountVariable`, when it is set. */
+  accountFolder?: string;
+  /** Whether a person is at the host's own interface. */
+  attended?: boolean;
 }
 
 /** What a host's hook reported, in the same terms for every host. */
 export type HookEvent = HookSession &
   (
     | { type: "start"; source: "startup" | "resume" | "fork" | "clear" | "compact" }
-    | { type: "prompt"; text: string }
+    /** `automatic`: the host sent it by itself, to continue after a usage limit or to deliver `Hooks.wakeSignal`. */
+    | { type: "prompt"; text: string; automatic?: "continuation" | "wake" }
     /** Send it only for calls whose end is reported too, or which `turn-end` or `hasEnded` settles. */
     | { type: "tool-start"; call: ToolCall }
     | { type: "tool-end"; call: ToolCall }
@@ -55,6 +62,8 @@ export interface ContextUse {
   usedTokens: number;
   /** The window that compaction works from, which may be smaller than the model's. */
   window?: number;
+  /** The host has not reported its window, so `window` is the smallest that fits `usedTokens`. */
+  windowAssumed?: boolean;
   /** The token count at which the host compacts, where that is known to be well short of `window`. */
   compactsAt?: number;
   /** The fullest of the account's usage limits. */
@@ -73,6 +82,8 @@ export interface HookReply {
   context?: string;
   /** For the user. */
   notice?: string;
+  /** Only for an `automatic` prompt: it must not reach the model, and the user is shown this instead. */
+  block?: string;
 }
 
 /**
@@ -88,6 +99,11 @@ export interface Hooks {
   hasEnded?(call: StartedCall): boolean;
   /** What the hook prints. It may be empty. */
   answer(payload: Readonly<Record<string, unknown>>, reply: HookReply, env: Env): string;
+  /**
+   * For a host that shows nothing from the hook of a failure: text that, written to stderr with exit code 2,
+   * comes back in a prompt. Blocking that prompt shows the user a message and makes no request.
+   */
+  wakeSignal?: string;
   /** The most context that the host passes on whole. */
   contextLimit: { size: number; unit: "characters" | "bytes" };
   /** What the user types to run the skill. */

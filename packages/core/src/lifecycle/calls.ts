@@ -10,9 +10,10 @@ const fragileWork: readonly (readonly [what: string, command: RegExp])[] = [
   ],
 ];
 
-/** The command without any heredoc's body, which is data. */
+/** The command without the body of a heredoc or of a PowerShell here-string, which is data. */
 function commandOf({ command = "" }: ToolCall): string {
-  return command.slice(0, 2000).split("<<")[0] ?? "";
+  const piped = command.lastIndexOf("\n'@") + 1;
+  return command.slice(piped, piped + 2000).split("<<")[0] ?? "";
 }
 
 export function runsBaton(call: ToolCall): boolean {

@@ -1,32 +1,33 @@
 import type { ContextUse, HookReply } from "../adapter/index.js";
+import { describeTime, formatCount } from "../system/index.js";
 import { type Assessment, assessContext, type HealthSigns } from "./assess.js";
 import type { EventContext } from "./context.js";
 import { countCompactions } from "./state.js";
 
 const nearlySpentPercent = 90;
+const withSkill = "with the baton:handoff skill";
 
 /** A sentence for the user or the model, when a usage limit is close. */
 export function describeQuota(quota: ContextUse["quota"]): string | undefined {
   if (!quota || quota.usedPercent < nearlySpentPercent) return undefined;
   if (quota.resetsAt && Date.parse(quota.resetsAt) < Date.now()) return undefined;
-  const reset = quota.resetsAt ? ` and resets at ${quota.resetsAt}` : "";
+  const reset = quota.resetsAt ? ` and resets at ${describeTime(quota.resetsAt)}` : "";
   return `The usage limit is ${Math.floor(quota.usedPercent)}% spent${reset}.`;
 }
 
 /** What the model should do about an assessment. `handover` is the host's way to a fresh context. */
 export function adviseOn(assessment: Assessment, autopilot: boolean, handover: () => string): string {
-  const skill = "with the baton:handoff skill";
   if (assessment.decision === "continue") return "Carry on.";
   if (autopilot) {
-    return `Autopilot is on: save a handoff ${skill}, say so in one line and keep working. Do not stop, ask or enter plan mode: the handoff comes back by itself after compaction.`;
+    return `Autopilot is on: save a handoff ${withSkill}, say so in one line and keep working. Do not stop, ask or enter plan mode: the handoff comes back by itself after compaction.`;
   }
   if (assessment.decision === "checkpoint") {
-    return `At the next natural break, save a checkpoint ${skill}, then carry on with the task.`;
+    return `At the next natural break, save a checkpoint ${withSkill}, then carry on with the task.`;
   }
   if (assessment.decision === "handoff-deferred") {
-    return `The handoff is deferred while this runs: ${assessment.unsafe_reasons.join(", ")}. Let it finish and start nothing long. Then save a handoff ${skill}.`;
+    return `The handoff is deferred while this runs: ${assessment.unsafe_reasons.join(", ")}. Let it finish and start nothing long. Then save a handoff ${withSkill}.`;
   }
-  return `Finish the step in hand, then save a handoff ${skill}. ${handover()}`;
+  return `Finish the step in hand, then save a handoff ${withSkill}. ${handover()}`;
 }
 
 function assess({ event, env, hooks, state, settings }: EventContext, signs: HealthSigns): Assessment {
@@ -38,44 +39,74 @@ function assess({ event, env, hooks, state, settings }: EventContext, signs: Hea
   return assessContext({ ...signs, standingAuthorization, unsafe }, settings.thresholds);
 }
 
-function warn({ event, env, hooks, settings }: EventContext, assessment: Assessment): Required<HookReply> {
-  const due = assessment.handoff_reasons.length > 0;
-  const reasons = due ? assessment.handoff_reasons : assessment.checkpoint_reasons;
-  const notice = `Baton: ${reasons.join(" and ")}, so a ${due ? "handoff" : "checkpoint"} is due.`;
-  const handover = (): string => hooks.describeHandover({ cwd: event.cwd, env }, assessment.authorized);
-  return { context: `${notice} ${adviseOn(assessment, settings.autopilot, handover)}`, notice };
-}
-
-/** Each level warns once between compactions, and a higher level silences the lower ones. */
-export function warnOfFill(context: EventContext, use: ContextUse): HookReply {
+/** The fill, when it has reached a new level. Each level warns once between compactions, and silences the lower ones. */
+function claimFillLevel(context: EventContext, use: ContextUse): HealthSigns | undefined {
   const { usedTokens, window: contextWindow, compactsAt } = use;
-  const assessment = assess(context, { usedTokens, contextWindow, compactsAt });
-  const { decision } = assessment;
-  if (decision === "continue") return {};
-  const claim = (level: string): boolean =>
-    context.state.claim(`${level}-${countCompactions(context.facts)}`);
-  const firstWarning = claim("checkpoint");
-  if (decision === "checkpoint") return firstWarning ? warn(context, assessment) : {};
-  if (decision === "handoff-deferred" && context.state.has(`handoff-${countCompactions(context.facts)}`))
-    return {};
-  return claim(decision === "handoff-deferred" ? "deferred" : "handoff") ? warn(context, assessment) : {};
+  const signs = { usedTokens, contextWindow, compactsAt };
+  const { decision } = assess(context, signs);
+  if (decision === "continue") return undefined;
+  // A warning that rested on an assumed window must not use up the true one.
+  const suffix = `${countCompactions(context.facts)}${use.windowAssumed ? `-of-${contextWindow}` : ""}`;
+  const claim = (level: string): boolean => context.state.claim(`${level}-${suffix}`);
+  const isFirst = claim("checkpoint");
+  if (decision === "checkpoint") return isFirst ? signs : undefined;
+  if (decision !== "handoff-deferred") return claim("handoff") ? signs : undefined;
+  return !context.state.has(`handoff-${suffix}`) && claim("deferred") ? signs : undefined;
 }
 
-/** The health instruction for a session that has been compacted. */
-export function warnOfCompactions(context: EventContext): HookReply {
-  const assessment = assess(context, { compactions: countCompactions(context.facts) });
-  if (assessment.decision === "continue") return {};
-  const once = "If you have already done this since the last compaction, do not repeat it.";
-  return { context: `${warn(context, assessment).context} ${once}` };
-}
-
-export function warnOfQuota({ state }: EventContext, { quota }: ContextUse): HookReply {
+/** The sentence about a nearly spent quota, once for each period. */
+function claimQuota({ state }: EventContext, { quota }: ContextUse): string | undefined {
   const spent = describeQuota(quota);
   // Reset times drift by seconds from one response to the next.
-  const period = quota?.resetsAt?.slice(0, 13);
-  if (!spent || !state.claim(`quota-${period}`)) return {};
+  return spent && state.claim(`quota-${quota?.resetsAt?.slice(0, 13)}`) ? spent : undefined;
+}
+
+function describeDue({ handoff_reasons, checkpoint_reasons }: Assessment): string | undefined {
+  if (handoff_reasons.length > 0) return `${handoff_reasons.join(" and ")}, so a handoff is due.`;
+  return checkpoint_reasons.length > 0
+    ? `${checkpoint_reasons.join(" and ")}, so a checkpoint is due.`
+    : undefined;
+}
+
+function describeAssumedWindow({ window = 0, windowAssumed }: ContextUse): string | undefined {
+  return windowAssumed
+    ? `That assumes a window of ${formatCount(window)} tokens, as none was reported.`
+    : undefined;
+}
+
+function sentences(...parts: (string | undefined | false)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+/**
+ * Whatever is newly due, with one instruction for all of it. `remind` adds the count of compactions, which
+ * is not limited to once.
+ */
+export async function warn(
+  context: EventContext,
+  { use, remind }: { use?: ContextUse; remind: boolean },
+): Promise<HookReply> {
+  const { event, env, facts, hooks, host, settings, work } = context;
+  const fill = use && claimFillLevel(context, use);
+  const quota = use && claimQuota(context, use);
+  const assessment = assess(context, { ...fill, compactions: remind ? countCompactions(facts) : 0 });
+  const due = describeDue(assessment);
+  if (!due && !quota) return {};
+
+  const news = sentences("Baton:", due, fill && describeAssumedWindow(use), quota);
+  const handover = (): string => hooks.describeHandover({ cwd: event.cwd, env }, assessment.authorized);
+  const advice =
+    quota && assessment.handoff_reasons.length === 0
+      ? `Save a checkpoint ${withSkill} while you still can, then carry on.`
+      : adviseOn(assessment, settings.autopilot, handover);
+  if (!fill && !quota) {
+    const repeated =
+      event.type === "prompt" && "If you have already done this since the last compaction, do not repeat it.";
+    return { context: sentences(news, advice, repeated) };
+  }
+  const command = quota && !env.BATON_RUN && (await work.suggestPass(host, event.cwd));
   return {
-    context: `Baton: ${spent} Save a checkpoint with the baton:handoff skill while you still can, then carry on.`,
-    notice: `Baton: ${spent} When it runs out, \`baton pass\` moves the work to another agent.`,
+    context: sentences(news, advice),
+    notice: sentences(news, command && `When it runs out, move the work with: ${command}`),
   };
 }

@@ -1,12 +1,11 @@
 import type { HookEvent, HookReply, ToolCall } from "../adapter/index.js";
 import { splitMarks } from "../model/index.js";
-import { readPassed } from "../store/index.js";
-import { describeAge } from "../system/index.js";
+import { noteAccountFolder } from "../store/index.js";
 import { describeFragileWork, runsBaton } from "./calls.js";
-import { type EventContext, type Lifecycle, openHookState } from "./context.js";
-import { describeQuota, warnOfCompactions, warnOfFill, warnOfQuota } from "./health.js";
+import { type EventContext, type Lifecycle, openEventContext } from "./context.js";
+import { describeQuota, warn } from "./health.js";
+import { blockContinuation, takeLimitNotice, tellPassedOn } from "./limits.js";
 import { saveAfterFailure, saveAtEnd, saveBeforeCompaction, saveNearLimit } from "./safety.js";
-import { readHookSettings } from "./settings.js";
 import {
   offerHandoffs,
   promptsAfterHandoff,
@@ -16,39 +15,41 @@ import {
   restoreAfterCompaction,
 } from "./start.js";
 
-function joinReplies(...replies: HookReply[]): HookReply {
-  const join = (key: keyof HookReply): string | undefined =>
-    replies.flatMap((reply) => reply[key] ?? []).join("\n") || undefined;
-  return { context: join("context"), notice: join("notice") };
-}
+type PromptEvent = Extract<HookEvent, { type: "prompt" }>;
 
-async function watchContext(context: EventContext): Promise<HookReply> {
+async function watchContext(context: EventContext, remind = false): Promise<HookReply> {
   const { event, env, facts, hooks } = context;
   const { transcript, cwd } = event;
-  const use = transcript && hooks.measure({ transcript, cwd, env, modelWindow: facts.modelWindow });
-  if (!use) return {};
-  if (describeQuota(use.quota)) await saveNearLimit(context);
-  return joinReplies(warnOfFill(context, use), warnOfQuota(context, use));
+  const use = transcript
+    ? hooks.measure({ transcript, cwd, env, modelWindow: facts.modelWindow })
+    : undefined;
+  if (describeQuota(use?.quota)) await saveNearLimit(context);
+  return warn(context, { use, remind });
 }
 
-function tellPassedOn({ event, env, host, state }: EventContext, prompt: string): HookReply {
-  const pass = readPassed(env, host, event.sessionId);
-  // A marked prompt is the work coming back.
-  if (!pass || !state.claim(`passed-${pass.at}`) || splitMarks(prompt).ids.length > 0) return {};
-  const notice = `Baton: this session was passed on to ${pass.to ?? "another agent"} ${describeAge(pass.at)}, as ${pass.id}.`;
-  return {
-    context: `${notice} The work may have moved on since: tell the user, and check the files before you change any.`,
-    notice: `${notice} To bring back what happened since, quit and run: baton pass ${host} --back`,
-  };
+/** Only a prompt that the host sent by itself is ever blocked. */
+function blockAutomatic(context: EventContext, { automatic }: PromptEvent): HookReply | undefined {
+  if (automatic === "wake") return takeLimitNotice(context);
+  return automatic === "continuation" ? blockContinuation(context) : undefined;
 }
 
-async function onPrompt(context: EventContext, prompt: string): Promise<HookReply> {
+async function onPrompt(context: EventContext, { text }: PromptEvent): Promise<HookReply> {
   const { facts, hooks } = context;
   facts.activeAt = Date.now();
   facts.prompts = [...(facts.prompts ?? []).slice(-promptsAfterHandoff), facts.activeAt];
-  const health = hooks.repeatsHealth && !facts.reminded ? warnOfCompactions(context) : {};
+  if (splitMarks(text).ids.length > 0) facts.workRequestedAt = facts.activeAt;
+  const remind = hooks.repeatsHealth && !facts.reminded;
   facts.reminded = false;
-  return joinReplies(tellPassedOn(context, prompt), health, await watchContext(context));
+  return tellPassedOn(context) ?? watchContext(context, remind);
+}
+
+function onToolEnd(context: EventContext, call: ToolCall): Promise<HookReply> {
+  const { facts } = context;
+  if (!runsBaton(call) && !call.prepares) {
+    facts.activeAt = Date.now();
+    facts.workRequestedAt = facts.prompts?.at(-1);
+  }
+  return watchContext(context);
 }
 
 function recordRunning({ event, state }: EventContext, call: ToolCall): void {
@@ -60,16 +61,18 @@ async function onRootEvent(context: EventContext): Promise<HookReply | undefined
   const { event, facts, state } = context;
   switch (event.type) {
     case "start":
-      // Whatever was running went with the process that held the session before.
-      if (event.source === "resume") state.endAllWork();
+      // Whatever was running or waiting went with the process that held the session before.
+      if (event.source === "resume") {
+        state.endAllWork();
+        takeLimitNotice(context);
+      }
       if (event.source === "compact") return restoreAfterCompaction(context);
       if (event.source === "clear") return (await restoreAfterClear(context)) ?? offerHandoffs(context);
       return event.source === "startup" ? offerHandoffs(context) : undefined;
     case "prompt":
-      return onPrompt(context, event.text);
+      return onPrompt(context, event);
     case "tool-end":
-      if (!runsBaton(event.call) && !event.call.prepares) facts.activeAt = Date.now();
-      return watchContext(context);
+      return onToolEnd(context, event.call);
     case "turn-end":
       facts.reminded = false;
       if (event.running) state.endAllWork();
@@ -91,16 +94,19 @@ async function onRootEvent(context: EventContext): Promise<HookReply | undefined
 
 /** The one lifecycle policy, for every host. */
 export async function handleEvent(event: HookEvent, lifecycle: Lifecycle): Promise<HookReply> {
-  const state = openHookState(lifecycle, event.sessionId);
-  const context = {
-    ...lifecycle,
-    event,
-    state,
-    facts: state.readFacts(),
-    settings: readHookSettings(lifecycle.env, lifecycle.report),
-  };
+  const context = openEventContext(event, lifecycle);
+  const { state } = context;
+  const blocked = event.type === "prompt" && blockAutomatic(context, event);
+  if (blocked) return blocked;
+  if (context.ignored) {
+    // Nothing is saved, offered or asked for. A prompt only takes a passed session back.
+    if (event.type === "prompt") state.writeFacts({ ...context.facts, workRequestedAt: Date.now() });
+    return {};
+  }
+
   if (event.type === "tool-start") recordRunning(context, event.call);
-  if (event.type === "tool-end") state.endWork(event.call.id);
+  else if (event.type === "tool-end") state.endWork(event.call.id);
+  else noteAccountFolder(lifecycle.env, lifecycle.host, event.accountFolder);
   // A subagent has a context of its own: only its work in progress concerns the session.
   if (event.subagent) return {};
 

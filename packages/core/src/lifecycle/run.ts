@@ -1,7 +1,10 @@
+import type { HookEvent } from "../adapter/index.js";
 import { textAt } from "../kit/json.js";
-import type { Lifecycle } from "./context.js";
-import { logHookFailure } from "./log.js";
+import { type Lifecycle, openEventContext } from "./context.js";
+import { prepareLimitNotice } from "./limits.js";
 import { handleEvent } from "./policy.js";
+
+type HookSetup = Omit<Lifecycle, "report">;
 
 function parsePayload(input: string): Record<string, unknown> {
   const text = input.trim();
@@ -13,18 +16,38 @@ function parsePayload(input: string): Record<string, unknown> {
   throw new Error("The payload on stdin is not a JSON object.");
 }
 
-/** Turns what a host wrote to a hook into what the hook prints. It never rejects: failures go to the log. */
-export async function runHook(input: string, lifecycle: Omit<Lifecycle, "report">): Promise<string> {
-  const { host, hooks, env } = lifecycle;
-  let where = host;
-  const report = (error: unknown): void => logHookFailure(env, where, error);
+/** Reads the payload and gives its event to `respond`. It never rejects: failures go to the log. */
+async function withEvent(
+  input: string,
+  setup: HookSetup,
+  respond: (event: HookEvent, lifecycle: Lifecycle, payload: Record<string, unknown>) => Promise<string>,
+): Promise<string> {
+  const failures: unknown[] = [];
+  const report = (error: unknown): void => void failures.push(error);
+  let where = setup.host;
   try {
     const payload = parsePayload(input);
-    where = `${host} ${textAt(payload, "hook_event_name")?.match(/^\w{1,40}$/) ?? "hook"}`;
-    const event = hooks.translate(payload, env);
-    return event ? hooks.answer(payload, await handleEvent(event, { ...lifecycle, report }), env) : "";
+    where += ` ${textAt(payload, "hook_event_name")?.match(/^\w{1,40}$/) ?? "hook"}`;
+    const event = setup.hooks.translate(payload, setup.env);
+    return event ? await respond(event, { ...setup, report }, payload) : "";
   } catch (error) {
     report(error);
     return "";
+  } finally {
+    for (const failure of failures) await setup.work.logFailure(where, failure);
   }
+}
+
+/** Turns what a host wrote to a hook into what the hook prints. */
+export function runHook(input: string, setup: HookSetup): Promise<string> {
+  return withEvent(input, setup, async (event, lifecycle, payload) =>
+    setup.hooks.answer(payload, await handleEvent(event, lifecycle), setup.env),
+  );
+}
+
+/** The second hook of a failure: the host's wake signal when the user should be told of a limit, or else nothing. */
+export function runWakeHook(input: string, setup: HookSetup): Promise<string> {
+  return withEvent(input, setup, async (event, lifecycle) =>
+    (await prepareLimitNotice(openEventContext(event, lifecycle))) ? (setup.hooks.wakeSignal ?? "") : "",
+  );
 }

@@ -22,6 +22,8 @@ export interface SessionFacts {
   prompts?: number[];
   /** The time of the latest prompt or tool call, other than Baton's own. */
   activeAt?: number;
+  /** The time of the latest prompt that led to work here, or that brought a handoff. */
+  workRequestedAt?: number;
   /** Whether this turn has had the health instruction. */
   reminded?: boolean;
 }

@@ -1,5 +1,5 @@
 import { BatonError } from "@baton-handoff/core";
-import { labelOf } from "@baton-handoff/core/internal/adapter";
+import { baseNameOf, labelOf } from "@baton-handoff/core/internal/adapter";
 import { readSession } from "@baton-handoff/core/internal/kit/transcripts";
 import {
   type Assessment,
@@ -10,12 +10,13 @@ import {
   openHookState,
 } from "@baton-handoff/core/internal/lifecycle";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
-import { messageOf } from "@baton-handoff/core/internal/system";
+import { formatCount, messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { standingAuthorization } from "../codex-threads/authority.js";
 import type { Context } from "../context.js";
 import { findCallingSession } from "../sessions/calling.js";
 import { findSessions, type HostSession, sessionHosts } from "../sessions/list.js";
+import { suggestPass } from "./work.js";
 
 /** With neither a fill nor a count of compactions, the session is measured. */
 export type AssessOptions = Omit<HealthSigns, "compactsAt">;
@@ -43,23 +44,26 @@ async function measureSession(
 ): Promise<HealthSigns> {
   const { cwd, env } = context;
   const state = openHookState(
-    { host: adapter.name, env, report: (error) => warnings.push(messageOf(error)) },
+    { host: baseNameOf(adapter), env, report: (error) => warnings.push(messageOf(error)) },
     id,
   );
-  const use = adapter.hooks?.measure({
-    cwd,
-    env,
-    transcript: path,
-    modelWindow: state.readFacts().modelWindow,
-  });
-  if (use && !use.window) {
+  const { modelWindow, prompts } = state.readFacts();
+  const measured = adapter.hooks?.measure({ cwd, env, transcript: path, modelWindow });
+  // Where the hooks run they warn by an assumed window, and the two must agree. Elsewhere the fill is unknown.
+  const use = measured?.windowAssumed && !prompts ? { usedTokens: measured.usedTokens } : measured;
+  if (use && (!use.window || use.windowAssumed)) {
     const fill = `--used-tokens ${use.usedTokens} --context-window SIZE`;
     warnings.push(
-      `${labelOf(adapter)} tells only Baton's plugin the size of its window. Install that, or give: ${fill}`,
+      use.window
+        ? `${labelOf(adapter)} has not reported its window, so ${formatCount(use.window)} tokens are assumed. To correct that, give: ${fill}`
+        : `${labelOf(adapter)} tells only Baton's plugin the size of its window. Install that, or give: ${fill}`,
     );
   }
   const quota = describeQuota(use?.quota);
-  if (quota) warnings.push(`${quota} Save a handoff now, or move the work with: baton pass`);
+  if (quota)
+    warnings.push(
+      `${quota} Save a handoff now, or move the work with: ${await suggestPass(context, adapter.name)}`,
+    );
 
   // The transcript has every compaction, also where no hook was there to count.
   let compactions = 0;

@@ -1,4 +1,4 @@
-import type { RedactedHandoff, Section } from "@baton-handoff/core";
+import type { RedactedHandoff } from "@baton-handoff/core";
 import { type LifecycleWork, measureText, type RestoreQuery } from "@baton-handoff/core/internal/lifecycle";
 import type { Context } from "../context.js";
 import { sessionHandoffs } from "../discovery/stored.js";
@@ -7,14 +7,14 @@ import { isFromCheckpoint } from "../saving/checkpoint.js";
 import { hookBudget } from "../saving/save.js";
 import { loadSource } from "../sources/load.js";
 
-/** After a clear, the next action of the saved handoff replaces the one that a capture takes from the last turn. */
+/**
+ * Keeps at most one next action: the one that the session's agent wrote. A capture's own is for a successor, and
+ * would contradict the instruction that ends an injection.
+ */
 function withWritersNextAction(handoff: RedactedHandoff): RedactedHandoff {
-  const isNext = ({ role }: Section): boolean => role === "next";
-  if (!handoff.sections.some((section) => isNext(section) && isFromCheckpoint(section))) return handoff;
-  return {
-    ...handoff,
-    sections: handoff.sections.filter((section) => !isNext(section) || isFromCheckpoint(section)),
-  };
+  if (handoff.source?.kind === "draft") return handoff;
+  const sections = handoff.sections.filter((section) => section.role !== "next" || isFromCheckpoint(section));
+  return { ...handoff, sections };
 }
 
 export async function restoreSession(
@@ -28,7 +28,7 @@ export async function restoreSession(
     return undefined;
 
   const { handoff: stored } = await loadSource(context, latest.path);
-  const handoff = deliberateSince === undefined ? stored : withWritersNextAction(stored);
+  const handoff = withWritersNextAction(stored);
   const { id } = latest;
   // The user's budget counts characters, and the host's cap may count bytes: the text must be within both.
   const scale = limit.size / hookBudget(context);
