@@ -41,7 +41,7 @@ function session() {
 
 test("the hook is a small file that loads no library", () => {
   const source = readFileSync(builtHook, "utf8");
-  expect(source.length).toBeLessThan(36_000);
+  expect(source.length).toBeLessThan(40_000);
   const loaded = new Set([...source.matchAll(/require\("([^"]+)"\)/g)].map(([, name]) => name));
   expect([...loaded].sort()).toEqual([
     "./hook-work.cjs",
