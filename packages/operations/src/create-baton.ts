@@ -12,9 +12,10 @@ import { resume } from "./documents/resume.js";
 import { validate } from "./documents/validate.js";
 import { verify } from "./documents/verify.js";
 import { doctor } from "./install/doctor.js";
-import { install, uninstall } from "./install/install.js";
+import { install, refreshPlugins, uninstall } from "./install/install.js";
 import { type StartOptions, startHost } from "./launch/start.js";
 import { assess } from "./lifecycle/assess.js";
+import { admitSource } from "./mcp/admit-source.js";
 import { identifyCaller } from "./mcp/caller.js";
 import type { PassRequest } from "./pass/options.js";
 import { pass } from "./pass/pass.js";
@@ -46,11 +47,13 @@ const operations = {
   prune,
   install,
   uninstall,
+  refreshPlugins,
   doctor,
   readConfig,
   changeConfig,
   assess,
   identifyCaller,
+  admitSource,
   ...codexThreadOperations,
 };
 

@@ -21,7 +21,7 @@ export type { Recalled } from "./documents/recall.js";
 export type { Briefing, ResumeOptions } from "./documents/resume.js";
 export type { Validated } from "./documents/validate.js";
 export type { Diagnosis } from "./install/doctor.js";
-export type { Installed, InstallOptions } from "./install/install.js";
+export type { Installed, InstallOptions, Refreshed } from "./install/install.js";
 export type { Exited, RunningHost, StartOptions } from "./launch/start.js";
 export type { Assessed, AssessOptions } from "./lifecycle/assess.js";
 export type { Passed, PassOptions, PassRequest } from "./pass/options.js";

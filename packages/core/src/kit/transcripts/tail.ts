@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, openSync, readSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, statSync } from "node:fs";
 import { type Json, parseObject } from "../json.js";
 import { chunksBackwards, splitLinesBackwards } from "./lines.js";
 
@@ -11,7 +11,8 @@ const maxTailBytes = 64 * 2 ** 20;
  * skipped, and a file that does not exist yet has none.
  */
 export function* recordsFromEnd(path: string, markers: readonly string[]): Generator<Json> {
-  if (!existsSync(path)) return;
+  // Opening a pipe would wait for a writer.
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return;
   const file = openSync(path, "r");
   const read = (buffer: Buffer, position: number): Buffer =>
     buffer.subarray(0, readSync(file, buffer, 0, buffer.length, position));
