@@ -46,7 +46,7 @@ export function tool(name: string, input: unknown): ChatStep {
 
 /** A 429 that says that the plan is used up. With `resetsAt`, it has a `retry-after`. */
 export function usageLimit({ resetsAt }: { resetsAt?: Date } = {}): ChatStep {
-  const seconds = resetsAt ? Math.ceil((resetsAt.getTime() - Date.now()) / 1000) : 0;
+  const seconds = resetsAt ? Math.max(0, Math.ceil((resetsAt.getTime() - Date.now()) / 1000)) : 0;
   const error = { type: "usage_limit_reached", message: "The usage limit has been reached" };
   return { failure: { status: 429, error, headers: { "retry-after": String(seconds) } } };
 }
