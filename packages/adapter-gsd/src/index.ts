@@ -10,6 +10,8 @@ export function gsdAdapter(): Adapter {
     name: "gsd",
     label: "GSD",
     format: gsdFormat,
+    prepareConversion: async (handoff, place) =>
+      (await import("./convert.js")).prepareArguments(handoff, place),
     sessions: gsdSessions,
     variables: ["GSD_HOME"],
     deliver: {

@@ -66,6 +66,22 @@ test("saves one checkpoint for the task in flight, through a server that spares 
   expect((await library.verify("gsd:M001/S01/T02")).verdict).toBe("HANDOFF VERIFIED");
 });
 
+test("a conversion names the unit in flight and no local path, and GSD accepts it as it is", async () => {
+  const { library, id, base, write } = await setUp({}, `${draft}\n## References\nSee ROOT/README.md.\n`);
+  const { text, warnings } = await library.convert(id, { to: "gsd" });
+  expect(JSON.parse(text)).toMatchObject({
+    milestoneId: "M001",
+    sliceId: "S01",
+    taskId: "T01",
+    kind: "handoff",
+  });
+  expect(text).not.toContain(JSON.stringify(base).slice(1, -1));
+  expect(text).not.toMatch(/Directory|Worktree/);
+  expect(warnings).toEqual([]);
+  const saved = write(join(base, "arguments.json"), text);
+  expect((await library.verify(saved)).verdict).toBe("HANDOFF VERIFIED");
+});
+
 test("a repeated save adds no row, and an old text can become the head again", async () => {
   const { pass, rows, baton, id } = await setUp();
   await pass();

@@ -1,11 +1,11 @@
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
 import type { SaveRequest } from "@baton-handoff/core/internal/adapter";
 import { fitHandoff } from "@baton-handoff/core/internal/capture";
-import { labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
 import { textOfRole } from "@baton-handoff/core/internal/model";
-import { BatonError, countOf, homeDirectory, oneLine } from "@baton-handoff/core/internal/system";
+import { BatonError, countOf, oneLine } from "@baton-handoff/core/internal/system";
 import { findProject, inspectTree, type WorkingTree } from "@baton-handoff/core/internal/workspace";
 import { redactHandoff } from "@baton-handoff/core/redaction";
+import { withoutLocalPaths } from "../convert.js";
 import { type CheckpointText, codec } from "../format/checkpoint.js";
 import { listSome } from "../unit.js";
 
@@ -14,15 +14,10 @@ const screenful = 4000;
 
 const sizeOf = (text: CheckpointText): number => Object.values(text).join("").length;
 
-/**
- * Removes local paths, as a row outlives this checkout and is read in GSD's worktrees. The commit and
- * fingerprint still verify it. Also removes the unit and kind of an earlier row: the new row has its own.
- */
-function forRow({ source, workspace, extra, ...handoff }: Handoff): Handoff {
-  const { transcript: _transcript, ...origin } = source ?? {};
-  const { cwd: _cwd, root: _root, ...identity } = workspace ?? {};
+/** The new row has a unit and a kind of its own, which an earlier row's must not override. */
+function withoutUnit({ extra, ...handoff }: Handoff): Handoff {
   const { gsd_unit: _unit, gsd_kind: _kind, ...others } = extra ?? {};
-  return { ...handoff, source: origin, workspace: identity, extra: others };
+  return { ...handoff, extra: others };
 }
 
 function withUncommitted(handoff: Handoff, { git, changes }: WorkingTree): RedactedHandoff {
@@ -44,8 +39,7 @@ export async function composeFields(
     throw new BatonError("invalid-document", message);
   }
   const tree = await inspectTree(await findProject(request), request);
-  const root = handoff.workspace?.root ?? tree.root;
-  const portable = forRow(labelLocalPaths(handoff, { root, home: homeDirectory(env) }));
+  const portable = withoutUnit(withoutLocalPaths(handoff, { root: tree.root, env }));
   const fitted = fitHandoff(redactHandoff(portable).handoff, {
     budget: screenful,
     measure: (candidate) => sizeOf(codec.render(withUncommitted(candidate, tree))),
