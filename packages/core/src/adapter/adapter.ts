@@ -1,3 +1,4 @@
+import type { RedactedHandoff } from "../model/index.js";
 import type { Env, Place } from "../system/index.js";
 import type { Launcher, Saver } from "./deliver.js";
 import type { Location, ProjectPlace, Records } from "./discovery.js";
@@ -36,6 +37,11 @@ export interface Host {
   profileOf?: string;
   /** `doctor` warns when the host's program is older than `version`. `lost` is a sentence on what fails then. */
   oldestSupported?: { version: string; lost: string };
+  /** Fits a handoff to this project before `convert` writes it in the host's format. */
+  prepareConversion?(
+    handoff: RedactedHandoff,
+    place: ProjectPlace,
+  ): Promise<{ handoff: RedactedHandoff; warnings: string[] }>;
   /** Reads an MCP call's `_meta`. Undefined when the call came from another host. */
   caller?(meta: unknown, place: Place): Caller | undefined;
   /** Where the host, or another tool for it, keeps handoffs. */

@@ -31,10 +31,14 @@ export async function convert(
 ): Promise<Converted> {
   const { name, format } = formatNamed(context, options.to);
   const loaded = await loadSource(context, source, options.from);
-  const { handoff } = loaded;
+  const prepare = context.adapters.find((host) => host.name === name)?.prepareConversion;
+  const { cwd, env } = context;
+  const prepared = await prepare?.(loaded.handoff, { cwd, env, root: (await context.project()).root });
+  const { handoff } = prepared ?? loaded;
   const text = format.render(handoff);
   const warnings = [
     ...loaded.warnings,
+    ...(prepared?.warnings ?? []),
     ...describeRedaction(loaded.redacted),
     ...formatWarnings(format, text),
   ];
