@@ -264,7 +264,7 @@ test("a long result that goes unparsed still counts as a read, unless it failed"
 });
 
 test("a damaged line and a cut last line are counted, and cost only themselves", async () => {
-  const path = start().user("First").say("Lost").raw({ type: "from-the-future" }).user("Second").save();
+  const path = start().user("First").say("Lost").user("Second").save();
   writeFileSync(path, readFileSync(path, "utf8").replace(/^.*"Lost".*$/m, "\u0000\u0001 not JSON"));
   appendFileSync(path, '{"parentUuid":null,"type":"user","message":{"content":"Thi');
   expect(await readAll(claudeSessions, path)).toMatchObject({
@@ -320,7 +320,9 @@ test("no damage makes reading or listing throw", async () => {
 });
 
 test("every call is reported with its result, and a command with its directory", async () => {
-  const transcript = start()
+  const user = scratch({ git: false });
+  const lib = join(user.cwd, "lib");
+  const transcript = new ClaudeTranscript(user)
     .user("Do SHOP-412")
     .tool("mcp__linear-server__get_issue", { id: "SHOP-412" }, "Accept when: cards expire.")
     .tool("Grep", { pattern: "redeem" }, "src/cards.ts:3")
@@ -329,7 +331,7 @@ test("every call is reported with its result, and a command with its directory",
     .tool("Write", { file_path: "a.js", content: "export {};" }, "File created successfully")
     .run("make")
     .message("assistant", [{ type: "tool_use", id: "t", name: "Bash", input: { command: "make" } }], {
-      cwd: "/work/lib",
+      cwd: lib,
     });
   const session = await read(transcript);
   expect(session.calls.map(({ name, kind, outcome, output }) => [name, kind, outcome, output])).toEqual([
@@ -342,5 +344,5 @@ test("every call is reported with its result, and a command with its directory",
     ["Bash", "event", "unknown", ""],
   ]);
   expect(session.of("file")).toMatchObject([{ action: "created", change: { added: "export {};" } }]);
-  expect(session.of("command").map(({ cwd }) => cwd)).toEqual([undefined, "/work/lib"]);
+  expect(session.of("command").map(({ cwd }) => cwd)).toEqual([undefined, lib]);
 });

@@ -1,5 +1,4 @@
 import { basename } from "node:path/win32";
-import type { SessionEnding } from "@baton-handoff/core";
 import {
   asObject,
   asObjects,
@@ -9,37 +8,56 @@ import {
   type Json,
   type Recorder,
   tagText,
+  valueAt,
 } from "@baton-handoff/core/internal/kit";
-import { endingAfter, isSynthetic } from "./facts.js";
-import { commandIn, contentOf, isSummary, planOf, promptOf, summaryOf } from "./prompts.js";
-import { PromptQueue } from "./queue.js";
+import { type End, endAfter, isSynthetic, wrapUpAfter } from "./ending.js";
+import { commandIn, contentOf, isSummary, planOf, resultsOf, summaryOf, wordsOf } from "./prompts.js";
+import { type Speech, speechIn, speechOf } from "./speech.js";
 import type { Subagents } from "./subagents.js";
 import type { TaskList } from "./tasks.js";
 import { Tools } from "./tools.js";
+import { Voices } from "./voices.js";
 
 const instructionFile = /^Contents of (.{1,1000}?\.md)(?: \([^\n]{0,100}instructions[^\n]{0,100}\))?:$/gm;
 const skillOpening = "Base directory for this skill: ";
+const maxCompanions = 200;
+
+/** Records that say nothing about the work. Those of any other type are counted as unknown. */
+const bookkeepingType = new RegExp(
+  "^(?:system|summary|queue-operation|last-prompt|tag|pr-link|frame-link|relocated|continued-in|tools-used" +
+    "|call-started|declined-call|content-replacement|bridge-session|fork-context-ref|observer-ref|dev-mods" +
+    "|history-suppression|ended-by-model|speculation-accept|task-summary|attribution-snapshot|(?:\\w+-)?mode" +
+    "|\\w+-(?:title|latch|state)|agent-(?:name|color|setting)|(?:api-request|file-history|artifact|marble-origami)[\\w-]*)$",
+);
 
 /** Turns the records of the live branch into events. */
 export class Conversation {
-  ending: SessionEnding = "finished";
   readonly tools: Tools;
   private readonly to: Recorder;
   private readonly subagents: Subagents;
   private readonly tasks: TaskList;
   private readonly inlineTools: Tools;
-  private readonly queue = new PromptQueue();
+  private readonly voices: Voices;
+  private end: End | undefined;
+  /** The host has told the agent to wind up this turn, as a limit is near. */
+  private wrappingUp = false;
+  /** A prompt is held back until the records that name its attachments have come. */
+  private held: { record: Json; speech: Speech; companions: Json[] } | undefined;
   /** A boundary was seen, and its summary has not come yet. */
   private compacting = false;
   private slashCommand = "";
   private time = "";
 
   constructor(to: Recorder, subagents: Subagents, tasks: TaskList) {
-    this.tasks = tasks;
     this.to = to;
     this.subagents = subagents;
+    this.tasks = tasks;
     this.tools = new Tools(to, subagents);
     this.inlineTools = new Tools(to.subagent(""), subagents);
+    this.voices = new Voices(to, (notice) => {
+      this.tools.notified(notice);
+      subagents.reported(tagText(notice, "task-id"), this.time);
+    });
   }
 
   take(record: Json): void {
@@ -47,32 +65,63 @@ export class Conversation {
       this.inlineTools.take(record);
       return;
     }
-    this.time = asText(record.timestamp);
-    this.ending = endingAfter(record) ?? this.ending;
-    const prompt = promptOf(record);
-    if (prompt || record.type === "assistant") this.endCompaction();
-    if (prompt && record.type === "user") this.tools.endTurn();
-    const typed =
-      prompt && this.queue.isNew(prompt, record.type === "user") ? prompt : this.queue.take(record);
-    if (typed) this.to.prompt(typed, { midTurn: record.type !== "user" });
-
-    if (record.type === "user") this.takeUser(record, prompt !== "");
-    else if (record.type === "assistant") this.takeAssistant(record);
-    else if (record.type === "attachment") this.takeAttachment(asObject(record.attachment));
-    else if (record.type === "progress") this.takeProgress(asObject(record.data));
-    else if (record.subtype === "compact_boundary") this.compacting = true;
-    this.tools.take(record);
+    const speech = speechOf(record);
+    const isReply = record.type === "assistant" || record.type === "system";
+    const isCompanion = !speech && !isReply && (record.type !== "user" || record.isMeta === true);
+    if (this.held && isCompanion && this.held.companions.length < maxCompanions) {
+      this.held.companions.push(record);
+      return;
+    }
+    this.release();
+    if (speech?.from === "user") this.held = { record, speech, companions: [] };
+    else this.record(record, speech, []);
   }
 
   finish(): void {
+    this.release();
     this.endCompaction();
-    for (const prompt of this.queue.undelivered()) {
-      this.to.prompt(prompt);
-      if (this.ending === "finished") this.ending = "mid-turn";
-    }
+    const hasUndelivered = this.voices.finish();
+    if (!this.end) return;
+    if (this.end.ending !== "finished") this.to.ending(this.end.ending, this.end.resetsAt);
+    else if (this.wrappingUp) this.to.ending("usage-limit");
+    else this.to.ending(hasUndelivered ? "mid-turn" : "finished");
   }
 
-  private takeUser(record: Json, isPrompt: boolean): void {
+  private release(): void {
+    if (!this.held) return;
+    const { record, speech, companions } = this.held;
+    this.held = undefined;
+    this.record(record, speech, companions);
+    for (const companion of companions) this.record(companion, undefined, []);
+  }
+
+  private record(record: Json, speech: Speech | undefined, companions: readonly Json[]): void {
+    const isPrompt = speech?.from === "user";
+    this.time = asText(record.timestamp);
+    this.end = endAfter(record, speech) ?? this.end;
+    if (isPrompt || record.type === "assistant") this.endCompaction();
+    if (isPrompt && record.type === "user") {
+      this.wrappingUp = false;
+      this.tools.endTurn();
+    }
+    this.wrappingUp = wrapUpAfter(record) ?? this.wrappingUp;
+    this.voices.take(record, speech, companions);
+    this.takeByType(record, speech);
+    this.tools.take(record);
+    if (record.type === "user") this.takeRemarks(record);
+  }
+
+  private takeByType(record: Json, speech: Speech | undefined): void {
+    const type = asText(record.type);
+    if (type === "user") this.takeUser(record, speech);
+    else if (type === "assistant") this.takeAssistant(record);
+    else if (type === "attachment") this.takeAttachment(asObject(record.attachment));
+    else if (type === "progress") this.takeProgress(asObject(record.data));
+    else if (record.subtype === "compact_boundary") this.compacting = true;
+    else if (!bookkeepingType.test(type)) this.to.unknown(type);
+  }
+
+  private takeUser(record: Json, speech: Speech | undefined): void {
     const text = contentText(contentOf(record));
     if (!text) return;
     if (isSummary(record)) {
@@ -81,30 +130,39 @@ export class Conversation {
       return;
     }
     if (planOf(record)) {
+      const feedback = text.split("\nUser feedback on this plan: ").slice(1).at(-1);
       this.to.emit({ type: "plan", text: planOf(record), approved: true });
       this.to.emit({ type: "user", text: "Implement the following plan:", via: "plan-approval" });
+      if (feedback) this.to.prompt(feedback);
     } else if (text.startsWith(skillOpening)) {
       // The Skill tool's own result names the skills that the agent chose.
       const folder = basename(text.slice(skillOpening.length).split("\n", 1)[0] ?? "");
       if (!record.sourceToolUseID) this.to.emit({ type: "skill", name: this.slashCommand || folder });
-    } else if (!isPrompt) {
-      this.takeInjected(text);
+    } else if (!speech && !/^<(?:local-command-|bash-std)/.test(text)) {
+      this.to.context(text);
+      for (const [, path = ""] of text.matchAll(instructionFile))
+        this.to.emit({ type: "instructions", path });
     }
     this.slashCommand = commandIn(text);
   }
 
+  /** What the user typed on allowing a call follows its result, in the same record. */
+  private takeRemarks(record: Json): void {
+    const blocks = asObjects(contentOf(record));
+    if (blocks.length < 2 || resultsOf(record).length === 0) return;
+    const speech = speechIn(wordsOf(blocks.filter(({ type }) => type === "text")), record);
+    if (speech?.from === "user") this.to.prompt(speech.text, { midTurn: true });
+  }
+
   private takeAssistant(record: Json): void {
     const text = isSynthetic(record) ? "" : contentText(contentOf(record)).trim();
-    if (text && text !== "(no content)") this.to.emit({ type: "agent", text });
+    if (text !== "(no content)") this.to.say(text);
   }
 
   private takeAttachment(attachment: Json): void {
     switch (attachment.type) {
-      case "queued_command":
-        this.takeNotices(contentText(attachment.prompt));
-        break;
       case "file":
-        this.to.context(asText(asObject(asObject(attachment.content).file).content));
+        this.to.context(asText(valueAt(attachment.content, "file", "content")));
         break;
       case "hook_additional_context":
       case "hook_success":
@@ -127,21 +185,6 @@ export class Conversation {
   private takeProgress(data: Json): void {
     if (data.type !== "agent_progress" || this.subagents.hasFile(asText(data.agentId))) return;
     this.inlineTools.take(asObject(data.message));
-  }
-
-  private takeInjected(text: string): void {
-    if (/^<(?:local-command-|bash-std)/.test(text)) return;
-    this.to.context(text);
-    this.takeNotices(text);
-    for (const [, path = ""] of text.matchAll(instructionFile)) this.to.emit({ type: "instructions", path });
-  }
-
-  private takeNotices(text: string): void {
-    for (const notice of text.split(/<(?:task|bash)-notification>/).slice(1)) {
-      this.tools.notified(notice);
-      this.subagents.reported(tagText(notice, "task-id"), this.time);
-      this.to.notice({ from: "agent", text: tagText(notice, "result") });
-    }
   }
 
   private endCompaction(): void {

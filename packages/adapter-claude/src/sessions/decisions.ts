@@ -11,13 +11,13 @@ import {
 } from "@baton-handoff/core/internal/kit";
 import { feedbackIn } from "./results.js";
 
-function answersOf({ details = {}, text }: ToolCall): [question: string, answer: string][] {
+function answersOf({ details = {}, text, outcome }: ToolCall): [question: string, answer: string][] {
   const recorded = Object.entries(asObject(details.answers));
-  if (recorded.length === 0) {
-    return [...text.matchAll(/"([^"\n]+)"="([^"]*)"/g)].map(([, question = "", answer = ""]) => [
-      question,
-      answer,
-    ]);
+  if (outcome !== "passed" || recorded.length === 0) {
+    // A user who leaves a set of questions to talk it over has answered some of them.
+    const pairs =
+      outcome === "passed" ? /"([^"\n]+)"="([\s\S]*?)"(?=[,. ]|$)/g : /^- "(.+)"\n +Answer: (.+)/gm;
+    return Array.from(text.matchAll(pairs), ([, question = "", answer = ""]) => [question, answer]);
   }
   return recorded.map(([question, answer]) => {
     const notes = asText(valueAt(details.annotations, question, "notes"));
@@ -36,13 +36,16 @@ function explained({ input }: ToolCall, question: string, answer: string): strin
 }
 
 export function* questionEvents(call: ToolCall): Generator<SessionEvent> {
-  if (call.outcome === "unknown") {
-    const questions = asObjects(call.input.questions).map(({ question }) => asText(question));
-    if (questions.length > 0) yield { type: "agent", text: questions.join("\n") };
-  }
-  for (const [question, text] of call.outcome === "passed" ? answersOf(call) : []) {
+  const questions = asObjects(call.input.questions)
+    .map(({ question }) => asText(question))
+    .join("\n");
+  if (call.outcome === "unknown" && questions) yield { type: "agent", text: questions };
+  for (const [question, text] of answersOf(call)) {
     if (text) yield { type: "user", text, via: "answer", about: explained(call, question, text) };
   }
+  // The user may write a reply of their own beside the options, or in their place.
+  const text = asText(call.details?.response) || /^The user responded: ([\s\S]+)/.exec(call.text)?.[1];
+  if (text) yield { type: "user", text, via: "answer", about: questions };
 }
 
 export function* planEvents({
@@ -51,7 +54,8 @@ export function* planEvents({
   outcome,
   text: shown,
 }: ToolCall): Generator<SessionEvent> {
-  const text = asText(details.plan) || asText(input.plan);
+  const text =
+    asText(details.plan) || shown.split(/^## Approved Plan.*:\n/m)[1]?.trim() || asText(input.plan);
   const path = asText(details.filePath) || asText(input.planFilePath) || undefined;
   const approved = outcome === "passed";
   if (text) yield { type: "plan", text, approved, path };

@@ -1,6 +1,6 @@
 import type { Sessions } from "@baton-handoff/core";
 
-// Hooks load this adapter on every prompt, so the readers load only when they are used.
+// Most commands read no session, so the readers load only when they are used.
 export const claudeSessions: Sessions = {
   instructionFiles: ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
   calling: ({ env }) => env.CLAUDE_CODE_SESSION_ID || undefined,

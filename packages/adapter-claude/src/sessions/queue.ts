@@ -1,36 +1,37 @@
 import { imagePlaceholder, type Json } from "@baton-handoff/core/internal/kit";
-import { queuedPrompt } from "./prompts.js";
+import { wordsOf } from "./prompts.js";
+import { speechIn } from "./speech.js";
 
 const maxQueued = 1000;
 
+function queuedPrompt(record: Json): string {
+  const speech = speechIn(wordsOf(record.content), record);
+  return speech?.from === "user" ? speech.text : "";
+}
+
 /** The queue may hold a prompt without its images. */
-function indexIn(queued: readonly string[], prompt: string): number {
-  const words = prompt.replaceAll(imagePlaceholder, "").trim();
-  return queued.findIndex((other) => other !== "" && (other === prompt || other === words));
+function indexIn(queued: readonly string[], text: string): number {
+  const words = text.replaceAll(imagePlaceholder, "").trim();
+  return queued.findIndex((other) => other !== "" && (other === text || other === words));
 }
 
 /**
- * Prompts typed while the agent works wait in a queue, with the notices of background jobs. Most get a
- * record of their own when they leave it. In some versions the queue's records are the only trace.
+ * Prompts typed while the agent works wait in a queue, with the notices of jobs, schedules and other agents.
+ * Most get a record of their own when they leave it. In some versions the queue's records are the only trace.
  */
 export class PromptQueue {
   /** Oldest first. An entry that is not the user's, or no longer counts, is empty. */
   private waiting: string[] = [];
-  /** Prompts that `take` has given since the agent last spoke. */
-  private given: string[] = [];
-  /** Whether an entry has left the queue to start a turn since then. */
+  /** Prompts that have left the queue in mid-turn, and have had no record of their own. */
+  private removed: string[] = [];
+  /** Whether an entry has left the queue to start a turn since the agent last spoke. */
   private dequeued = false;
 
-  /** Takes any record. Returns the prompt that it hands to the agent in mid-turn, if there is one. */
-  take(record: Json): string {
-    if (record.type === "assistant") {
-      this.given.length = 0;
-      this.dequeued = false;
-    }
-    if (record.type !== "queue-operation") return "";
+  /** Takes a `queue-operation` record. */
+  take(record: Json): void {
     if (record.operation === "enqueue") {
       if (this.waiting.push(queuedPrompt(record)) > maxQueued) this.waiting.shift();
-      return "";
+      return;
     }
     const named = record.content ? this.waiting.indexOf(queuedPrompt(record)) : 0;
     const [prompt = ""] = named < 0 ? [] : this.waiting.splice(named, 1);
@@ -38,19 +39,22 @@ export class PromptQueue {
     // The user took the queue back into the editor.
     if (record.operation === "popAll") this.waiting.fill("");
     // A version that gives a reason also writes a record for each prompt that was sent.
-    if (record.operation !== "remove" || record.reason || !prompt) return "";
-    this.given.push(prompt);
-    return prompt;
+    if (record.operation === "remove" && !record.reason && prompt) this.removed.push(prompt);
   }
 
-  /** Takes a prompt that has a record of its own. False when `take` has already given it. */
-  isNew(prompt: string, opensTurn: boolean): boolean {
-    const given = indexIn(this.given, prompt);
-    const [list, index] = given >= 0 ? [this.given, given] : [this.waiting, indexIn(this.waiting, prompt)];
+  /** Takes a text that has a record of its own, which says better than the queue whose it is. */
+  recorded(text: string, opensTurn: boolean): void {
+    const list = indexIn(this.removed, text) >= 0 ? this.removed : this.waiting;
+    const index = indexIn(list, text);
     if (index >= 0) list[index] = "";
     // A turn that did not come from the queue shows it empty: what is left is from a process that is gone.
     else if (opensTurn && !this.dequeued) this.waiting = [];
-    return given < 0;
+  }
+
+  /** The prompts that reached the agent with no record of their own. Ask when it next speaks. */
+  delivered(): string[] {
+    this.dequeued = false;
+    return this.removed.splice(0).filter(Boolean);
   }
 
   /** What the user typed and the agent never got, as when a limit came first. */

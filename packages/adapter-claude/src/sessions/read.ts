@@ -1,5 +1,14 @@
-import type { ReadOptions, SessionReading } from "@baton-handoff/core";
-import { asText, createRecorder, isObject, type Json } from "@baton-handoff/core/internal/kit";
+import { dirname, join, resolve } from "node:path";
+import type { ReadOptions, SessionEvent, SessionReading } from "@baton-handoff/core";
+import {
+  asText,
+  contentText,
+  createRecorder,
+  isObject,
+  type Json,
+  type Recorder,
+  valueAt,
+} from "@baton-handoff/core/internal/kit";
 import {
   findOpeningRecord,
   isBulky,
@@ -10,26 +19,33 @@ import {
   timeOf,
   tryTranscript,
   visitLines,
+  withLinesMended,
   withTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { findLiveBranch } from "./branch.js";
 import { Conversation } from "./conversation.js";
-import { describeSession } from "./facts.js";
+import { type Description, describeSession, firstRecord } from "./describe.js";
 import { isBookkeeping } from "./links.js";
+import { openSessions } from "./open.js";
+import { contentOf, planOf } from "./prompts.js";
 import { Subagents } from "./subagents.js";
 import { TaskList } from "./tasks.js";
 import { toolTable } from "./tool-table.js";
 
+const label = "Claude Code";
 /** The share of the time that finding the live branch takes. */
 const firstPass = 0.25;
+const maxPlanningSessions = 3;
 
 const openingTypes = ["file-history-snapshot", "permission-mode", "queue-operation"];
 
 function isClaudeRecord(record: Json): boolean {
+  // Qwen Code's records have the same envelope, around Gemini's `parts`.
+  if ("systemPayload" in record || valueAt(record.message, "parts") !== undefined) return false;
   if (record.type === "user" || record.type === "assistant") {
     return isObject(record.message) && ("uuid" in record || "sessionId" in record);
   }
-  const isLinked = "parentUuid" in record && "sessionId" in record;
+  const isLinked = "parentUuid" in record && "sessionId" in record && "isSidechain" in record;
   return isLinked || "leafUuid" in record || openingTypes.includes(asText(record.type));
 }
 
@@ -37,48 +53,63 @@ export async function isClaudeTranscript(path: string): Promise<boolean> {
   return (await tryTranscript(path, (file) => findOpeningRecord(file, isClaudeRecord))) !== undefined;
 }
 
-async function readFile(file: Transcript, options: ReadOptions): Promise<SessionReading> {
-  const { onProgress } = options;
-  if (!findOpeningRecord(file, isClaudeRecord)) throw notATranscript(file, "Claude Code");
-  const isLive = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
+/** A plan that is accepted with a clear starts a new file, and leaves what the user said in the old one. */
+async function readPlanning(
+  file: Transcript,
+  to: Recorder,
+  options: ReadOptions,
+  depth: number,
+): Promise<void> {
+  const opening = findOpeningRecord(file, (record) => planOf(record) !== "");
+  const pointer = /read the full transcript at: [^\n]*?([\da-f-]{36})\.jsonl/g;
+  const id = [...contentText(contentOf(opening ?? {})).matchAll(pointer)].at(-1)?.[1];
+  if (!id || depth === maxPlanningSessions) return;
+  const onEvent = (event: SessionEvent): void => {
+    if (event.type === "user" || event.type === "handoff") to.emit(event);
+  };
+  const { cwd, env } = options;
+  const planning = await tryTranscript(join(dirname(file.path), `${id}.jsonl`), (earlier) =>
+    readFile(earlier, { cwd, env, skim: true, onEvent }, depth + 1),
+  );
+  if (planning) return;
+  const missing = `The plan was made in session ${id}, whose transcript is gone. What the user said there is left out.`;
+  to.warn(missing);
+  to.notice({ from: "host", text: missing });
+}
+
+async function readFile(opened: Transcript, options: ReadOptions, depth = 0): Promise<SessionReading> {
+  if (!findOpeningRecord(opened, isClaudeRecord)) throw notATranscript(opened, label);
+  const { onProgress, skim } = options;
+  const first = firstRecord(opened) ?? {};
+  const { isIdle: _, ...session } = describeSession(opened, first, { thorough: true }) as Description;
+  const file = withLinesMended(opened, '{"parentUuid":');
+  const { dead, turnsLeftOut } = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
   const log = new ReadingLog();
   const tasks = new TaskList();
-  const to = createRecorder({ label: "Claude Code", tools: toolTable(tasks) }, options);
+  const to = createRecorder({ label, tools: toolTable(tasks) }, options);
   const subagents = new Subagents(file.path, to, log);
   const conversation = new Conversation(to, subagents, tasks);
-  let first: Json | undefined;
-  let last: Json = {};
+  to.describe({ cwd: session.cwd });
+  to.leftOut(turnsLeftOut);
+  await readPlanning(opened, to, options, depth);
 
   const visit = (line: Buffer, index: number): void => {
     const start = lineStart(line);
-    if (isBookkeeping(start)) {
+    if (dead[index] || isBookkeeping(start)) {
       log.skip(line);
       return;
     }
-    // The last records are always parsed, as they date the session.
-    const record =
-      (options.skim && file.share < 1 && isBulky(line) && conversation.tools.skim(line, start)) ||
-      log.parse(line);
-    if (!record) return;
-    if (record.cwd && !record.isSidechain) {
-      if (!first) to.describe({ cwd: asText(record.cwd) });
-      first ??= record;
-      last = record;
-    }
-    if (isLive(record, index)) conversation.take(record);
+    // The last records are always parsed, as they hold the last result.
+    const standIn = skim && file.share < 1 && isBulky(line) && conversation.tools.skim(line, start);
+    for (const record of standIn ? [standIn] : log.records(line)) conversation.take(record);
   };
   await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
   subagents.finish();
   conversation.finish();
-  const { lastRequest, warnings } = to.finish();
+  for (const warning of log.warnings()) to.warn(warning);
 
-  return {
-    ...describeSession(file, first ?? last, last),
-    startedAt: timeOf(first, file),
-    ending: conversation.ending,
-    lastRequest,
-    warnings: [...log.warnings(), ...warnings],
-  };
+  const open = openSessions(resolve(file.path, "../../.."))?.has(session.id);
+  return { ...session, open, startedAt: timeOf(first, file), ...to.finish() };
 }
 
 export function readSession(path: string, options: ReadOptions): Promise<SessionReading> {

@@ -17,16 +17,19 @@ const refusals = [
 export function feedbackIn(text: string): string {
   const opening = /the user said:|following reason for the rejection:/.exec(text);
   const feedback = opening ? text.slice(opening.index + opening[0].length) : "";
-  // Choosing to talk a question over fills the feedback with Claude Code's own instructions.
-  if (feedback.trimStart().startsWith("The user wants to clarify these questions.")) return "";
+  // Leaving a set of questions fills the feedback with Claude Code's own instructions.
+  if (
+    /^\s*The user (?:wants to clarify these questions|has indicated they have provided enough)/.test(feedback)
+  )
+    return "";
   return wordsOf(feedback.split("\n\nNote: The user's next message", 1)[0]);
 }
 
 function outputOf(text: string, details: Json): string {
   if (typeof details.stdout !== "string") return text;
   // The host cuts a large output in mid-line, which could leave half a secret.
-  const cut = details.persistedOutputPath !== undefined;
-  const stdout = cut ? details.stdout.slice(0, details.stdout.lastIndexOf("\n") + 1) : details.stdout;
+  const whole = details.stdout.slice(0, details.stdout.lastIndexOf("\n") + 1);
+  const stdout = details.persistedOutputPath === undefined ? details.stdout : `${whole}[... cut ...]`;
   return [stdout, asText(details.stderr)].filter(Boolean).join("\n");
 }
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, win32 } from "node:path";
 import { BatonError } from "@baton-handoff/core";
-import { asText, namesIn, type Recorder, readRecords } from "@baton-handoff/core/internal/kit";
+import { asText, type Json, namesIn, type Recorder, readRecords } from "@baton-handoff/core/internal/kit";
 import { lineStart, linesOf, type ReadingLog } from "@baton-handoff/core/internal/kit/transcripts";
 import { isBookkeeping } from "./links.js";
 import { Tools } from "./tools.js";
@@ -17,6 +17,8 @@ export class Subagents {
   private readonly started = new Map<string, Subagent>();
   /** Calls whose result has not named their subagent. */
   private readonly unnamed = new Set<string>();
+  /** The folder of each workflow, by the id of its task. */
+  private readonly workflows = new Map<string, string>();
   private readonly reading = new Set<Subagent>();
   private readonly folders: [own: string, project: string];
   private readonly to: Recorder;
@@ -38,10 +40,22 @@ export class Subagents {
     this.reported(agentId, time);
   }
 
-  /** Records what a subagent did up to a time. */
-  reported(agentId: string, time: string): void {
-    const agent = this.find(agentId);
-    if (agent) this.read(agent, time);
+  /** Takes the start of a workflow, whose agents write to a folder of their own. */
+  startedWorkflow({ taskId, runId, transcriptDir }: Json, shown: string): void {
+    const folder = asText(transcriptDir) || (/^Transcript dir: (.+)/m.exec(shown)?.[1] ?? asText(runId));
+    const name = win32.basename(folder);
+    if (/^[\w-]+$/.test(name))
+      this.workflows.set(asText(taskId) || name, join(this.folders[0], "workflows", name));
+  }
+
+  /** Records what a subagent, or each of a workflow's, did up to a time. */
+  reported(taskId: string, time: string): void {
+    const folder = this.workflows.get(taskId);
+    const names = folder ? namesIn(folder).sort() : [];
+    const members = names.flatMap((name) => /^agent-(.+)\.jsonl$/.exec(name)?.[1] ?? []);
+    for (const agent of folder ? members.map((id) => this.find(id, [folder])) : [this.find(taskId)]) {
+      if (agent) this.read(agent, time);
+    }
   }
 
   hasFile(agentId: string): boolean {
@@ -51,6 +65,7 @@ export class Subagents {
   /** Records the rest, such as the work of subagents that were still going when the session stopped. */
   finish(): void {
     const agentsByCall = this.agentsByCall();
+    for (const taskId of this.workflows.keys()) this.reported(taskId, "");
     do {
       for (const callId of this.unnamed) this.find(agentsByCall.get(callId) ?? "");
       this.unnamed.clear();

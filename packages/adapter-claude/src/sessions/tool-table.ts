@@ -2,9 +2,9 @@ import type { SessionEvent } from "@baton-handoff/core";
 import {
   asObjects,
   asText,
-  type Tool,
   type ToolCall,
   type ToolTable,
+  toolsNamed,
 } from "@baton-handoff/core/internal/kit";
 import { planEvents, questionEvents } from "./decisions.js";
 import type { TaskList } from "./tasks.js";
@@ -32,28 +32,24 @@ function skillEvents({ input, outcome }: ToolCall): SessionEvent[] {
   return name && outcome === "passed" ? [{ type: "skill", name }] : [];
 }
 
-function all(names: string, tool: Tool): ToolTable {
-  return Object.fromEntries(names.split(" ").map((name) => [name, tool]));
-}
-
 export function toolTable(tasks: TaskList): ToolTable {
   return {
-    ...all("Bash PowerShell", { is: "shell", command: "command" }),
+    ...toolsNamed("Bash PowerShell", { is: "shell", command: "command" }),
     Read: { is: "read", path: "file_path" },
     Write: { is: "write", path: "file_path", content: "content" },
     Edit: { is: "edit", path: "file_path", removed: "old_string", added: "new_string" },
     NotebookEdit: { is: "edit", path: "notebook_path" },
     MultiEdit: multiEditEvents,
     TodoWrite: { is: "tasks", list: "todos", title: "content" },
-    ...all("TaskCreate TaskUpdate TaskList", (call) => tasks.after(call)),
-    ...all("ExitPlanMode exit_plan_mode", planEvents),
+    ...toolsNamed("TaskCreate TaskUpdate TaskList", (call) => tasks.after(call)),
+    ...toolsNamed("ExitPlanMode exit_plan_mode", planEvents),
     AskUserQuestion: questionEvents,
     Skill: skillEvents,
-    ...all("Grep Glob LS LSP NotebookRead", { is: "search" }),
-    ...all("WebFetch WebSearch web_fetch web_search ReadMcpResourceTool", { is: "fetch" }),
-    ...all("Agent Task Workflow advisor", { is: "subagent" }),
-    ...all("BashOutput TaskOutput KillShell KillBash TaskStop", { is: "event" }),
+    ...toolsNamed("Grep Glob LS LSP NotebookRead", { is: "search" }),
+    ...toolsNamed("WebFetch WebSearch web_fetch web_search ReadMcpResourceTool", { is: "fetch" }),
+    ...toolsNamed("Agent Task Workflow advisor", { is: "subagent" }),
+    ...toolsNamed("BashOutput TaskOutput KillShell KillBash TaskStop", { is: "event" }),
     // These change nothing but the session itself.
-    ...all("EnterPlanMode ToolSearch TaskGet TodoRead ListMcpResourcesTool", { is: "event" }),
+    ...toolsNamed("EnterPlanMode ToolSearch TaskGet TodoRead ListMcpResourcesTool", { is: "event" }),
   };
 }

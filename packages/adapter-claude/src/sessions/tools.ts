@@ -2,6 +2,7 @@ import {
   asObject,
   asObjects,
   asText,
+  contentText,
   type Json,
   type Recorder,
   type ToolResult,
@@ -77,6 +78,7 @@ export class Tools {
     const result = resultOf(name, block, record);
     const time = asText(record.timestamp);
     if (agentTools.has(name)) this.subagents.returned(id, asText(result.details?.agentId), time);
+    if (name === "Workflow") this.subagents.startedWorkflow(result.details ?? {}, contentText(block.content));
     if (block.is_error !== true) this.followJob(name, input, result.text, time);
     this.to.result(id, result);
   }

@@ -64,7 +64,7 @@ export class Commands {
   }
 
   /** Whether Codex's record of a command is the end of one that was left running. */
-  isRunning(item: Json): boolean {
+  wasLeftRunning(item: Json): boolean {
     return this.running.has(asText(item.process_id));
   }
 

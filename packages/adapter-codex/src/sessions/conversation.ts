@@ -1,3 +1,4 @@
+import { lstatSync } from "node:fs";
 import type { SessionEnding } from "@baton-handoff/core";
 import {
   asObject,
@@ -7,15 +8,22 @@ import {
   type Json,
   pathFrom,
   type Recorder,
+  readSideFile,
   tagText,
+  textAt,
+  valueAt,
 } from "@baton-handoff/core/internal/kit";
 import { endingAfter, isAgentMessage } from "./ending.js";
-import { promptOf } from "./prompts.js";
-import type { Entry } from "./records.js";
+import { filesPlaceholder, noticeIn, type Speech } from "./prompts.js";
+import { type Entry, isKnown } from "./records.js";
 import { Tools } from "./tools.js";
 
-/** What the TUI submits when the user accepts a plan. */
-const planApproval = /^(?:Implement the plan\.$|PLEASE IMPLEMENT THIS PLAN:)/;
+/** What the TUI and the app submit when the user accepts a plan. The last two go on with the plan's text. */
+const planApproval =
+  /^(?:Implement the plan\.$|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)/;
+/** Where the app saves a long text that was pasted as the request. */
+const pastedFile = /[\\/]attachments[\\/][^\\/]+[\\/]pasted-text[^\\/]*\.txt$/;
+const maxPastedBytes = 256 * 1024;
 
 function summaryOf(message: string): string | undefined {
   const summary = message.startsWith("Another language model")
@@ -29,55 +37,119 @@ function reviewText(review: Json): string {
   return [asText(review.overall_explanation), ...findings].join("\n");
 }
 
+function pastedText(path: string): string {
+  try {
+    const stats = pastedFile.test(path) ? lstatSync(path) : undefined;
+    return stats?.isFile() && stats.size <= maxPastedBytes ? readSideFile(path) : "";
+  } catch {
+    return "";
+  }
+}
+
 /** Turns the entries of a thread's live history into events. */
 export class Conversation {
-  ending: SessionEnding = "finished";
+  ending: SessionEnding | undefined;
   lastPrompt = "";
   readonly tools: Tools;
   private readonly to: Recorder;
   private lastSaid = "";
   private plan = "";
   private goal = "";
+  /** The agent has called the tool that sets a goal, so the next goal is not the user's. */
+  private setsGoal = false;
 
   constructor(to: Recorder) {
     this.to = to;
     this.tools = new Tools(to);
   }
 
-  /** `isPrompt` picks one of the entries that hold the same prompt. */
-  take(entry: Entry, isPrompt: boolean, paginated: boolean): void {
+  /** `speech` is given with just one of the entries that hold the same message. */
+  take(entry: Entry, speech: Speech | undefined, paginated: boolean): void {
     const { kind, body } = entry;
-    this.ending = endingAfter(entry) ?? this.ending;
+    this.ending = endingAfter(entry, speech) ?? this.ending;
+    if (kind.endsWith("_call") && /create_goal/.test(asText(body.name) + asText(body.input))) {
+      this.setsGoal = true;
+    }
+    if (kind === "function_call_output" && !this.tools.awaits(entry)) this.takeDelivery(body);
     this.tools.take(entry, paginated);
-    if (isPrompt) this.takePrompt(promptOf(entry));
+    if (speech) this.takeSpeech(speech);
     else if (isAgentMessage(entry)) this.say(asText(body.message) || contentText(body.content));
-    else if (kind === "message") this.takeContext(body);
-    else if (kind === "Plan") this.propose(asText(body.text));
-    else if (kind === "compacted")
-      this.to.emit({ type: "compaction", summary: summaryOf(asText(body.message)) });
-    else if (kind === "thread_goal_updated") this.takeGoal(asText(asObject(body.goal).objective));
-    else if (kind === "exited_review_mode") this.say(reviewText(asObject(body.review_output)));
-    else if (kind === "turn_context") this.to.describe({ cwd: this.tools.commands.cwd });
-    else if (kind === "turn_aborted" || kind === "task_complete")
-      this.endTurn(asText(body.last_agent_message));
+    else this.takeOther(entry);
   }
 
-  private takePrompt(text: string): void {
+  private takeOther(entry: Entry): void {
+    const { kind, body } = entry;
+    switch (kind) {
+      case "message":
+        this.takeContext(body);
+        break;
+      case "agent_message":
+      case "inter_agent_communication": {
+        const text = contentText(body.content);
+        this.to.notice(noticeIn(text) ?? { from: "agent", name: textAt(body, "author"), text });
+        break;
+      }
+      case "Plan":
+        this.propose(asText(body.text));
+        break;
+      case "compacted":
+        this.to.emit({ type: "compaction", summary: summaryOf(asText(body.message)) });
+        break;
+      case "thread_goal_updated":
+        this.takeGoal(asText(valueAt(body.goal, "objective")));
+        break;
+      case "exited_review_mode":
+      case "ExitedReviewMode":
+        this.say(reviewText(asObject(body.review_output)));
+        break;
+      case "turn_aborted":
+      case "task_complete":
+        this.tools.abandon();
+        this.setsGoal = false;
+        if (!this.lastSaid) this.say(asText(body.last_agent_message));
+        break;
+      default:
+        if (!isKnown(kind)) this.to.unknown(kind);
+    }
+  }
+
+  private takeSpeech(speech: Speech): void {
+    if (speech.from !== "user") this.to.notice(speech);
+    else if (speech.answers)
+      for (const [question, answer] of speech.answers) this.to.answer(question, answer);
+    else this.takePrompt(speech.text, speech.attachments);
+  }
+
+  private takePrompt(text: string, attachments: string[]): void {
     this.lastSaid = "";
     this.lastPrompt = text;
-    if (!this.plan || !planApproval.test(text)) {
-      this.to.prompt(text);
+    const approval = planApproval.exec(text)?.[0];
+    // The user may have edited the plan, or have taken it to a fresh thread.
+    const plan = approval && (text.slice(approval.length).trim() || this.plan);
+    if (!plan) {
+      const pasted = text === filesPlaceholder ? attachments.map(pastedText).join("\n").trim() : "";
+      this.to.prompt(pasted || text, { attachments });
       return;
     }
-    this.to.emit({ type: "plan", text: this.plan, approved: true });
-    this.to.emit({ type: "user", text: text.split("\n", 1)[0] ?? text, via: "plan-approval" });
+    this.to.emit({ type: "plan", text: plan, approved: true });
+    this.to.emit({
+      type: "user",
+      text: approval.length > 40 ? "Implement the plan." : approval,
+      via: "plan-approval",
+    });
+  }
+
+  /** A schedule's prompt, or another thread's, may arrive as the output of a call that was never made. */
+  private takeDelivery({ output }: Json): void {
+    const notice = noticeIn(contentText(output).trim());
+    if (notice) this.to.notice(notice);
   }
 
   /** The same message is recorded for the screen, for the model and at the end of the turn. */
   private say(message: string): void {
     const plan = tagText(message, "proposed_plan");
     const text = message.replace(/<(proposed_plan|oai-mem-citation)>[\s\S]*?(?:<\/\1>|$)/g, "").trim();
-    if (text && text !== this.lastSaid) this.to.emit({ type: "agent", text });
+    if (text !== this.lastSaid) this.to.say(text);
     this.lastSaid = text || this.lastSaid;
     this.propose(plan);
   }
@@ -91,8 +163,12 @@ export class Conversation {
 
   private takeGoal(objective: string): void {
     // The goal is recorded again at each change of its status or of the tokens that it has used.
-    if (objective && objective !== this.goal && objective !== this.lastPrompt) this.to.prompt(objective);
+    const isNew = objective !== "" && objective !== this.goal && objective !== this.lastPrompt;
+    if (isNew && this.setsGoal)
+      this.to.notice({ from: "host", text: `The agent set itself a goal: ${objective}` });
+    else if (isNew) this.to.prompt(objective);
     this.goal = objective;
+    this.setsGoal = false;
   }
 
   private takeContext(message: Json): void {
@@ -104,21 +180,9 @@ export class Conversation {
         this.to.emit({ type: "instructions", path: pathFrom(instructions[1] ?? "", "AGENTS.md") });
       } else if (text.startsWith("<skill>")) {
         this.to.emit({ type: "skill", name: tagText(text, "name") });
-      } else if (text.startsWith("<environment_context>")) {
-        this.tools.commands.cwd ||= directoryIn(text) ?? "";
       } else {
         this.to.context(text);
       }
     }
   }
-
-  private endTurn(lastMessage: string): void {
-    this.tools.abandon();
-    if (!this.lastSaid) this.say(lastMessage);
-  }
-}
-
-/** The oldest layout names the session's directory only in the environment message. */
-export function directoryIn(text: string): string | undefined {
-  return tagText(text, "cwd") || /^Current working directory: (.+)$/m.exec(text)?.[1];
 }

@@ -6,6 +6,7 @@ import {
   type Transcript,
   tryTranscript,
   visitLines,
+  withLinesMended,
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
@@ -17,12 +18,13 @@ export interface HistoryOptions {
   others(): Rollout[];
   /** Gives a short record in place of a long line that need not be parsed. */
   skim?(start: string): Json | undefined;
-  onEntry(entry: Entry, isPrompt: boolean, header: Header): Promise<void> | void;
+  onEntry(entry: Entry, opensTurn: boolean, header: Header): Promise<void> | void;
   onProgress?(share: number): void;
 }
 
 /** The share of the time that finding the turns takes. */
 const firstPass = 0.2;
+const recordOpening = '{"timestamp":';
 
 /** The number of lines in the prefix that a fork or a revert keeps. Ordinals outlast a change of line ends. */
 function countKept(
@@ -31,7 +33,7 @@ function countKept(
 ): number {
   let count = 0;
   let bytes = 0;
-  for (const line of file.lines()) {
+  for (const line of withLinesMended(file, recordOpening).lines()) {
     const ordinal = /"ordinal": ?(\d+)/.exec(lineStart(line))?.[1];
     if (ordinal && endOrdinal !== undefined ? Number(ordinal) >= endOrdinal : bytes >= endByte) break;
     bytes += line.length + 1;
@@ -40,44 +42,49 @@ function countKept(
   return count;
 }
 
-async function readBase(header: Header, options: HistoryOptions, seen: string[]): Promise<void> {
+/** Returns how many of the user's turns were left out. */
+async function readBase(header: Header, options: HistoryOptions, seen: string[]): Promise<number> {
   const { base } = header;
-  if (!base) return;
+  if (!base) return 0;
   const rollout = options.others().find(({ rolloutId }) => rolloutId === base.id);
-  const found =
-    rollout &&
-    !seen.includes(base.id) &&
-    (await tryTranscript(rollout.path, async (file) => {
-      const baseHeader = readHeader(file);
-      if (baseHeader) await readHistory(file, baseHeader, options, countKept(file, base), [...seen, base.id]);
-      return baseHeader;
-    }));
-  if (!found)
+  const read = async (file: Transcript): Promise<number | undefined> => {
+    const baseHeader = readHeader(file);
+    const part = { lineCount: countKept(file, base), isReverted: baseHeader?.id === header.id };
+    return baseHeader && readHistory(file, baseHeader, options, part, [...seen, base.id]);
+  };
+  const leftOut = rollout && !seen.includes(base.id) ? await tryTranscript(rollout.path, read) : undefined;
+  if (leftOut === undefined)
     options.log.warn(
       "The start of this thread is in another rollout, which is missing or unreadable, so its earlier turns are left out.",
     );
+  return leftOut ?? 0;
 }
 
-/** Visits a thread's live entries in order, starting in the rollouts that it was forked or reverted from. */
+/**
+ * Visits a thread's live entries in order, starting in the rollouts that it was forked or reverted from.
+ * Returns how many of the user's turns were taken back.
+ */
 export async function readHistory(
-  file: Transcript,
+  opened: Transcript,
   header: Header,
   options: HistoryOptions,
-  lineCount: number = Infinity,
+  { lineCount, isReverted } = { lineCount: Infinity, isReverted: false },
   seen: string[] = [],
-): Promise<void> {
+): Promise<number> {
   const { log, onEntry, onProgress } = options;
-  await readBase(header, { ...options, onProgress: () => onProgress?.(0) }, seen);
+  const earlier = await readBase(header, { ...options, onProgress: () => onProgress?.(0) }, seen);
+  const file = withLinesMended(opened, recordOpening);
   const turns = await findTurns(file, lineCount, (share) => onProgress?.(share * firstPass));
   const visit = (line: Buffer, index: number): Promise<void> | void => {
     if (index >= lineCount) return;
     const start = lineStart(line);
     if (isNoise(kindAt(start)) || turns.isRolledBack(index)) return log.skip(line);
-    // The last records are always parsed, as they date the session.
+    // The last records are always parsed, as they date the session and hold its last result.
     const record = (file.share < 1 && isBulky(line) && options.skim?.(start)) || log.parse(line);
     if (record) return onEntry(entryOf(record), turns.prompts.has(index), header);
   };
   await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
+  return earlier + turns.leftOut + (isReverted ? turns.beyond : 0);
 }
 
 /** Tells a forked subagent's own entries from the copy of its parent's history that comes before them. */

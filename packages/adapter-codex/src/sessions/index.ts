@@ -1,6 +1,6 @@
 import type { Sessions } from "@baton-handoff/core";
 
-// Hooks load this adapter on every prompt, so the readers load only when they are used.
+// Most commands read no session, so the readers load only when they are used.
 export const codexSessions: Sessions = {
   instructionFiles: ["AGENTS.md"],
   // In a subagent, only the first names the session that the user sees.

@@ -7,32 +7,32 @@ import {
   isObject,
   type Json,
   parseObject,
-  type Tool,
   type ToolResult,
   type ToolTable,
+  toolsNamed,
   valueAt,
 } from "@baton-handoff/core/internal/kit";
 
 // Calls that are neither commands nor patches: MCP, the web, subagents.
 
-function all(names: string, tool: Tool): ToolTable {
-  return Object.fromEntries(names.split(" ").map((name) => [name, tool]));
-}
-
 /** Codex may record a command or a patch twice, so `Tools` emits their events itself. */
 export const toolTable: ToolTable = {
-  ...all("shell shell_command exec_command local_shell container.exec write_stdin apply_patch", {
+  ...toolsNamed("shell shell_command exec_command local_shell container.exec write_stdin apply_patch", {
     is: "event",
   }),
-  ...all("request_user_input request_user_input_async wait", { is: "event" }),
+  ...toolsNamed("request_user_input request_user_input_async wait", { is: "event" }),
   update_plan: { is: "tasks", list: "plan", title: "step" },
   view_image: { is: "read", path: "path" },
   read_file: { is: "read", path: "file_path" },
-  ...all("grep_files list_dir", { is: "search" }),
-  ...all("web_search read_mcp_resource", { is: "fetch" }),
-  ...all("spawn_agent wait_agent send_input send_message followup_task resume_agent", { is: "subagent" }),
+  ...toolsNamed("grep_files list_dir", { is: "search" }),
+  ...toolsNamed("web_search read_mcp_resource", { is: "fetch" }),
+  ...toolsNamed("spawn_agent wait_agent send_input send_message followup_task resume_agent", {
+    is: "subagent",
+  }),
   // These change nothing but the session itself.
-  ...all("close_agent list_agents list_mcp_resources get_goal create_goal update_goal", { is: "event" }),
+  ...toolsNamed("close_agent list_agents list_mcp_resources get_goal create_goal update_goal", {
+    is: "event",
+  }),
   // A script whose work is told by the calls that it made.
   exec: ({ details }) => (details?.explained ? [] : undefined),
 };

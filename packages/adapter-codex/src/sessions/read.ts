@@ -9,10 +9,13 @@ import {
   tryTranscript,
   withTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import { codexHome } from "../home.js";
 import { Conversation } from "./conversation.js";
+import { describeThread, Tail } from "./describe.js";
 import { ownEntryTest, readHistory } from "./history.js";
+import { openTest } from "./open.js";
 import { toolTable } from "./other-tools.js";
-import { promptOf } from "./prompts.js";
+import { speechOf } from "./prompts.js";
 import { type Entry, type Header, readHeader } from "./records.js";
 import { type Rollout, rolloutAt, rolloutsAround, successorOf } from "./rollouts.js";
 import { Subagents } from "./subagents.js";
@@ -24,6 +27,7 @@ export async function isRollout(path: string): Promise<boolean> {
 async function readFile(file: Transcript, options: ReadOptions): Promise<SessionReading> {
   const header = readHeader(file);
   if (!header) throw notATranscript(file, "Codex");
+  const session = describeThread(file, header, new Tail(file));
   let around: Rollout[] | undefined;
   const others = (): Rollout[] => {
     around ??= rolloutsAround(file.path, options);
@@ -36,40 +40,33 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
   const isOwn = ownEntryTest(header);
   let first: Json | undefined;
   let last: Json | undefined;
-  to.describe({ cwd: header.cwd });
+  to.describe({ cwd: session.cwd });
   if (header.isSubagent) log.warn("This is a subagent's rollout: its task came from another agent.");
   const successor = successorOf(file.path);
   if (successor)
     log.warn(`Some of these turns were later taken back. The thread goes on in ${successor.path}.`);
 
-  const onEntry = (entry: Entry, isPrompt: boolean, source: Header): Promise<void> | void => {
+  const onEntry = (entry: Entry, opensTurn: boolean, source: Header): Promise<void> | void => {
     first ??= entry.record;
     last = entry.record;
+    const speech = opensTurn ? speechOf(entry) : undefined;
     // A forked subagent has the user's words from its parent. Its own prompts are that parent's.
-    const delegated = header.isSubagent && isOwn(entry, source) && isPrompt && conversation.lastPrompt !== "";
-    if (delegated) to.emit({ type: "agent", text: `Task from the parent agent: ${promptOf(entry)}` });
-    conversation.take(entry, isPrompt && !delegated, source.paginated);
+    const isDelegated = header.isSubagent && isOwn(entry, source) && conversation.lastPrompt !== "";
+    const said = speech && isDelegated ? ({ from: "agent", text: speech.text } as const) : speech;
+    conversation.take(entry, said, source.paginated);
     subagents.notice(entry);
     if (subagents.anyDue) return subagents.catchUp(asText(entry.record.timestamp));
   };
   const skim = options.skim ? (start: string) => conversation.tools.skim(start) : undefined;
-  await readHistory(file, header, { log, others, skim, onEntry, onProgress: options.onProgress });
+  to.leftOut(await readHistory(file, header, { log, others, skim, onEntry, onProgress: options.onProgress }));
   await subagents.finish();
   conversation.tools.abandon();
+  if (conversation.ending) to.ending(conversation.ending, session.resetsAt);
+  for (const warning of log.warnings()) to.warn(warning);
 
-  return {
-    id: header.id || (rolloutAt(file.path)?.threadId ?? basename(file.path)),
-    path: file.path,
-    cwd: conversation.tools.commands.cwd || undefined,
-    branch: header.branch,
-    commit: header.commit,
-    startedAt: timeOf(first, file),
-    updatedAt: timeOf(last, file),
-    ending: conversation.ending,
-    headless: header.headless,
-    lastRequest: to.finish().lastRequest,
-    warnings: log.warnings(),
-  };
+  const id = header.id || (rolloutAt(file.path)?.threadId ?? basename(file.path));
+  const times = { startedAt: timeOf(first, file), updatedAt: timeOf(last, file) };
+  return { id, ...session, ...times, open: openTest(codexHome(options.env))(id), ...to.finish() };
 }
 
 export function readSession(path: string, options: ReadOptions): Promise<SessionReading> {

@@ -14,6 +14,7 @@ export interface Entry {
 
 /** What a rollout's first record says. */
 export interface Header extends Pick<SessionInfo, "id" | "cwd" | "branch" | "commit" | "headless"> {
+  automated: boolean;
   isSubagent: boolean;
   /** Each command and patch has an item of its own. */
   paginated: boolean;
@@ -27,6 +28,20 @@ const noise = new Set(
     " ",
   ),
 );
+
+/** Kinds that the tools' reader takes, or that say nothing about the work. Any other is counted as unknown. */
+const knownKind = new RegExp(
+  "^(?:session_meta|turn_context|user_message|error|warning|compaction\\w*|context_compact\\w+|configuration_update" +
+    "|security_risk_score|item_started|plan_update|(?:turn|task|thread|undo|hook|model|guardian|collab|realtime|agent" +
+    "|sub_agent|inter_agent|exec|mcp|patch_apply|web_search|image_generation|tool_search|dynamic_tools?|stream)_\\w+" +
+    "|\\w+_call(?:_output)?|entered_review_mode|(?:User|Agent)Message|\\w+ToolCall|CommandExecution|FileChange|Reasoning" +
+    "|ContextCompaction|HookPrompt|SubAgentActivity|WebSearch|Extension|Image\\w+|EnteredReviewMode|FunctionCallOutput" +
+    "|state)$",
+);
+
+export function isKnown(kind: string): boolean {
+  return noise.has(kind) || knownKind.test(kind);
+}
 
 /** The type of a line's payload, or else of the line, when its start is laid out as Codex lays it out. */
 export function kindAt(start: string): string {
@@ -44,7 +59,9 @@ export function entryOf(record: Json): Entry {
   const payload = isObject(record.payload) ? record.payload : record;
   const shown = record.type === "event_msg";
   const body = payload.type === "item_completed" ? asObject(payload.item) : payload;
-  return { kind: asText(body.type) || asText(record.type), body, shown, record };
+  // That layout has a header with no type, and `state` records.
+  const bare = "instructions" in record ? "session_meta" : asText(record.record_type);
+  return { kind: asText(body.type) || asText(record.type) || bare, body, shown, record };
 }
 
 function isRolloutRecord(record: Json): boolean {
@@ -69,6 +86,9 @@ export function readHeader(file: Transcript): Header | undefined {
     commit: asText(git.commit_hash) || undefined,
     headless:
       meta.source === "exec" || meta.source === "mcp" || (!meta.source && meta.originator === "codex_exec"),
+    // Claude Code's plugin for Codex starts threads for reviews and other errands.
+    automated:
+      /automation|memory|review/.test(asText(meta.thread_source)) || /^claude/i.test(asText(meta.originator)),
     isSubagent: isObject(meta.source) ? !("custom" in meta.source) : Boolean(meta.parent_thread_id),
     paginated: meta.history_mode === "paginated",
     base: asText(base.thread_id)

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
-import type { Place } from "@baton-handoff/core/internal/system";
-import { entriesOf } from "@baton-handoff/core/internal/system";
+import type { Place, SessionQuery } from "@baton-handoff/core";
+import { asTime, namesIn } from "@baton-handoff/core/internal/kit";
 import { codexHome } from "../home.js";
 
 /** What a rollout's file name says. */
@@ -19,21 +19,40 @@ export function rolloutAt(path: string, name: string = basename(path)): Rollout 
   return threadId ? { path, threadId, rolloutId: rolloutId ?? threadId } : undefined;
 }
 
-function* rolloutsIn(directory: string, depth: number): Generator<Rollout> {
-  for (const entry of entriesOf(directory)) {
-    const path = directory + sep + entry.name;
-    const rollout = rolloutAt(path, entry.name);
-    if (rollout) yield rollout;
-    else if (depth > 0 && !entry.isFile()) yield* rolloutsIn(path, depth - 1);
+type Filter = Pick<SessionQuery, "id" | "onWarning">;
+
+/** `since` is the year, month and day of the earliest folder to look in. */
+function* rolloutsIn(
+  directory: string,
+  depth: number,
+  filter: Filter = {},
+  since: string[] = [],
+): Generator<Rollout> {
+  const [earliest = "", ...finer] = since;
+  for (const name of namesIn(directory, filter)) {
+    const path = directory + sep + name;
+    if (name.startsWith("rollout-")) {
+      const rollout = name.includes(filter.id ?? "") ? rolloutAt(path, name) : undefined;
+      if (rollout?.threadId.startsWith(filter.id ?? "")) yield rollout;
+    } else if (depth > 0 && name >= earliest) {
+      yield* rolloutsIn(path, depth - 1, filter, name === earliest ? finer : []);
+    }
   }
 }
 
-function rolloutsOfHome(home: string): Rollout[] {
-  return folders.flatMap((folder) => [...rolloutsIn(join(home, folder), 3)]);
+/** The day before a thread began, which its id gives away. Folders go by the local date. */
+function dayBefore(id = ""): string[] | undefined {
+  const [, high, low] = /^([\da-f]{8})-([\da-f]{4})-7[\da-f-]{21}$/.exec(id) ?? [];
+  return high ? asTime(Number.parseInt(high + low, 16) - 86_400_000)?.split(/[-T]/, 3) : undefined;
 }
 
-export function allRollouts(place: Place): Rollout[] {
-  return rolloutsOfHome(codexHome(place.env));
+/** The rollouts in a Codex home, of the threads whose id starts as the filter says. */
+export function findRollouts(home: string, filter: Filter = {}): Rollout[] {
+  const find = (since?: string[]): Rollout[] =>
+    folders.flatMap((folder) => [...rolloutsIn(join(home, folder), 3, filter, since)]);
+  const since = dayBefore(filter.id);
+  const recent = since ? find(since) : [];
+  return recent.length > 0 ? recent : find();
 }
 
 /** The rollouts that one may refer to: those beside it, those of the home that it is in, and the user's. */
@@ -41,7 +60,7 @@ export function rolloutsAround(path: string, place: Place): Rollout[] {
   const parts = resolve(path).split(sep);
   const depth = parts.findLastIndex((part) => folders.includes(part));
   const homes = new Set([...(depth > 0 ? [parts.slice(0, depth).join(sep)] : []), codexHome(place.env)]);
-  return [...rolloutsIn(dirname(path), 0), ...[...homes].flatMap(rolloutsOfHome)];
+  return [...rolloutsIn(dirname(path), 0), ...[...homes].flatMap((home) => findRollouts(home))];
 }
 
 /** The file beside this one that a later revert of its thread started. */

@@ -25,7 +25,8 @@ export function commandLine(command: unknown): string {
 }
 
 export function exited(exitCode: number | undefined, output: string): ShellResult {
-  if (exitCode === undefined) return { outcome: "unknown", output };
+  // Codex gives -1 to a process that it ended, or lost.
+  if (exitCode === undefined || exitCode === -1) return { outcome: "unknown", output };
   return { outcome: exitCode === 0 ? "passed" : "failed", exitCode, output };
 }
 

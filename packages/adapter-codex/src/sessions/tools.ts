@@ -123,6 +123,11 @@ export class Tools {
       : undefined;
   }
 
+  /** Whether this output is that of a call which was made. */
+  awaits({ body }: Entry): boolean {
+    return this.waiting.has(asText(body.call_id));
+  }
+
   /** Records the calls that never got a result. */
   abandon(): void {
     for (const [id, call] of this.waiting) {
@@ -144,7 +149,7 @@ export class Tools {
     this.cells.reported(cmd);
     if (this.isSettled(id)) return;
     const call = this.waiting.get(id);
-    const wasReported = this.commands.isRunning(item);
+    const wasReported = this.commands.wasLeftRunning(item);
     const result = this.commands.ended(item, asText(call?.input.workdir) || itemDirectory(asText(item.cwd)));
     const whole = { name: "exec_command", input: { cmd }, ...call, result: asResult(result) };
     this.settle(id, wasReported ? undefined : whole);

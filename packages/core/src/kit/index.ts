@@ -21,5 +21,4 @@ export type { SqlValue } from "./sqlite-engines.js";
 export * from "./sqlite-sessions.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
 export { taskStatus, toolsNamed } from "./tools.js";
-// Not for the public kit: import these from `internal/kit/transcripts`.
-export { notATranscript, recordsFromEnd, withTranscript } from "./transcripts/index.js";
+export { recordsFromEnd } from "./transcripts/tail.js";

@@ -1,9 +1,9 @@
 import type { SessionInfo, SessionQuery } from "../../adapter/sessions.js";
 import { requestIn } from "../../model/marks.js";
 import { countOf } from "../../system/index.js";
-import { parseObject } from "../json.js";
 import { withinTest } from "../query.js";
 import { addFacts, newerFormatWarning, type SessionFacts } from "../recorder.js";
+import { lastRecordIn } from "../transcripts/damage.js";
 import type { Transcript } from "../transcripts/file.js";
 import { listTranscripts } from "../transcripts/listing.js";
 import type { FileContext, JsonlHost, SessionFile } from "./host.js";
@@ -26,7 +26,7 @@ function readTail(host: JsonlHost, file: Transcript, context: FileContext): Tail
       wanted = undefined;
       continue;
     }
-    const record = parseObject(line);
+    const record = lastRecordIn(line);
     if (!record) {
       wanted = undefined;
       continue;

@@ -7,4 +7,5 @@ export * from "./id-index.js";
 export * from "./listing.js";
 export * from "./marks.js";
 export * from "./reading.js";
+export * from "./reset-time.js";
 export * from "./tail.js";

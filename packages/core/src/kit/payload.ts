@@ -1,1 +1,0 @@
-export { numberAt, valueAt } from "./json.js";
