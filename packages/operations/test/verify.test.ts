@@ -1,4 +1,4 @@
-import { chmodSync, rmSync, utimesSync } from "node:fs";
+import { chmodSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type Scratch, scratch } from "@baton-handoff/test-support";
@@ -65,6 +65,41 @@ describe("verify", () => {
     const { user, id } = await dirtyProject();
     change(user);
     expect(await verify(user, id)).toMatchObject(regression(difference));
+  });
+
+  test("a file manager's litter, another worktree inside and an edit that was staged and undone are no drift", async () => {
+    const user = scratch();
+    const { id } = await create(user);
+    user.write("src/.DS_Store", "x");
+    user.git("worktree", "add", "-q", ".claude/worktrees/other");
+    user.write("README.md", "edited\n");
+    user.git("add", "README.md");
+    user.write("README.md", "# shop\n");
+    expect(await verify(user, id)).toMatchObject(verified);
+    user.git("rm", "-qf", "--cached", "README.md");
+    expect(await verify(user, id)).toMatchObject(verified);
+  });
+
+  test.runIf(process.platform !== "win32")(
+    "a mode is drift whatever the settings, and so are line endings",
+    async () => {
+      const { user, id } = await dirtyProject();
+      user.git("config", "core.fileMode", "false");
+      user.write("README.md", "edited\r\n");
+      expect(await verify(user, id)).toMatchObject(regression(expect.stringContaining("line endings")));
+      chmodSync(user.write("README.md", "edited\n"), 0o755);
+      expect(await verify(user, id)).toMatchObject(regression("File: README.md was edited"));
+    },
+  );
+
+  test.runIf(process.platform !== "win32")("no recorded path is read through a linked folder", async () => {
+    const user = scratch();
+    user.write("docs/pin", "1234");
+    const { id } = await create(user);
+    rmSync(join(user.cwd, "docs"), { recursive: true });
+    user.write(join(user.home, "pin"), "1234");
+    symlinkSync(user.home, join(user.cwd, "docs"));
+    expect((await verify(user, id)).differences).toContain("File: docs/pin was deleted");
   });
 
   test("gives the kinds of the differences", async () => {

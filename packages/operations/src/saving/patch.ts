@@ -17,11 +17,11 @@ import {
 } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import type { Loaded } from "../sources/load.js";
-import { applyHandoffPatch } from "./apply-patch.js";
 
 /** For each reason, in a message. The JSON names them all. */
 const maxNamed = 100;
+
+const unclaimed = "not known to be part of this work";
 
 /** The files and folders that are the work's, relative to the top of the tree, or `all` uncommitted files. */
 export type FileChoice = readonly string[] | "all";
@@ -110,10 +110,12 @@ export async function snapshotWork(
     ...unseen,
     ...others.map(({ path }) => ({
       path,
-      reason: "not known as this work's; --files or --all-files adds them",
+      reason: unclaimed,
     })),
   ].map(({ path, reason }) => ({ path: redactText(path).text, reason }));
   const warnings = describeLeftOut(leftOut).map((files) => `Left out of the patch: ${files}.`);
+  // The others come last.
+  if (others.length > 0) warnings.push(`${warnings.pop()} To add any, use --files or --all-files.`);
   if (patch.converted.length > 0) {
     warnings.push(
       `Git converts these on the way, so their line endings may differ: ${nameFiles(patch.converted)}.`,
@@ -159,8 +161,4 @@ export async function packWork(
     if (!(error instanceof BatonError)) throw error;
     return none(error.message.replace(/\.$/, ""));
   }
-}
-
-export async function restorePatch(context: Context, loaded: Loaded): Promise<"applied" | "already-applied"> {
-  return (await applyHandoffPatch(context, loaded, { here: true })).patch;
 }

@@ -29,6 +29,29 @@ function withoutFolders(_: string, rest: string): string {
   return rest === "" ? "~" : `~/…/${rest.split(/[/\\]/).at(-1)}`;
 }
 
+/** Gives a function that makes the paths under these roots relative, and takes the home out of any other. */
+export function localPathHider(roots: readonly (string | undefined)[], env: Env): (text: string) => string {
+  const home = homeDirectory(env);
+  const tree = anyOf(roots.filter((root) => root && realPath(root) !== realPath(home)));
+  const inTree = new RegExp(`${pathStart}${tree}(?:([/\\\\]+)(?=[^\\s\`"'])|${nameEnd})`, "g");
+  const inHome = new RegExp(`${pathStart}${anyOf([home])}${nameEnd}${restOfPath}`, "g");
+  // A home that is joined to other text, as in `-I/home/dev/include`, or spelled with dashes in a folder's name.
+  const isDistinct = home.split(/[/\\]/).filter(Boolean).length > 1;
+  const joined = new RegExp(
+    `${anyOf(isDistinct ? [home, home.replace(/[^A-Za-z0-9]/g, "-")] : [])}(?![A-Za-z0-9])`,
+    "g",
+  );
+  const cutShort = new RegExp(`${pathStart}(/[^\\s…]{2,300})…`, "g");
+  return (text) =>
+    text
+      .replace(inTree, (_, slash) => (slash ? "" : "."))
+      .replace(inHome, withoutFolders)
+      .replace(joined, "~")
+      .replace(cutShort, (path, start) =>
+        [home, ...roots].some((folder) => folder?.startsWith(start)) ? "…" : path,
+      );
+}
+
 /** The handoff without the fields that are paths on one machine, and that Baton would follow. */
 export function withoutLocalFields(handoff: Handoff): Handoff {
   const { source, workspace, parent } = handoff;
@@ -46,22 +69,12 @@ export function withoutLocalFields(handoff: Handoff): Handoff {
 
 /** A copy that may leave the machine: paths in the tree are relative, and none leads into the sender's home. */
 export function makePortable(handoff: Handoff, root: string, env: Env): RedactedHandoff {
-  const home = homeDirectory(env);
-  const tree = anyOf(
-    [root, handoff.workspace?.root].filter((top) => top && realPath(top) !== realPath(home)),
-  );
-  const inTree = new RegExp(`${pathStart}${tree}(?:([/\\\\]+)(?=[^\\s\`"'])|${nameEnd})`, "g");
-  const inHome = new RegExp(`${pathStart}${anyOf([home])}${nameEnd}${restOfPath}`, "g");
-  // A home that is joined to other text, as in `-I/home/dev/include`, or spelled with dashes in a folder's name.
-  const isDistinct = home.split(/[/\\]/).filter(Boolean).length > 1;
-  const embedded = anyOf(isDistinct ? [home, home.replace(/[^A-Za-z0-9]/g, "-")] : []);
-  const joined = new RegExp(`${embedded}(?![A-Za-z0-9])`, "g");
-  const hide = (_: string, value: unknown): unknown =>
-    typeof value === "string"
-      ? value
-          .replace(inTree, (__, slash) => (slash ? "" : "."))
-          .replace(inHome, withoutFolders)
-          .replace(joined, "~")
-      : value;
-  return redactHandoff(JSON.parse(JSON.stringify(withoutLocalFields(handoff), hide))).handoff;
+  const hide = localPathHider([root, handoff.workspace?.root], env);
+  const { keywords, ...original } = withoutLocalFields(handoff);
+  const before = JSON.stringify(original).toLowerCase();
+  const after = JSON.stringify(original, (_, value) => (typeof value === "string" ? hide(value) : value));
+  // A capture takes keywords from the user's words, and so from the paths among them.
+  const isFromPath = (word: string): boolean => before.includes(word) && !after.toLowerCase().includes(word);
+  const kept = keywords.filter((word) => !isFromPath(word.toLowerCase())).map(hide);
+  return redactHandoff({ ...JSON.parse(after), keywords: kept }).handoff;
 }

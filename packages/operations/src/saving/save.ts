@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import type { Format, RedactedHandoff } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
-import { type Attachment, folderOf } from "@baton-handoff/core/internal/store";
+import { type Attachment, folderOf, topicOf } from "@baton-handoff/core/internal/store";
 import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/store/settings";
 import { BatonError, shellLine } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
@@ -10,6 +10,7 @@ import { findCaller } from "../sessions/calling.js";
 import { formatNamed } from "../sources/formats.js";
 import { writeOutput } from "./output.js";
 import type { LeftOut } from "./patch.js";
+import { localPathHider } from "./portable.js";
 import { listTeamCopies, wantsTeamCopy, writeTeamCopy } from "./team-copy.js";
 
 export interface SaveOptions {
@@ -91,6 +92,12 @@ export async function resumeLine(context: Context, source: string): Promise<stri
   return line ?? shellLine([...context.command, "resume", source]);
 }
 
+/** An id travels as a team copy's name and as a ref, so it holds no part of a local path. */
+async function topicFor(context: Context, { title, workspace }: RedactedHandoff): Promise<string> {
+  if (!/[/\\]/.test(title)) return topicOf(title);
+  return topicOf(localPathHider([(await context.project()).root, workspace?.root], context.env)(title));
+}
+
 async function putInStore(context: Context, handoff: RedactedHandoff, { attachment, replaces }: Composed) {
   const isShared = await wantsTeamCopy(context, handoff);
   const { id, path, temporary } = await context.store.save(
@@ -98,7 +105,7 @@ async function putInStore(context: Context, handoff: RedactedHandoff, { attachme
     replaces ? dirname(replaces) : folderOf(await context.project()),
     {
       attachment,
-      topic: replaces && basename(replaces),
+      topic: replaces ? basename(replaces) : await topicFor(context, handoff),
       replaces: replaces !== undefined,
       reserved: isShared ? (await listTeamCopies(context)).map((copy) => basename(copy)) : [],
     },
