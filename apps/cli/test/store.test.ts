@@ -35,6 +35,22 @@ async function saveAtOnce(user: Scratch, count: number, env = {}) {
 describe("the store, from several processes", () => {
   test("simultaneous saves of one topic each give a whole file", () => saveAtOnce(scratch(), 6));
 
+  test("simultaneous changes to the settings are all kept, and simultaneous prunes all succeed", async () => {
+    const user = scratch();
+    const { path } = create(user);
+    const text = user.read(path);
+    for (let index = 0; index < 600; index++) utimesSync(user.write(`${path}-${index}.md`, text), 1e9, 1e9);
+    const keys = ["autopilot", "teamCopy", "freshThread", "archiveSource"];
+    const commands = [...keys.map((key) => ["config", "set", key, "true"]), ["prune"], ["prune"], ["prune"]];
+    await Promise.all(
+      commands.map((args) => promisify(execFile)(process.execPath, [builtCli, ...args], user)),
+    );
+    expect(user.baton(["config", "--json"]).json().settings).toMatchObject(
+      Object.fromEntries(keys.map((key) => [key, true])),
+    );
+    expect(readdirSync(dirname(path))).toEqual(["coupon-codes.md"]);
+  });
+
   test("works on a file system without hard links", () => {
     const user = scratch();
     return saveAtOnce(user, 6, withFaultyDisk(user, 'fs.linkSync = () => { throw fail("EPERM"); }'));
@@ -84,4 +100,27 @@ test("the command's exit codes and output for verify, --out, --cwd and prune", (
 
   utimesSync(path, 1e9, 1e9);
   expect(user.baton(["prune", "--dry-run"]).stdout).toBe(`${id}\n`);
+});
+
+test("push needs --yes without a terminal, and push and pull print the way on", () => {
+  const user = scratch();
+  user.git("clone", "-q", "--bare", ".", "../remote.git");
+  user.git("remote", "add", "origin", "../remote.git");
+  user.write("a.js", "new\n");
+  const { id } = create(user);
+  expect(user.baton(["push", id])).toMatchObject({ status: 1, stderr: expect.stringContaining("--yes") });
+  const pushed = user.baton(["push", id, "--files", "a.js", "--yes", "--json"]);
+  expect(pushed.json()).toMatchObject({ id, ref: `refs/baton/${id}`, remote: "origin", files: ["a.js"] });
+  expect(pushed.stderr).toMatch(/remote\.git.*1 uncommitted file: a\.js/s);
+  expect(user.baton(["pull", id, "--worktree", "../work"]).stdout).toMatch(
+    /a\.js\nNext: cd .*work && .* (pass \S+|resume) shop-/,
+  );
+  expect(user.baton(["push", "--delete", id])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("may keep"),
+  });
+  expect(user.baton(["pull"])).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("Nothing to pull"),
+  });
 });
