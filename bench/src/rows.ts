@@ -151,6 +151,18 @@ const commandRows: Row[] = [
       return [verify(user), { command: ["git", "status", "-uall"] }];
     },
   },
+  {
+    work: "`create --all-files`, a patch of 2,000 files",
+    ...againstNode,
+    runs: 7,
+    prepare(user) {
+      writeFiles(user, "generated", 2000);
+      return [
+        baton(/a patch of 2,003 files/, "create", user.write("../draft.md", draft), "--all-files"),
+        emptyNode,
+      ];
+    },
+  },
   ...Object.entries({ "100 match": "refunds", "all match": "charges" }).map(
     ([kind, word]): Row => ({
       work: `\`search\` in 10,000 handoffs, ${kind}`,

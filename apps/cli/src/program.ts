@@ -11,6 +11,7 @@ import { addMcpCommand } from "./commands/mcp.js";
 import { showOverview } from "./commands/overview.js";
 import { addPassCommand } from "./commands/pass.js";
 import { addReadCommands } from "./commands/read.js";
+import { addRemoteCommands } from "./commands/remote.js";
 import { addSaveCommands } from "./commands/save.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
 import { arrangeHelp } from "./help.js";
@@ -35,6 +36,7 @@ export function createProgram(argv: readonly string[], hosts: readonly Host[]): 
   addSaveCommands(program);
   addReadCommands(program);
   addFindCommands(program);
+  addRemoteCommands(program);
   addDocumentCommands(program);
   addAssessCommand(program);
   addCodexCommand(program);

@@ -20,6 +20,8 @@ import { identifyCaller } from "./mcp/caller.js";
 import type { PassRequest } from "./pass/options.js";
 import { pass } from "./pass/pass.js";
 import { listSuccessors } from "./pass/successors.js";
+import { pull } from "./remote/pull.js";
+import { deletePushed, push } from "./remote/push.js";
 import { capture } from "./saving/capture.js";
 import { create } from "./saving/create.js";
 import { listSessions } from "./sessions/search.js";
@@ -31,6 +33,9 @@ const operations = {
   pass: (context: Context, request: PassRequest) => pass(context, request),
   successors: listSuccessors,
   start: (context: Context, options: StartOptions) => startHost(context, options),
+  push,
+  deletePushed,
+  pull,
   resume,
   verify,
   show,

@@ -26,6 +26,8 @@ export type { Exited, RunningHost, StartOptions } from "./launch/start.js";
 export type { Assessed, AssessOptions } from "./lifecycle/assess.js";
 export type { Passed, PassOptions, PassRequest } from "./pass/options.js";
 export type { Successor } from "./pass/successors.js";
+export type { Pulled, PullOptions } from "./remote/pull.js";
+export type { Pushed, PushOptions } from "./remote/push.js";
 export type { Captured, CaptureOptions } from "./saving/capture.js";
 export type { CreateOptions } from "./saving/create.js";
 export type { Saved, SaveOptions } from "./saving/save.js";

@@ -1,6 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import type { Context } from "../context.js";
+import { findWaitingPull } from "../remote/pulled-worktree.js";
 import { chooseTranscript, detectTranscript, type SessionChoice, sessionsById } from "../sessions/choose.js";
 import { type SessionRef, sessionHosts } from "../sessions/list.js";
 import { findFile, isSource, isTranscriptName, type SourceInput } from "./read.js";
@@ -23,12 +24,14 @@ async function namesSession(context: Context, name: string, host: string | undef
   throw new BatonError("ambiguous", `${safeLine(name)} is the start of both ${both}. Give more of it.`);
 }
 
-/** What an argument that may be a handoff or a session names. Without one, it is the likeliest session. */
+/** What an argument that may be a handoff or a session names. Without one, it is the likeliest session, or what was just pulled here. */
 export async function findNamed(
   context: Context,
   { source, ...choice }: Omit<SessionChoice, "session"> & { source?: SourceInput },
 ): Promise<Named> {
   if (typeof source === "object") return { source };
   if (source !== undefined && !(await namesSession(context, source, choice.host))) return { source };
+  const pulled = source === undefined && !choice.host && (await findWaitingPull(context));
+  if (pulled) return { source: pulled };
   return { session: await chooseTranscript(context, { ...choice, session: source }) };
 }
