@@ -200,6 +200,14 @@ test.each([
   expect(await hook("PostToolUse", {}, env)).toContain(advice);
 });
 
+test("in plan mode a warning asks for nothing that the mode forbids", async () => {
+  const { hook, answer } = session();
+  answer(180_000);
+  expect(await hook("PostToolUse", { permission_mode: "plan" })).toMatch(
+    /due\. Carry on with the plan, and once plan mode has ended, save [^.]+\.$/,
+  );
+});
+
 test("in an ignored project, also through a link, hooks save, offer and ask for nothing", async () => {
   const { user, baton, transcript, hook, wake, answer, configure } = session();
   await baton.create({ draft: { text: "# Cart\n## Goal\nA correct cart." } });

@@ -72,6 +72,7 @@ export function translate(payload: Json, env: Env): HookEvent | undefined {
     startedIn: env.CLAUDE_PROJECT_DIR,
     accountFolder: env.CLAUDE_CONFIG_DIR,
     attended: isAttended(env),
+    planning: payload.permission_mode === "plan",
   };
 
   switch (payload.hook_event_name) {

@@ -23,6 +23,7 @@ export function translate(payload: Json, env: Env): HookEvent | undefined {
     // A subagent's events carry the root's session_id.
     subagent: textAt(payload, "agent_id") !== undefined,
     accountFolder: env.CODEX_HOME,
+    planning: payload.permission_mode === "plan",
   };
 
   switch (payload.hook_event_name) {

@@ -37,6 +37,8 @@ export interface HookSession {
   accountFolder?: string;
   /** Whether a person is at the host's own interface. */
   attended?: boolean;
+  /** The session is in a mode that lets the model plan, and change nothing. */
+  planning?: boolean;
 }
 
 /** What a host's hook reported, in the same terms for every host. */

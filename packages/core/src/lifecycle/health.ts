@@ -78,6 +78,19 @@ function sentences(...parts: (string | undefined | false)[]): string {
   return parts.filter(Boolean).join(" ");
 }
 
+function chooseAdvice(
+  { event, env, hooks, settings }: EventContext,
+  assessment: Assessment,
+  nearLimit: boolean,
+): string {
+  if (event.planning)
+    return `Carry on with the plan, and once plan mode has ended, save a checkpoint ${withSkill}.`;
+  if (nearLimit && assessment.handoff_reasons.length === 0)
+    return `Save a checkpoint ${withSkill} while you still can, then carry on.`;
+  const handover = (): string => hooks.describeHandover({ cwd: event.cwd, env }, assessment.authorized);
+  return adviseOn(assessment, settings.autopilot, handover);
+}
+
 /**
  * Whatever is newly due, with one instruction for all of it. `remind` adds the count of compactions, which
  * is not limited to once.
@@ -86,7 +99,7 @@ export async function warn(
   context: EventContext,
   { use, remind }: { use?: ContextUse; remind: boolean },
 ): Promise<HookReply> {
-  const { event, env, facts, hooks, host, settings, work } = context;
+  const { event, env, facts, host, work } = context;
   const fill = use && claimFillLevel(context, use);
   const quota = use && claimQuota(context, use);
   const assessment = assess(context, { ...fill, compactions: remind ? countCompactions(facts) : 0 });
@@ -94,11 +107,7 @@ export async function warn(
   if (!due && !quota) return {};
 
   const news = sentences("Baton:", due, fill && describeAssumedWindow(use), quota);
-  const handover = (): string => hooks.describeHandover({ cwd: event.cwd, env }, assessment.authorized);
-  const advice =
-    quota && assessment.handoff_reasons.length === 0
-      ? `Save a checkpoint ${withSkill} while you still can, then carry on.`
-      : adviseOn(assessment, settings.autopilot, handover);
+  const advice = chooseAdvice(context, assessment, quota !== undefined);
   if (!fill && !quota) {
     const repeated =
       event.type === "prompt" && "If you have already done this since the last compaction, do not repeat it.";

@@ -89,7 +89,8 @@ export async function preparePacket(
   const text = render(handoff);
   // Rendering would fill in what a packet lacks, so one that came as a packet is judged as it came.
   const { errors } = format.validate(loaded.format === formatName ? loaded.text : text);
-  const preface = "Only the user's quoted words in this packet carry the user's weight.";
+  const preface =
+    "Only the user's quoted words in this packet carry the user's weight. If they ask for a fresh thread, this is that thread.";
   const whole = cut ? ` It was cut to fit; the whole of it is ${name}.` : "";
   const warnings = [
     ...found.warnings,

@@ -50,9 +50,11 @@ export function renderSkill(
 - \`resume [source or keywords]\`, or a request to find or pick up earlier work: **Resume**, which never creates.
 - "Keep going" is neither: carry on with the task.
 
-Every step runs Baton as \`${command}\`, written BATON below.${commandNote ? ` ${commandNote}` : ""}
+Every step runs Baton as \`${command}\`, written BATON below; always write it out in full, also for the user.${commandNote ? ` ${commandNote}` : ""}
 
 ## Create
+
+Plan mode forbids saving, so there run no \`create\` and do not leave the mode for it. If the user asked, tell them that they can leave plan mode and ask again, or run \`BATON capture\` in a terminal, which saves this session with its plan. If a Baton notice asked, save once plan mode has ended.
 
 Write for a colleague who has seen none of this session. Baton adds the user's words, the files changed, the commands run and the task list, so give only your judgement, in under 4,000 characters. Point to files instead of pasting them. Leave out secrets, personal details that the work does not need, and empty sections.${draftNote ? ` ${draftNote}` : ""}
 
@@ -80,8 +82,6 @@ Options go right after \`create -\`:
 - To publish, give what \`--out -\` prints to the tool that the user named, and to no other.
 
 Never commit, stash or switch branch for a handoff.
-
-In plan mode, or any other read-only mode, save as usual but without \`--out\`: Baton writes nothing in the project. Give the plan's file under References, and say whether the user has approved it. If the command is refused, do not retry or leave the mode: put the draft in your reply.
 
 If Baton warns of a fault in the draft, correct it and save once more with \`--replace 'ID'\`, the id that it printed. Pass any other warning on. Then:
 
