@@ -1,7 +1,15 @@
 // Writes everything that a release ships into artifacts/, or into the directory given.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join, relative, resolve, sep } from "node:path";
 import { zipSync } from "fflate";
@@ -32,8 +40,8 @@ function pluginFiles(host) {
     node(args, { cwd: home, env });
     return (
       readdirSync(plugin, { recursive: true, withFileTypes: true })
-        // The compile cache is optional, opaque to a reviewer, and differs from build to build.
-        .filter((entry) => entry.isFile() && !entry.name.endsWith(".cache"))
+        // The compile cache and the path of Node are optional, and belong to the machine that packs.
+        .filter((entry) => entry.isFile() && !/\.cache$|^node-path\.txt$/.test(entry.name))
         .map((entry) => join(entry.parentPath, entry.name))
         .sort()
         .map((path) => [relative(plugin, path).replaceAll(sep, "/"), readFileSync(path)])
@@ -41,6 +49,13 @@ function pluginFiles(host) {
   } finally {
     rmSync(home, { recursive: true, force: true });
   }
+}
+
+/** The others get only a skill, which `baton install` writes. */
+function hostsWithHooks() {
+  return readdirSync(join(root, "packages"))
+    .filter((name) => existsSync(join(root, "packages", name, "src/hooks")))
+    .map((name) => name.replace("adapter-", ""));
 }
 
 function packPlugin(host) {
@@ -60,5 +75,5 @@ mkdirSync(target, { recursive: true });
 const isArtifact = (name) => /^baton-.*\.(?:tgz|zip|zip\.sha256)$/.test(name);
 for (const name of readdirSync(target).filter(isArtifact)) rmSync(join(target, name));
 packPackages();
-for (const host of ["claude", "codex"]) packPlugin(host);
+for (const host of hostsWithHooks()) packPlugin(host);
 for (const name of readdirSync(target).filter(isArtifact)) console.log(join(target, name));
