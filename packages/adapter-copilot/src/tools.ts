@@ -69,7 +69,8 @@ export function resultOf(call: Call, data: Json): ToolResult {
 
 function answer({ input, text }: ToolCall): SessionEvent[] {
   const words = /^User (?:responded|selected|answered):\s*([\s\S]+)/.exec(text)?.[1];
-  return words
+  // In autopilot, the CLI answers for the user.
+  return words && !words.startsWith("The user is not available to respond")
     ? [{ type: "user", text: words, via: "answer", about: asText(input.message ?? input.question) }]
     : [];
 }

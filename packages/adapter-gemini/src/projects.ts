@@ -1,17 +1,23 @@
 // Gemini CLI keeps a folder for each directory that it was started in: `~/.gemini/tmp/SLUG/`.
 
 import { createHash } from "node:crypto";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, win32 } from "node:path";
 import type { Env, SessionQuery } from "@baton-handoff/core";
 import {
   asObject,
+  asObjects,
   asText,
   homeDirectory,
+  type Json,
   namesIn,
   parseObject,
+  partsOf,
   readSideFile,
   type SessionFile,
+  spokenText,
+  textAt,
 } from "@baton-handoff/core/internal/kit";
+import { messagesIn } from "./history.js";
 
 /** The variable replaces the home directory, and not `~/.gemini`. */
 export function geminiDirectory(env: Env): string {
@@ -32,8 +38,36 @@ export function folderOfSession(path: string): string {
   return dirname(dirname(path));
 }
 
+/** Windows' rules serve both kinds of path, and a transcript may come from another platform. */
 function withParents(path: string): string[] {
-  return dirname(path) === path ? [path] : [path, ...withParents(dirname(path))];
+  const parent = win32.dirname(path);
+  return parent === path || path.length > 4096 ? [path] : [path, ...withParents(parent)];
+}
+
+function hashOf(path: string): string {
+  return createHash("sha256").update(path).digest("hex");
+}
+
+/** A file that was moved has no folder to tell its directory. The header's hash picks it from the paths that it names. */
+export function projectIn(records: Iterable<Json>): string | undefined {
+  let hash: unknown;
+  for (const record of records) {
+    hash ??= record.projectHash;
+    const paths = messagesIn(record).flatMap(({ content, toolCalls }) => [
+      /^<session_context>[\s\S]*?Workspace Directories:\*\*\s+- (.+)/.exec(spokenText(partsOf(content)))?.[1],
+      ...asObjects(toolCalls).map(
+        (call) =>
+          textAt(call, "resultDisplay", "filePath") ??
+          textAt(call, "args", "file_path") ??
+          textAt(call, "args", "absolute_path"),
+      ),
+    ]);
+    const project = paths
+      .flatMap((path) => (path ? withParents(path) : []))
+      .find((path) => hashOf(path) === hash);
+    if (project) return project;
+  }
+  return undefined;
 }
 
 /** Gives the directory that a folder stands for. Older releases name the folder by a hash, and keep no path. */
@@ -42,7 +76,6 @@ export function projectFinder(query: SessionQuery): (folder: string) => string |
   const candidates = (): Map<unknown, string> => {
     const slugs = Object.entries(registry(query.env));
     const paths = [...withParents(query.cwd), query.within ?? [], query.withinAny ?? []].flat();
-    const hashOf = (path: string): string => createHash("sha256").update(path).digest("hex");
     return new Map([
       ...[...paths, ...slugs.map(([path]) => path)].map((path) => [hashOf(path), path] as const),
       ...slugs.map(([path, slug]) => [slug, path] as const),

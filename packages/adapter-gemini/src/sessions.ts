@@ -20,7 +20,7 @@ import {
 } from "@baton-handoff/core/internal/kit";
 import { Conversation } from "./conversation.js";
 import { messagesIn, survey } from "./history.js";
-import { folderOfSession, projectFinder, sessionFiles } from "./projects.js";
+import { folderOfSession, projectFinder, projectIn, sessionFiles } from "./projects.js";
 import { tools } from "./tools.js";
 
 export const label = "Gemini CLI";
@@ -41,20 +41,8 @@ function takeRecord(record: Json, conversation: Conversation, to: Recorder): voi
     to.unknown(Object.keys(record)[0] ?? "");
 }
 
-/** A file that was moved has no folder to tell its directory, but its opening context names it. */
-function directoryIn(records: Iterable<Json>): string | undefined {
-  for (const record of records) {
-    const message = messagesIn(record).find(({ type }) => type === "user");
-    if (message)
-      return /^<session_context>[\s\S]*?Workspace Directories:\*\*\s+- (.+)/.exec(
-        spokenText(partsOf(message.content)),
-      )?.[1];
-  }
-  return undefined;
-}
-
 function readSession(records: () => Iterable<Json>, to: Recorder, file: FileContext): void {
-  const cwd = projectFinder(file)(folderOfSession(file.path)) ?? directoryIn(records());
+  const cwd = projectFinder(file)(folderOfSession(file.path)) ?? projectIn(records());
   to.describe({ cwd });
   const { skipped, turnsLeftOut, agentIds } = survey(records());
   to.leftOut(turnsLeftOut);
@@ -117,9 +105,10 @@ function markHeadless<Session extends SessionInfo>(sessions: readonly Session[])
 /** A resume, or a move to a newer folder, can leave a session in two files. The later work counts. */
 function withoutCopies(sessions: readonly SessionInfo[]): SessionInfo[] {
   const chosen = new Map<string, SessionInfo>();
-  for (const session of sessions)
-    if (!chosen.get(session.id)?.lastRequest && (session.lastRequest || !chosen.has(session.id)))
-      chosen.set(session.id, session);
+  for (const session of sessions) {
+    const newer = chosen.get(session.id);
+    if (!newer || (!newer.lastRequest && session.lastRequest)) chosen.set(session.id, session);
+  }
   return [...chosen.values()];
 }
 
