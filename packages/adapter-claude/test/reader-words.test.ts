@@ -247,3 +247,15 @@ test("a workflow's agents' work is the session's, and a background agent's repor
   expect(session.of("command")).toMatchObject([{ command: "npm test", outcome: "failed", subagent: true }]);
   expect(session.notices).toEqual([{ from: "agent", name: "Look", text: "It is the cache." }]);
 });
+
+test("a prompt leaves the queue ahead of the notices that were there before it", async () => {
+  const transcript = start()
+    .user("Build it")
+    .raw(queue("enqueue", "<task-notification><task-id>b1</task-id></task-notification>"))
+    .raw(queue("enqueue", "Commit each part"))
+    .raw(queue("remove"))
+    .say("Committing.");
+  const session = await read(transcript);
+  expect(session.events.map(({ text }) => text)).toEqual(["Build it", "Commit each part", "Committing."]);
+  expect(session).toMatchObject({ ending: "finished" });
+});

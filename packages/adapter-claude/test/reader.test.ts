@@ -169,7 +169,8 @@ describe("a prompt typed in mid-turn counts once", () => {
 
   test("and not at all when it was taken back, or left by an earlier process", async () => {
     expect((await read(typed().raw(queue("popAll", "Use cents")))).said).toEqual(["Fix it"]);
-    expect((await read(typed().say("Done.").user("Now tax"))).said).toEqual(["Fix it", "Now tax"]);
+    const stale = start().user("Fix it").raw(queue("enqueue", "Use cents"));
+    expect((await read(stale.say("Done.").user("Now tax"))).said).toEqual(["Fix it", "Now tax"]);
   });
 });
 

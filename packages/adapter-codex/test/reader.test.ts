@@ -365,3 +365,24 @@ test("what a script printed is its command's output, also when that comes with a
   ]);
   expect(session.calls).toMatchObject([{ kind: "event" }, { kind: "other", output: "deployed" }]);
 });
+
+test("a process whose id a script printed is followed to its exit", async () => {
+  const printed = (...texts: string[]) =>
+    ["Script completed\nOutput:\n", ...texts].map((text) => ({ type: "input_text", text }));
+  const status =
+    'text(r.output); text(r.session_id ? "SESSION_ID=" + r.session_id : "EXIT_CODE=" + r.exit_code);';
+  const poll = `const r = await tools.write_stdin({session_id:7}); ${status}`;
+  const transcript = start()
+    .user("Test")
+    .tool(
+      "exec",
+      `const r = await tools.exec_command({cmd:"make"}); ${status}`,
+      printed("one\n", "SESSION_ID=7"),
+    )
+    .tool("exec", poll, printed("two\n", "SESSION_ID=7"))
+    .tool("exec", poll, printed("three\n", "EXIT_CODE=2"));
+  expect((await read(transcript)).of("command")).toMatchObject([
+    { outcome: "running" },
+    { command: "make", outcome: "failed", exitCode: 2, output: "one\ntwo\nthree\n" },
+  ]);
+});

@@ -68,7 +68,7 @@ export class Voices {
     const isScheduled =
       !origin && ((opensTurn && this.scheduleFired) || this.scheduled.includes(speech.text));
     this.scheduleFired = false;
-    this.queue.recorded(speech.text, opensTurn && speech.from === "user");
+    if (!this.queue.recorded(speech.text, opensTurn && speech.from === "user")) return;
     if (opensTurn && speech.from === "user") this.flushQueue();
     if (speech.from !== "user") this.takeNotice(speech);
     else if (isScheduled) this.to.notice({ from: "schedule", text: speech.text });

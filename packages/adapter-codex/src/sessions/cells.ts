@@ -1,7 +1,8 @@
+import type { CommandOutcome } from "@baton-handoff/core";
 import { asObjects, asText, patchEvents, type Recorder } from "@baton-handoff/core/internal/kit";
 import type { Commands } from "./commands.js";
 import { parseScript, type Script } from "./script.js";
-import { parseJsonResult, type ShellResult } from "./shell.js";
+import { exited, parseJsonResult, type ShellResult } from "./shell.js";
 
 interface Cell {
   callId: string;
@@ -14,8 +15,35 @@ interface Cell {
 
 const heading =
   /^Script (?:completed|failed|running|terminated)[^\n]*\n(?:Wall time[^\n]*\n)?(?:Output:\n?)?/;
-/** Tools whose calls the script's own text gives away. */
-const parsedTools = /^(?:exec_command|shell_command|write_stdin|apply_patch|update_plan)$/;
+// Tools whose calls the script's own text gives away.
+const shellTools = /^(?:exec_command|shell_command|write_stdin)$/;
+const otherParsedTools = /^(?:apply_patch|update_plan)$/;
+const printedStatus = /^(?:session(?:_id)?|(exit)(?:_code)?)\s?[=: ]\s?(-?\d+)$/i;
+
+function directoryOf({ commands, directories }: Script, index: number): string {
+  if (directories.length === commands.length) return directories[index] ?? "";
+  return new Set(directories).size === 1 ? (directories[0] ?? "") : "";
+}
+
+/** A script prints what it likes, so results are matched to its commands only when each has one. */
+function resultsIn(
+  printed: string[],
+  source: string,
+  count: number,
+  otherwise: CommandOutcome,
+): ShellResult[] | undefined {
+  const inJson = printed.flatMap((text) => parseJsonResult(text) ?? []);
+  if (inJson.length === count) return inJson;
+  if (count > 1)
+    return printed.length === count ? printed.map((output) => ({ outcome: otherwise, output })) : undefined;
+  // After the output, many print the exit code, or the id of a process that goes on.
+  const printsStatus = /\.(?:session_id|exit_code)\b/.test(source);
+  const [, isExit, number] = (printsStatus && printedStatus.exec(printed.at(-1)?.trim() ?? "")) || [];
+  const output = (number ? printed.slice(0, -1) : printed).join("\n");
+  if (isExit) return [exited(Number(number), output)];
+  if (number) return [{ outcome: "running", output, process: number }];
+  return [{ outcome: /\.session_id\b/.test(source) ? "unknown" : otherwise, output }];
+}
 
 /** In code mode a call is a script. This records what the script did that no item of Codex's own records. */
 export class Cells {
@@ -76,52 +104,48 @@ export class Cells {
       const patches = paginated || reported.has("apply_patch") ? [] : script.patches;
       for (const event of patches.flatMap((patch) => patchEvents(patch))) this.to.emit(event);
     }
-    const hasCommands = this.recordCommands(cell, script, outcome === "failed");
+    const isTold = this.recordCommands(cell, script, outcome === "failed");
     const tools = Array.from(source.matchAll(/\btools\.(\w+)\(/g), ([, name = ""]) => name);
-    const isTold = (name: string): boolean =>
-      parsedTools.test(name) || reported.has(name.replace(/^mcp__.*/, "mcp"));
-    // A command that the script computes is not in its text.
-    const hidesCommand = tools.includes("exec_command") && !hasCommands && reported.size === 0;
-    const explained = tools.length > 0 && tools.every(isTold) && !hidesCommand;
+    const explains = (name: string): boolean =>
+      shellTools.test(name)
+        ? isTold
+        : otherParsedTools.test(name) || reported.has(name.replace(/^mcp__.*/, "mcp"));
+    const explained = tools.length > 0 && tools.every(explains);
     this.to.call(callId, "exec", { script: source });
     this.to.result(callId, { text: printed.join("\n"), outcome, details: { explained } });
   }
 
-  /** False when the script names no command. */
+  /** False when no event tells of the script's commands, as for one that it computes. */
   private recordCommands(
     { callId, source, reported, printed }: Cell,
     script: Script,
     failed: boolean,
   ): boolean {
-    const { commands, directories } = script;
+    const { commands } = script;
     const polled = /\bsession_id["']?\s*:\s*(\d+)/.exec(source)?.[1];
-    if (!polled && commands.every((command) => reported.has(command))) return commands.length > 0;
-    const inJson = printed.flatMap((text) => parseJsonResult(text) ?? []);
     if (polled && commands.length === 0) {
-      this.commands.polled(polled, inJson[0] ?? { outcome: "running", output: printed.join("\n") });
-      return false;
+      const isKnown = this.commands.isRunning(polled);
+      const [result] = resultsIn(printed, source, 1, "running") ?? [];
+      if (result) this.commands.polled(polled, result);
+      return isKnown || reported.size > 0;
     }
-    const outcome = failed && /\brejected\b/i.test(printed.join("\n")) ? "declined" : "unknown";
-    const directory = (index: number): string =>
-      directories[
-        directories.length === commands.length ? index : new Set(directories).size === 1 ? 0 : -1
-      ] ?? "";
-    // A script prints what it likes, so results are matched to commands only when each has one.
-    const asPrinted = printed.map((output): ShellResult => ({ outcome, output }));
-    const results = [inJson, failed ? [] : asPrinted].find(({ length }) => length === commands.length);
-    if (results) {
-      commands.forEach((command, index) => {
-        if (!reported.has(command))
-          this.commands.ran(callId, command, directory(index), results[index] as ShellResult);
-      });
-      return true;
-    }
+    if (commands.every((command) => reported.has(command))) return reported.size > 0;
+    const ran = (command: string, index: number, result: ShellResult): void => {
+      if (!reported.has(command)) this.commands.ran(callId, command, directoryOf(script, index), result);
+    };
+    const results = failed ? undefined : resultsIn(printed, source, commands.length, "unknown");
+    for (const [index, result] of results?.entries() ?? []) ran(commands[index] ?? "", index, result);
+    if (results) return true;
+
     // A script that failed is known to have reached only its first command.
     const untold = commands.filter((command) => !reported.has(command)).slice(0, failed ? 1 : undefined);
-    const output = outcome === "declined" ? "" : printed.join("\n");
-    for (const command of output ? [untold.join("\n")] : untold) {
-      this.commands.ran(callId, command, directory(0), { outcome, output });
-    }
+    const output = printed.join("\n");
+    const isDeclined = failed && /\brejected\b/i.test(output);
+    ran(
+      untold.join("\n"),
+      0,
+      isDeclined ? { outcome: "declined", output: "" } : { outcome: "unknown", output },
+    );
     return true;
   }
 }

@@ -57,15 +57,18 @@ export class Commands {
     const process = this.running.get(id);
     if (!process) return undefined;
     process.output = gather(process.output, result.output);
-    if (result.exitCode === undefined && !/unknown process/i.test(result.output)) return undefined;
+    if (
+      result.outcome === "running" ||
+      /^(?:write_stdin failed: (?!unknown process)|aborted)/i.test(result.output)
+    )
+      return undefined;
     this.running.delete(id);
     this.ran(process.callId, process.command, process.directory, exited(result.exitCode, process.output));
     return process.callId;
   }
 
-  /** Whether Codex's record of a command is the end of one that was left running. */
-  wasLeftRunning(item: Json): boolean {
-    return this.running.has(asText(item.process_id));
+  isRunning(processId: string): boolean {
+    return this.running.has(processId);
   }
 
   /** Takes Codex's own record of a command that ended. */

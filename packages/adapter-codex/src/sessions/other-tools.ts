@@ -39,6 +39,7 @@ export const toolTable: ToolTable = {
 
 /** `server.tool` for an MCP tool, and the bare name for one of Codex's own. */
 export function toolName({ name, namespace }: Json): string {
+  if (namespace === undefined && !asText(name).includes("__")) return asText(name);
   const server = /^mcp__(.+?)_*$/.exec(asText(namespace))?.[1];
   if (server) return `${server}.${asText(name)}`;
   return asText(name)

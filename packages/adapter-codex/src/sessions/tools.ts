@@ -133,7 +133,7 @@ export class Tools {
     for (const [id, call] of this.waiting) {
       this.commands.ran(id, commandOf(call), asText(call.input.workdir), { outcome: "unknown", output: "" });
       if (call.name === "request_user_input") this.ask(call);
-      this.report(id, { ...call, result: { text: "", outcome: "unknown" } });
+      this.report(id, call, { text: "", outcome: "unknown" });
     }
     this.cells.abandon();
   }
@@ -149,10 +149,10 @@ export class Tools {
     this.cells.reported(cmd);
     if (this.isSettled(id)) return;
     const call = this.waiting.get(id);
-    const wasReported = this.commands.wasLeftRunning(item);
+    const wasReported = this.commands.isRunning(asText(item.process_id));
     const result = this.commands.ended(item, asText(call?.input.workdir) || itemDirectory(asText(item.cwd)));
-    const whole = { name: "exec_command", input: { cmd }, ...call, result: asResult(result) };
-    this.settle(id, wasReported ? undefined : whole);
+    if (!wasReported) this.report(id, call ?? { name: "exec_command", input: { cmd } }, asResult(result));
+    this.settle(id);
   }
 
   private takePatch(id: string, item: Json): void {
@@ -162,7 +162,8 @@ export class Tools {
     const outcome = item.status === "declined" ? "declined" : applied;
     this.emitPatch(changeEvents(item.changes), outcome);
     const result: ToolResult = { text: asText(item.stdout) + asText(item.stderr), outcome };
-    this.settle(id, { name: "apply_patch", input: {}, ...this.waiting.get(id), result });
+    this.report(id, this.waiting.get(id) ?? { name: "apply_patch", input: {} }, result);
+    this.settle(id);
   }
 
   private takeSearch(id: string, call: WholeCall): void {
@@ -180,17 +181,17 @@ export class Tools {
     if (shellTools.has(call.name)) {
       const result = parseResult(text);
       this.commands.ran(id, commandOf(call), asText(call.input.workdir), result);
-      this.report(id, { ...call, result: asResult(result) });
+      this.report(id, call, asResult(result));
       if (result.outcome !== "running" && result.outcome !== "unknown") this.settle(id);
     } else if (call.name === "write_stdin") {
       const result = parseResult(text);
       this.settle(this.commands.polled(JSON.stringify(call.input.session_id), result) ?? "");
-      this.report(id, { ...call, result: asResult(result) });
+      this.report(id, call, asResult(result));
     } else if (call.name === "apply_patch") {
       const result = asResult(parseResult(text));
       if (result.outcome === "unknown") result.outcome = patchOutcome(result.text);
       this.emitPatch(patchEvents(asText(call.input.input)), result.outcome);
-      this.settle(id, { ...call, result });
+      this.settle(id, { name: call.name, input: call.input, result });
     } else {
       if (call.name === "request_user_input") this.takeAnswers(call, text);
       if (call.name === "request_user_input_async") this.ask(call);
@@ -219,7 +220,7 @@ export class Tools {
     for (const event of told) this.to.emit(event);
   }
 
-  private report(id: string, { name, input, result }: WholeCall): void {
+  private report(id: string, { name, input }: Call, result: ToolResult): void {
     this.waiting.delete(id);
     this.to.call(id, name, input);
     this.to.result(id, result);
@@ -227,7 +228,7 @@ export class Tools {
 
   /** Notes that nothing more is to be taken from this call's records. */
   private settle(id: string, call?: WholeCall): void {
-    if (call) this.report(id, call);
+    if (call) this.report(id, call, call.result);
     if (id && this.settled.push(id) > 32) this.settled.shift();
   }
 

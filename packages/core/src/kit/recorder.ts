@@ -1,5 +1,6 @@
 import type {
   ReadOptions,
+  SessionCall,
   SessionEnding,
   SessionEvent,
   SessionInfo,
@@ -87,6 +88,7 @@ interface SessionState {
 
 type StartedCall = Pick<ToolCall, "name" | "input" | "cwd">;
 
+const noResult: ToolResult = { text: "", outcome: "unknown" };
 const maxNamedTypes = 5;
 const maxOpenCalls = 1000;
 
@@ -168,7 +170,8 @@ class AgentRecorder implements Recording {
 
   emit(event: SessionEvent): void {
     if (event.type === "command" && event.cwd && event.cwd === this.session.facts.cwd) {
-      this.emit({ ...event, cwd: undefined });
+      const { command, outcome, exitCode, output, subagent } = event;
+      this.emit({ type: "command", command, outcome, exitCode, output, subagent });
     } else if (!this.isSubagent || (event.type === "user" && event.via)) {
       // The user answers a subagent's questions and permission prompts too.
       this.session.marks.event(event);
@@ -228,11 +231,11 @@ class AgentRecorder implements Recording {
 
   private abandonCalls(): void {
     if (this.waiting.size === 0) return;
-    for (const started of this.waiting.values()) this.report({ ...started, text: "", outcome: "unknown" });
+    for (const started of this.waiting.values()) this.report(joinResult(started, noResult));
     this.waiting.clear();
   }
 
-  private emitEvents(call: ToolCall): ReturnType<typeof interpret>["kind"] {
+  private emitEvents(call: ToolCall): SessionCall["kind"] {
     const { tools, recordsResults } = this.session.host;
     const tool = Object.hasOwn(tools, call.name) ? tools[call.name] : undefined;
     const { kind, events } = interpret(tool, call, call.outcome === "passed" || recordsResults === false);
@@ -246,13 +249,17 @@ class AgentRecorder implements Recording {
   private report(call: ToolCall): void {
     const kind = this.emitEvents(call);
     const { name, input, text: output, outcome } = call;
-    this.session.onCall?.({ name, input, output, outcome, kind, ...(this.isSubagent && { subagent: true }) });
+    const reported: SessionCall = { name, input, output, outcome, kind };
+    if (this.isSubagent) reported.subagent = true;
+    this.session.onCall?.(reported);
   }
 }
 
 function joinResult({ name, input, cwd }: StartedCall, result: ToolResult): ToolCall {
-  const implied = result.exitCode ? "failed" : "passed";
-  return { ...result, name, input, cwd, outcome: result.outcome ?? (result.job ? "running" : implied) };
+  // Spelled out, as spreading objects of many shapes would take a tenth of the time of a large read.
+  const { text, exitCode, job, created, feedback, details } = result;
+  const outcome = result.outcome ?? (job ? "running" : exitCode ? "failed" : "passed");
+  return { name, input, cwd, text, outcome, exitCode, job, created, feedback, details };
 }
 
 /** A recorder that reports to the callbacks that `Sessions.read` was given. */

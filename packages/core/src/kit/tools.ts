@@ -82,19 +82,19 @@ function fileEvents(tool: FileTool, { input, created }: ToolCall): FileEvent[] {
   if (tool.is === "read") return [{ type: "file", action: "read", path }];
   if (tool.is === "delete") return [{ type: "file", action: "deleted", path }];
   const event: FileEvent = { type: "file", action: created ? "created" : "edited", path };
+  const removed = tool.is === "edit" ? textOf(input, tool.removed) : "";
   const content = tool.is === "write" && created ? textOf(input, tool.content) : "";
-  if (content) return [{ ...event, change: { removed: "", added: content } }];
-  if (tool.is !== "edit") return [event];
-  const change = { removed: textOf(input, tool.removed), added: textOf(input, tool.added) };
-  return [change.removed ? { ...event, change } : event];
+  if (tool.is === "edit" && removed) event.change = { removed, added: textOf(input, tool.added) };
+  if (content) event.change = { removed: "", added: content };
+  return [event];
 }
 
 function commandEvents(tool: Extract<Tool, { is: "shell" }>, call: ToolCall): SessionEvent[] {
   const { input, outcome, exitCode, text } = call;
   const command = textOf(input, tool.command);
-  const cwd = textOf(input, tool.cwd) || call.cwd;
+  const cwd = textOf(input, tool.cwd) || call.cwd || undefined;
   const output = outcome === "declined" ? "" : text;
-  return command ? [{ type: "command", command, outcome, exitCode, output, ...(cwd && { cwd }) }] : [];
+  return command ? [{ type: "command", command, outcome, exitCode, output, cwd }] : [];
 }
 
 /** What a call did. `tookEffect` is whether to believe that it ran to its end. */
