@@ -45,6 +45,7 @@ test("a headless launch carries the handoff word for word, with the user's flags
   expect(request?.messages).toContainEqual({ role: "user", text });
   expect(request?.raw).not.toMatch(/BODY OF THE SKILL|CONTENT OF THE FILE/);
   expect(request?.raw).toMatch(/"gpt-5.5".*`sandbox_mode` is `read-only`/s);
+  expect(request?.text).toMatch(/<turn_aborted>.*Ignore the notice of an interrupted turn/s);
   expect(codex.model.sideRequests).toEqual([]);
   expect(readFileSync(codex.config, "utf8")).not.toContain("trust_level");
 });

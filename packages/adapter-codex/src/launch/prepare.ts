@@ -1,10 +1,15 @@
 import { BatonError, type Launch, type LaunchRequest, type StartRequest } from "@baton-handoff/core";
+import { hasFlag } from "@baton-handoff/core/internal/kit";
 import { isLoaded, joinDaemon, readGoal, startPrivateServer, withServer } from "../app-server/index.js";
+import { describeReadOnly } from "./check.js";
 import { defuseMentions } from "./defuse.js";
 import { appendToThread, seedThread } from "./seed.js";
 
 /** Linux allows 128 KiB in one argument. Windows' `.cmd` wrappers end an argument at its first line break. */
 const maxArgumentBytes = process.platform === "win32" ? 0 : 100_000;
+
+/** Codex takes the seed for a turn that was cut short, and tells the model so when it forks the thread. */
+const aboutForkNotice = "Ignore the notice of an interrupted turn: nothing was interrupted here.";
 
 /** The thread to open, and whether it is open already in the daemon, which alone may then write to it. */
 interface Target {
@@ -16,13 +21,20 @@ function launchWith(request: StartRequest, target: Target | undefined, prompt: s
   const [subcommand, ...thread] = target?.open ?? [];
   const verb = subcommand ? [subcommand] : [];
   const daemon = target?.inDaemon ? ["--remote", "unix://"] : [];
+  // In the daemon, a thread's jobs and its Goal would go on after the terminal has been ended.
+  const isAlone =
+    request.supervised && !target?.inDaemon && !hasFlag(request.args, "--no-daemon", "--remote");
   // `exec` takes flags such as --sandbox only before its subcommand.
   const options = request.headless
     ? ["exec", ...daemon, ...request.args, ...verb]
-    : [...verb, ...request.args];
+    : [...verb, ...(isAlone ? ["--no-daemon"] : []), ...request.args];
   // Without `--`, a list flag such as --image would swallow the rest.
   const args = [...options, "--", ...thread];
-  const launch = { command: request.program, warnings: [] };
+  const launch = {
+    command: request.program,
+    sessionId: subcommand === "resume" ? thread[0] : undefined,
+    warnings: request.supervised && request.headless ? describeReadOnly(request) : [],
+  };
   // `exec` waits for stdin to end even when the prompt is an argument.
   return request.headless
     ? { ...launch, args: [...args, "-"], stdin: prompt }
@@ -44,19 +56,24 @@ function launchInline(request: LaunchRequest, target: Target | undefined, reason
 /** `fork` takes its sandbox from the user's settings, where `resume` would keep the one that the seed got. */
 async function launchNew(request: LaunchRequest): Promise<Launch> {
   try {
-    return launchWith(request, { open: ["fork", await seedThread(request)] }, defuseMentions(request.prompt));
+    const prompt = `${defuseMentions(request.prompt)} ${aboutForkNotice}`;
+    return launchWith(request, { open: ["fork", await seedThread(request)] }, prompt);
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
     return launchInline(request, undefined, error.message);
   }
 }
 
+/** The daemon holds a thread for a while after its terminal has quit. */
+async function isInDaemon(request: StartRequest, threadId: string): Promise<boolean> {
+  const daemon = await joinDaemon(request);
+  return daemon !== undefined && withServer(daemon, (server) => isLoaded(server, threadId));
+}
+
 async function launchBack(request: LaunchRequest, threadId: string): Promise<Launch> {
   const target: Target = { open: ["resume", threadId] };
   try {
-    // The daemon holds a thread for a while after its terminal has quit.
-    const daemon = await joinDaemon(request);
-    target.inDaemon = daemon && (await withServer(daemon, (server) => isLoaded(server, threadId)));
+    target.inDaemon = await isInDaemon(request, threadId);
     const holder = target.inDaemon ? await joinDaemon(request) : undefined;
     await withServer(holder ?? (await startPrivateServer(request)), async (server) => {
       if ((await readGoal(server, threadId)) === "active") {
@@ -71,9 +88,11 @@ async function launchBack(request: LaunchRequest, threadId: string): Promise<Lau
   }
 }
 
-export function prepareStart(request: StartRequest): Launch {
+export async function prepareStart(request: StartRequest): Promise<Launch> {
   const { resumeSession, prompt } = request;
-  return launchWith(request, resumeSession ? { open: ["resume", resumeSession] } : undefined, prompt);
+  if (!resumeSession) return launchWith(request, undefined, prompt);
+  const inDaemon = await isInDaemon(request, resumeSession).catch(() => false);
+  return launchWith(request, { open: ["resume", resumeSession], inDaemon }, prompt);
 }
 
 /** Puts the handoff in a thread, where nothing in it is expanded, or failing that in the prompt, defused. */

@@ -31,7 +31,8 @@ export interface CommandLine extends Omit<Launch, "command" | "warnings" | "temp
   warnings?: string[];
 }
 
-export interface LauncherDefinition extends Pick<Launcher, "program" | "currentSession" | "readExit"> {
+export interface LauncherDefinition
+  extends Pick<Launcher, "program" | "check" | "currentSession" | "readExit"> {
   commandLine(start: HostStart): CommandLine | Promise<CommandLine>;
 }
 
@@ -48,11 +49,13 @@ export function flagValue(args: readonly string[], ...flags: string[]): string |
   return flags.includes(arg) ? args[index + 1] : arg.slice(arg.indexOf("=") + 1);
 }
 
-async function runFirst(request: StartRequest, args: readonly string[]): Promise<string> {
+/** Runs the host's program to its end. Returns its stdout, and throws if it fails. */
+export async function runHostProgram(request: StartRequest, args: readonly string[]): Promise<string> {
   const { program, cwd, env } = request;
   const { status, stdout, stderr } = await runProgram(program, args, { cwd, env: { ...env, PWD: cwd } });
   if (status === 0) return stdout;
-  const complaint = (stderr.trim() || stdout.trim()).split("\n").at(-1);
+  const lines = (stderr.trim() || stdout.trim()).split("\n");
+  const complaint = lines.find((line) => /^\w*error\b/i.test(line)) ?? lines.at(-1);
   const cause = status === null ? "it did not finish" : safeLine(complaint || `exit ${status}`);
   throw new BatonError("host", `${program} ${args[0] ?? ""} failed: ${cause}`);
 }
@@ -79,7 +82,7 @@ async function launch(
     handoff,
     message: handoff ? `${handoff.text}\n\n${request.prompt}` : request.prompt,
     writeFile,
-    runFirst: (args) => runFirst(request, args),
+    runFirst: (args) => runHostProgram(request, args),
   });
   return {
     command: request.program,

@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Env } from "@baton-handoff/core";
-import { runProgram } from "@baton-handoff/core/internal/system";
+import { escapeRegExp, runProgram } from "@baton-handoff/core/internal/system";
 
 /** Holds the id of each launch that a process descends from. It finds a job that has left its parent. */
 const launchVariable = "BATON_LAUNCH";
@@ -19,10 +19,15 @@ interface ProcessRow {
   parent: number;
   group: number;
   carries(launchId: string): boolean;
+  commandLine(): string;
 }
 
 export function withLaunchId(env: Env, launchId: string): Env {
   return { ...env, [launchVariable]: [env[launchVariable], launchId].filter(Boolean).join(",") };
+}
+
+export function hasLaunchId(env: Env, launchId: string): boolean {
+  return env[launchVariable]?.split(",").includes(launchId) ?? false;
 }
 
 function readProc(pid: string, file: string): string {
@@ -47,7 +52,8 @@ function listFromProc(since: string): ProcessRow[] {
     const [state, parent, group] = fields;
     if (!parent || state === "Z" || startOf(fields) < earliest) return [];
     const carries = (launchId: string): boolean => readProc(name, "environ").includes(launchId);
-    return [{ pid: Number(name), parent: Number(parent), group: Number(group), carries }];
+    const commandLine = (): string => readProc(name, "cmdline").replaceAll("\0", " ");
+    return [{ pid: Number(name), parent: Number(parent), group: Number(group), carries, commandLine }];
   });
 }
 
@@ -55,12 +61,15 @@ async function listFromPs(): Promise<ProcessRow[]> {
   const withEnvironment = process.platform === "darwin" ? "-E" : "-e";
   const args = ["-A", "-ww", withEnvironment, "-o", "pid=,ppid=,pgid=,stat=,command="];
   const { stdout } = await runProgram("/bin/ps", args, { cwd: "/", env: {} });
-  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ].*$/gm)].map(([line, pid, parent, group]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-    carries: (launchId) => line.includes(launchId),
-  }));
+  return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) +[^Z ]\S* +(.*)$/gm)].map(
+    ([line, pid, parent, group, command = ""]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      carries: (launchId) => line.includes(launchId),
+      commandLine: () => command,
+    }),
+  );
 }
 
 /** The living processes, on Linux only those that are no older than `since`. */
@@ -78,6 +87,24 @@ function withDescendants(rows: readonly ProcessRow[], roots: readonly number[]):
 /** A process and those below it, parents first. */
 export async function listDescendants(pid: number): Promise<number[]> {
   return withDescendants(await listProcesses(pid), [pid]);
+}
+
+function worksIn(pid: number, directory: string): boolean {
+  try {
+    return process.platform !== "linux" || readlinkSync(`/proc/${pid}/cwd`) === directory;
+  } catch {
+    return false;
+  }
+}
+
+/** Whether a copy of the program that is not below `pid` runs in the directory, or where Baton cannot tell. */
+export async function runsElsewhere(program: string, directory: string, pid: number): Promise<boolean> {
+  const rows = await listProcesses(undefined);
+  const own = withDescendants(rows, [pid]);
+  const named = new RegExp(`(^|/)${escapeRegExp(program)}( |$)`);
+  return rows.some(
+    (row) => !own.includes(row.pid) && worksIn(row.pid, directory) && named.test(row.commandLine()),
+  );
 }
 
 export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {

@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 import type { Socket } from "node:net";
 import { constants } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Host, HostExit, Launch, Launcher, SessionInfo } from "@baton-handoff/core";
+import type { Host, HostExit, Launch, Launcher, SessionInfo, StartRequest } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
 import {
@@ -16,9 +16,11 @@ import {
   systemCode,
 } from "@baton-handoff/core/internal/system";
 import { adapterNamed, type Context } from "../context.js";
-import { trackSession } from "./own-session.js";
+import { SessionTracker } from "./own-session.js";
 import { endProcesses, signalForeground, withLaunchId } from "./processes.js";
 import { saveTerminal } from "./terminal.js";
+
+const keptStderr = 8000;
 
 export interface StartOptions {
   host: string;
@@ -52,6 +54,14 @@ export interface RunningHost {
   stop(): Promise<Exited>;
 }
 
+/** What a run adds to a start. */
+interface Supervision {
+  /** Marks the host's processes, so that a later run can end them if this one is killed. */
+  launchId?: string;
+  /** The ids of the sessions that belong to other runs. */
+  taken?(): string[];
+}
+
 export type LaunchingHost = Host & { deliver: Launcher };
 
 export function launchingHost(context: Context, name: string): LaunchingHost {
@@ -59,27 +69,33 @@ export function launchingHost(context: Context, name: string): LaunchingHost {
   return adapterNamed({ ...context, adapters }, name, "deliver") as LaunchingHost;
 }
 
-export function programOf(context: Context, host: LaunchingHost): string {
-  const program = findProgram(host.deliver.program, context.env);
-  if (program) return program;
-  throw new BatonError("host", `${labelOf(host)} is not installed (no ${host.deliver.program} on PATH).`);
+type StartChoices = Pick<StartOptions, "headless" | "prompt" | "args"> &
+  Pick<StartRequest, "supervised" | "resumeSession" | "resumePath">;
+
+/** Throws when the host is not installed. */
+export function startRequest(context: Context, host: LaunchingHost, choices: StartChoices): StartRequest {
+  const { cwd, env } = context;
+  const program = findProgram(host.deliver.program, env);
+  if (!program) {
+    throw new BatonError("host", `${labelOf(host)} is not installed (no ${host.deliver.program} on PATH).`);
+  }
+  const args = choices.args ?? readSettings(env).args[host.name] ?? [];
+  return { ...choices, cwd, env, program, args, headless: choices.headless ?? false };
 }
 
 /** The command line that starts a host with no handoff. */
 export async function prepareStart(
   context: Context,
   host: LaunchingHost,
-  options: Pick<StartOptions, "headless" | "prompt" | "args"> & { supervised?: boolean },
+  choices: StartChoices,
 ): Promise<Launch> {
-  const { headless = false, prompt, supervised } = options;
   if (!host.deliver.start) {
     throw new BatonError("usage", `${labelOf(host)} can be started only with a handoff.`);
   }
-  if (headless && !prompt?.trim()) throw new BatonError("usage", "A headless host needs a prompt.");
-  const { cwd, env } = context;
-  const args = options.args ?? readSettings(env).args[host.name] ?? [];
-  const program = programOf(context, host);
-  return host.deliver.start({ cwd, env, program, args, headless, prompt, supervised });
+  if (choices.headless && !choices.prompt?.trim())
+    throw new BatonError("usage", "A headless host needs a prompt.");
+  const launch = await host.deliver.start(startRequest(context, host, choices));
+  return { ...launch, cwd: launch.cwd ?? context.cwd };
 }
 
 function cannotStart(launch: Launch, cause: unknown): BatonError {
@@ -92,16 +108,16 @@ function cannotStart(launch: Launch, cause: unknown): BatonError {
   return new BatonError("host", `Cannot start ${launch.command}: ${reason}.`, { cause });
 }
 
-function removeTemporary({ temporary = [] }: Launch): void {
+/** A terminal that has been closed must not end Baton with an error before it has ended the host. */
+function echo(text: string): void {
+  process.stderr.write(text, (error) => error && process.stderr.once("error", () => undefined));
+}
+
+export function removeTemporary({ temporary = [] }: Launch): void {
   for (const path of temporary) rmSync(path, { recursive: true, force: true });
 }
 
-async function awaitExit(child: ChildProcess, echo: boolean): Promise<Exited> {
-  let stderr = "";
-  child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
-    stderr = (stderr + chunk).slice(-8000);
-    if (echo) process.stderr.write(chunk);
-  });
+async function awaitExit(child: ChildProcess): Promise<Omit<Exited, "stderr">> {
   const closed = new Promise((resolve) => child.once("close", resolve));
   const [code, signal] = await new Promise<[number | null, NodeJS.Signals | null]>((resolve) =>
     child.once("exit", (...end) => resolve(end)),
@@ -109,18 +125,18 @@ async function awaitExit(child: ChildProcess, echo: boolean): Promise<Exited> {
   // A job that the host left running may hold the pipe open.
   await Promise.race([closed, pause(250, undefined, { ref: false })]);
   (child.stderr as Socket | null)?.unref();
-  return { code, stderr, status: code ?? 128 + (signal ? constants.signals[signal] : 0) };
+  return { code, status: code ?? 128 + (signal ? constants.signals[signal] : 0) };
 }
 
 /** Starts a host, and resolves once its process runs. It handles no signals: those are the caller's. */
 export async function startHost(
   context: Context,
   options: StartOptions,
-  launchId: string = randomUUID(),
+  { launchId = randomUUID(), taken = () => [] }: Supervision = {},
 ): Promise<RunningHost> {
-  const { headless = false, output = "inherit" } = options;
+  const { headless = false, output = "inherit", prompt, args } = options;
   const host = launchingHost(context, options.host);
-  const launch = options.launch ?? (await prepareStart(context, host, options));
+  const launch = options.launch ?? (await prepareStart(context, host, { headless, prompt, args }));
   const cwd = launch.cwd ?? context.cwd;
   // Some hosts take their directory from PWD.
   const env = withLaunchId({ ...context.env, ...launch.env, PWD: cwd }, launchId);
@@ -131,8 +147,14 @@ export async function startHost(
   const pid = (): number | undefined =>
     child.exitCode === null && child.signalCode === null ? child.pid : undefined;
   const { deliver: launcher, sessions } = host;
-  const session =
-    sessions && trackSession({ cwd, env, launcher, sessions, sessionId: launch.sessionId, pid });
+  const stderr = { start: "", end: "" };
+  const tracker =
+    sessions &&
+    (await SessionTracker.begin({
+      ...{ cwd, env, launcher, sessions, headless, pid, taken },
+      sessionId: launch.sessionId,
+      stderr: () => stderr.start,
+    }));
   try {
     child = spawnProgram(launch.command, launch.args, {
       cwd,
@@ -146,20 +168,25 @@ export async function startHost(
   }
   // A host that refuses its arguments exits without reading, and its own message says why.
   child.stdin?.on("error", () => undefined).end(launch.stdin);
+  child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
+    stderr.start = (stderr.start + chunk).slice(0, keptStderr);
+    stderr.end = (stderr.end + chunk).slice(-keptStderr);
+    if (output !== "ignore") echo(chunk);
+  });
 
   let stopping: Promise<void> | undefined;
-  const exited = awaitExit(child, output !== "ignore").then(async (exit) => {
+  const exited = awaitExit(child).then(async (exit) => {
     // A wrapper exits before the program that it ran, which may write to the terminal until it ends.
     await stopping;
     if (stopping || exit.status > 128) restoreTerminal?.();
     removeTemporary(launch);
-    return exit;
+    return { ...exit, stderr: stderr.end };
   });
   return {
     pid: child.pid as number,
     warnings: options.launch ? [] : launch.warnings,
     exited,
-    session: async () => session?.(),
+    session: async () => tracker?.current(),
     async signal(signal) {
       const running = pid();
       if (running) await signalForeground(running, signal);
