@@ -11,7 +11,11 @@ import { addMcpCommand } from "./commands/mcp.js";
 import { showOverview } from "./commands/overview.js";
 import { addPassCommand } from "./commands/pass.js";
 import { addReadCommands } from "./commands/read.js";
+
 import { addRemoteCommands } from "./commands/remote.js";
+
+import { addRunCommand } from "./commands/run.js";
+
 import { addSaveCommands } from "./commands/save.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
 import { arrangeHelp } from "./help.js";
@@ -33,6 +37,7 @@ export function createProgram(argv: readonly string[], hosts: readonly Host[]): 
   setHosts(program, hosts);
 
   addPassCommand(program);
+  addRunCommand(program);
   addSaveCommands(program);
   addReadCommands(program);
   addFindCommands(program);

@@ -20,8 +20,13 @@ import { identifyCaller } from "./mcp/caller.js";
 import type { PassRequest } from "./pass/options.js";
 import { pass } from "./pass/pass.js";
 import { listSuccessors } from "./pass/successors.js";
+
 import { pull } from "./remote/pull.js";
 import { deletePushed, push } from "./remote/push.js";
+
+import { run } from "./run/run.js";
+import { switchRun } from "./run/switch.js";
+
 import { capture } from "./saving/capture.js";
 import { create } from "./saving/create.js";
 import { listSessions } from "./sessions/search.js";
@@ -36,6 +41,8 @@ const operations = {
   push,
   deletePushed,
   pull,
+  run,
+  switchRun,
   resume,
   verify,
   show,

@@ -28,6 +28,8 @@ export type { Passed, PassOptions, PassRequest } from "./pass/options.js";
 export type { Successor } from "./pass/successors.js";
 export type { Pulled, PullOptions } from "./remote/pull.js";
 export type { Pushed, PushOptions } from "./remote/push.js";
+export type { SwitchOptions } from "./run/switch.js";
+export type { HostLimit, Leg, Ran, RunEvent, RunOptions, RunReason } from "./run/types.js";
 export type { Captured, CaptureOptions } from "./saving/capture.js";
 export type { CreateOptions } from "./saving/create.js";
 export type { Saved, SaveOptions } from "./saving/save.js";

@@ -125,12 +125,19 @@ export function addPassCommand(program: Command): void {
       const [host, source, ...excess] =
         options.print && own.length === 1 && !isHost ? [undefined, ...own] : own;
       if (excess.length > 0) command.error("error: too many arguments. Put the host's own after --");
+      const target = host ?? (options.print ? undefined : await askForHost(baton, hasTerminal()));
+      const work = await sourceArgument(baton, source, options);
+      if (target && !options.print && !options.cwd && typeof work !== "object") {
+        const next = await baton.switchRun({ ...options, host: target, source: work, args: hostArgs });
+        if (next)
+          return { json: { host: target, switched: true }, show: () => print(`Switching to ${next}…`) };
+      }
       let exit: Promise<number> | undefined;
       const { launch: _, ...passed } = await baton.pass({
         ...options,
         ...prompts(),
-        host: host ?? (options.print ? undefined : await askForHost(baton, hasTerminal())),
-        source: await sourceArgument(baton, source, options),
+        host: target,
+        source: work,
         follow: true,
         terminal: hasTerminal(),
         args: hostArgs,

@@ -7,4 +7,5 @@ export { fitHandoff } from "./fit.js";
 export { captureSession, isFromCheckpoint, type OwnDraft } from "./own-draft.js";
 export { changedFilesOf, sessionFiles } from "./parts/files.js";
 export { lastTestRun } from "./parts/runs.js";
+export { closingQuestion } from "./prose.js";
 export { findPassages, type Passage } from "./recall.js";
