@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Caller, Env, Place } from "@baton-handoff/core";
-import { parseObject, textAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { entriesOf } from "@baton-handoff/core/internal/system";
+import { parseObject, textAt } from "@baton-handoff/core/kit";
 import { projectFolders } from "./hooks/transcript.js";
 import { configDirectory } from "./settings/index.js";
 

@@ -1,5 +1,5 @@
 import type { Caller } from "@baton-handoff/core";
-import { asObject, textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { asObject, textAt, valueAt } from "@baton-handoff/core/kit";
 
 /** Codex starts an MCP server in the plugin's folder with a stripped environment, and names the thread in each call. */
 export function readCaller(meta: unknown): Caller | undefined {

@@ -1,11 +1,4 @@
-import {
-  asNumber,
-  asText,
-  type Json,
-  type Recorder,
-  type ToolResult,
-  textAt,
-} from "@baton-handoff/core/internal/kit";
+import { asNumber, asText, type Json, type Recorder, type ToolResult, textAt } from "@baton-handoff/core/kit";
 import { TodoTable } from "./todos.js";
 import { type Call, callOf, jobOf, resultOf, writeNotes } from "./tools.js";
 

@@ -11,7 +11,7 @@ import {
   type SessionFacts,
   tagText,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import type { Calls } from "./calls.js";
 
 /** Each release adds events to these families, and none but those below tells a successor anything. */

@@ -7,7 +7,7 @@ import {
   hasFlag,
   parseObject,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { currentSession } from "./state.js";
 
 type Handoff = NonNullable<HostStart["handoff"]>;

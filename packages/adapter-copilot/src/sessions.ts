@@ -12,7 +12,7 @@ import {
   type Recorder,
   readSideFile,
   type SessionHeader,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { Calls } from "./calls.js";
 import { factsIn, takeEvent } from "./events.js";
 import { fileBeside, lockHolders, sessionFiles, workspaceOf } from "./state.js";

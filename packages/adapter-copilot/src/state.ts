@@ -10,7 +10,7 @@ import {
   parseObject,
   readSideFile,
   type SessionFile,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 const eventsFile = "events.jsonl";
 

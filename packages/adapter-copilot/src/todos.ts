@@ -1,7 +1,7 @@
 // The agent keeps its task list in a SQL table. The events hold only the statements, and `session.db` the result.
 
 import type { Env, Task } from "@baton-handoff/core";
-import { asText, type Json, readDatabase, taskStatus } from "@baton-handoff/core/internal/kit";
+import { asText, type Json, readDatabase, taskStatus } from "@baton-handoff/core/kit";
 
 type Row = Record<string, string>;
 

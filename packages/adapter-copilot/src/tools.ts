@@ -11,7 +11,7 @@ import {
   textAt,
   toolsNamed,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { checklistIn } from "./todos.js";
 
 const shellTools = "bash powershell local_shell";

@@ -13,7 +13,7 @@ import {
   readRecords,
   tagText,
   taskStatus,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { directoryOf } from "./projects.js";
 import { callIn } from "./tools.js";
 

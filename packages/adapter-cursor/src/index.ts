@@ -1,5 +1,5 @@
 import type { Host } from "@baton-handoff/core";
-import { asObject, type Json, jsonlSessions } from "@baton-handoff/core/internal/kit";
+import { asObject, type Json, jsonlSessions } from "@baton-handoff/core/kit";
 import { readConversation, takeRecord } from "./conversation.js";
 import { findTranscripts } from "./projects.js";
 import { textRecords } from "./text-format.js";

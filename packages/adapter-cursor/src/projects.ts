@@ -17,7 +17,7 @@ import {
   type SessionFile,
   textAt,
   withinTest,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { textRecords } from "./text-format.js";
 import { callIn } from "./tools.js";
 

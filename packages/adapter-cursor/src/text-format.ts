@@ -1,6 +1,6 @@
 // Until about February 2026 a transcript was text: `user:` and `assistant:` blocks, with nothing escaped.
 
-import { type Json, parseObject } from "@baton-handoff/core/internal/kit";
+import { type Json, parseObject } from "@baton-handoff/core/kit";
 
 /** A value's later lines are written as they are, so only the inputs that Cursor's tools have begin a new one. */
 const inputName =

@@ -1,11 +1,4 @@
-import {
-  asObject,
-  asText,
-  type Json,
-  parseObject,
-  type Tool,
-  type ToolTable,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asText, type Json, parseObject, type Tool, type ToolTable } from "@baton-handoff/core/kit";
 
 const search: Tool = { is: "search" };
 const read: Tool = { is: "read", path: "path" };

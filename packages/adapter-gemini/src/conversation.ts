@@ -8,7 +8,7 @@ import {
   pathFrom,
   type Recorder,
   spokenText,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { takeUserMessage } from "./prompts.js";
 import { cancelled, Plans, resultOf, toolName, writePlan } from "./tools.js";
 

@@ -9,7 +9,7 @@ import {
   partsOf,
   snapshotIn,
   spokenText,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { isHostText } from "./prompts.js";
 
 /** What a first pass learns: the records to leave out, as ranges of positions. */

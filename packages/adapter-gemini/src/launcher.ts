@@ -13,7 +13,7 @@ import {
   parseObject,
   readSideFile,
   withinTest,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { folderOfProject, folderOfSession, geminiDirectory, projectFinder } from "./projects.js";
 
 /** Gemini CLI cuts an attached file at 2,000 lines, and a line at 2,000 characters. */

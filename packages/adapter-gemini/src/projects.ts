@@ -16,7 +16,7 @@ import {
   type SessionFile,
   spokenText,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { messagesIn } from "./history.js";
 
 /** The variable replaces the home directory, and not `~/.gemini`. */

@@ -9,7 +9,7 @@ import {
   spokenText,
   tagText,
   takePrompt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 /** Context for the model that tells a successor nothing. */
 const background =

@@ -17,7 +17,7 @@ import {
   snapshotIn,
   spokenText,
   withinTest,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { Conversation } from "./conversation.js";
 import { messagesIn, survey } from "./history.js";
 import { folderOfSession, projectFinder, projectIn, sessionFiles } from "./projects.js";

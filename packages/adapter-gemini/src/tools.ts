@@ -16,7 +16,7 @@ import {
   type ToolTable,
   taskStatus,
   toolsNamed,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 const shellTool = "run_shell_command";
 const refused =

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "@baton-handoff/core";
-import { skillInstaller, skillName, textAt } from "@baton-handoff/core/internal/kit";
+import { skillInstaller, skillName, textAt } from "@baton-handoff/core/kit";
 import { opencodeLauncher } from "./launch.js";
 import { configDirectory } from "./permissions.js";
 import { opencodeSessions } from "./sessions/index.js";

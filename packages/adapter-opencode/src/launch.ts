@@ -7,7 +7,7 @@ import {
   type HostStart,
   hasFlag,
   parseObject,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { warnOfPermissions } from "./permissions.js";
 import { type Delivery, pluginSource } from "./plugin.js";
 import { dataDirectory } from "./sessions/index.js";

@@ -8,7 +8,7 @@ import {
   parseObject,
   readSideFile,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 export function configDirectory(env: Env): string {
   return join(env.XDG_CONFIG_HOME || join(homeDirectory(env), ".config"), "opencode");

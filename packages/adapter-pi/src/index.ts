@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "@baton-handoff/core";
-import { skillInstaller, skillName } from "@baton-handoff/core/internal/kit";
+import { skillInstaller, skillName } from "@baton-handoff/core/kit";
 import { piLauncher } from "./launch.js";
 import { agentDirectory, piSessions } from "./sessions.js";
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { commandLauncher, flagValue, type HostStart, hasFlag } from "@baton-handoff/core/internal/kit";
+import { commandLauncher, flagValue, type HostStart, hasFlag } from "@baton-handoff/core/kit";
 
 /** With any of these, the user has chosen the session. */
 const sessionFlags = [

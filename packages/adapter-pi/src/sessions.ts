@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { Env, Place } from "@baton-handoff/core";
-import { homeDirectory, parseObject, readSideFile, textAt } from "@baton-handoff/core/internal/kit";
+import { homeDirectory, parseObject, readSideFile, textAt } from "@baton-handoff/core/kit";
 import { isInGsdFolder, piFormatSessions } from "@baton-handoff/pi-sessions";
 
 function expandHome(path: string, env: Env): string {

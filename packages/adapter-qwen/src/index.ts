@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "@baton-handoff/core";
-import { skillInstaller, skillName } from "@baton-handoff/core/internal/kit";
+import { skillInstaller, skillName } from "@baton-handoff/core/kit";
 import { launcher } from "./launcher.js";
 import { qwenDirectory } from "./projects.js";
 import { label, sessions } from "./sessions.js";

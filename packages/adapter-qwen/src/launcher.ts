@@ -11,7 +11,7 @@ import {
   readRecords,
   readSideFile,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { currentSession, qwenDirectory } from "./projects.js";
 
 /** By default, Qwen Code cuts an attached file at 1,000 lines or 25,000 characters. */

@@ -11,7 +11,7 @@ import {
   parseObject,
   readSideFile,
   type SessionFile,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 function expanded(path: string, env: Env): string {
   return path.replace(/^~(?=$|[\\/])/, () => homeDirectory(env));

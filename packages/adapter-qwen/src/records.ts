@@ -12,7 +12,7 @@ import {
   tagText,
   takePrompt,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { callOf, resultOf } from "./tools.js";
 
 const injected = /^\s*<(qwen:user-prompt-submit-context|system-reminder)>[\s\S]*<\/\1>\s*$/;

@@ -15,7 +15,7 @@ import {
   readRecords,
   readSideFile,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { sessionFiles, statusOf, subagentsFolder } from "./projects.js";
 import { takeRecord } from "./records.js";
 import { tools } from "./tools.js";

@@ -12,7 +12,7 @@ import {
   type ToolResult,
   type ToolTable,
   toolsNamed,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 const refused =
   /User did not allow tool call|permission was declined|is denied by permission|^Tool "[^"]+" not found/;

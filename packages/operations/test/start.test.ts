@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commandLauncher, flagValue, hasFlag } from "@baton-handoff/core/internal/kit";
+import { commandLauncher, flagValue, hasFlag } from "@baton-handoff/core/kit";
 import { scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
 import { expect, test, vi } from "vitest";

@@ -7,7 +7,7 @@ import {
   failureEnding,
   type Json,
   type Recorder,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { takeJobNotice, takeJobResults } from "./extensions.js";
 import { takePrompt } from "./prompts.js";
 import { toolName, toolResult } from "./tools.js";

@@ -16,7 +16,7 @@ import {
   taskStatus,
   textAt,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 /** A command's exit status is recorded only as the last line of its output. */
 export function commandResult(output: string, isError: boolean): ToolResult {

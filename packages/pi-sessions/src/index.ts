@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import type { Env, SessionQuery, Sessions } from "@baton-handoff/core";
-import { asNumber, asText, jsonlSessions, namesIn, readRecords } from "@baton-handoff/core/internal/kit";
+import { asNumber, asText, jsonlSessions, namesIn, readRecords } from "@baton-handoff/core/kit";
 import { isSubagentName, readEntries, takeEntry } from "./entries.js";
 import { tools } from "./tools.js";
 

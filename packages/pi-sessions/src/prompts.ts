@@ -1,12 +1,6 @@
 // pi puts the files and the skill that a prompt names into its text, before the user's own words.
 
-import {
-  asObjects,
-  contentText,
-  imagePlaceholder,
-  type Recorder,
-  requestIn,
-} from "@baton-handoff/core/internal/kit";
+import { asObjects, contentText, imagePlaceholder, type Recorder, requestIn } from "@baton-handoff/core/kit";
 
 /** A file's content is not escaped, so the files end at the last closing tag. */
 const leadingFiles = /^<file name="[^\n]*">[\s\S]*<\/file>(?:\n|$)/;

@@ -8,7 +8,7 @@ import {
   type ToolCall,
   type ToolResult,
   type ToolTable,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { commandResult, extensionResult, extensionTools } from "./extensions.js";
 
 /** Before 0.63 a call held one edit, at the top of its input. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { ContextUse, MeasureQuery } from "@baton-handoff/core";
-import { asObject, asObjects, type Json, numberAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
+import { asObject, asObjects, type Json, numberAt, valueAt } from "@baton-handoff/core/kit";
 import { type ClaudeSettings, readClaudeSettings } from "../settings/index.js";
 
 /** The windows that models have. One with the larger is compacted as if it had `defaultCompactWindow`. */

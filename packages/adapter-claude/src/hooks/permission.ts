@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join, normalize, resolve } from "node:path";
 import type { Env } from "@baton-handoff/core";
-import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { realPath } from "@baton-handoff/core/internal/system";
+import { textAt, valueAt } from "@baton-handoff/core/kit";
 import { readPlainCommand, readPlainPowerShell } from "./shell.js";
 import { mayOpen, type PathArgument } from "./typed-paths.js";
 

@@ -1,5 +1,5 @@
 import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
-import { type Json, numberAt, textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { type Json, numberAt, textAt, valueAt } from "@baton-handoff/core/kit";
 import { locateTranscript } from "./transcript.js";
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;

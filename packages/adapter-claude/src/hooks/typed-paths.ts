@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from "node:path";
-import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { escapeRegExp, homeDirectory, type Place, realPath } from "@baton-handoff/core/internal/system";
+import { textAt, valueAt } from "@baton-handoff/core/kit";
 
 const promptsSearched = 5;
 /** Where discovery finds handoffs outside the store: a team copy, another tool's store, a HANDOFF.md. */

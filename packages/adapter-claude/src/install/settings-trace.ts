@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BundledFile, InstallRequest, InstallStep } from "@baton-handoff/core";
-import { isObject } from "@baton-handoff/core/internal/kit";
 import { jsonFile } from "@baton-handoff/core/internal/lifecycle";
+import { isObject } from "@baton-handoff/core/kit";
 import * as z from "zod/mini";
 import { configDirectory, readSettingsFiles } from "../settings/index.js";
 import { marketplace, pluginId } from "./bundle.js";

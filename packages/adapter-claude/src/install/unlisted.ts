@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { UnlistedPlugin } from "@baton-handoff/core/internal/adapter";
-import { asObject, asObjects, parseObject } from "@baton-handoff/core/internal/kit";
 import { type Env, normalizeDocument, readFileText, shellLine } from "@baton-handoff/core/internal/system";
+import { asObject, asObjects, parseObject } from "@baton-handoff/core/kit";
 import { configDirectory, readSettingsFiles } from "../settings/index.js";
 
 export async function findUnlistedPlugins(env: Env, root?: string): Promise<UnlistedPlugin[]> {

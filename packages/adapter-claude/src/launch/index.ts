@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HostProcesses, Launch, Launcher, LaunchRequest, StartRequest } from "@baton-handoff/core";
-import { asText, hasFlag, parseObject, runHostProgram } from "@baton-handoff/core/internal/kit";
+import { asText, hasFlag, parseObject, runHostProgram } from "@baton-handoff/core/kit";
 import { configDirectory, readSettingsFiles } from "../settings/index.js";
 
 /** Claude Code attaches a file through its Read tool, which cuts or refuses a longer one. */

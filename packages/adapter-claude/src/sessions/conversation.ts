@@ -9,7 +9,7 @@ import {
   type Recorder,
   tagText,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { type End, endAfter, isSynthetic, wrapUpAfter } from "./ending.js";
 import { commandIn, contentOf, isSummary, planOf, resultsOf, summaryOf, wordsOf } from "./prompts.js";
 import { type Speech, speechIn, speechOf } from "./speech.js";

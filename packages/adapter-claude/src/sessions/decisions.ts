@@ -1,14 +1,7 @@
 // What the user decided through a tool.
 
 import type { SessionEvent } from "@baton-handoff/core";
-import {
-  asObject,
-  asObjects,
-  asText,
-  asTexts,
-  type ToolCall,
-  valueAt,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asObjects, asText, asTexts, type ToolCall, valueAt } from "@baton-handoff/core/kit";
 import { feedbackIn } from "./results.js";
 
 function answersOf({ details = {}, text, outcome }: ToolCall): [question: string, answer: string][] {

@@ -2,7 +2,6 @@
 
 import { basename } from "node:path";
 import type { SessionInfo } from "@baton-handoff/core";
-import { asText, type Json, valueAt } from "@baton-handoff/core/internal/kit";
 import {
   findOpeningRecord,
   lastRecordIn,
@@ -11,6 +10,7 @@ import {
   timeOf,
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { requestIn } from "@baton-handoff/core/internal/model";
+import { asText, type Json, valueAt } from "@baton-handoff/core/kit";
 import { directoryOf } from "./directory.js";
 import { type End, endAfter, wrapUpAfter } from "./ending.js";
 import { isBookkeeping } from "./links.js";

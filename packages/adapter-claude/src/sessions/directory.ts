@@ -2,8 +2,8 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { basename, dirname, join, posix, win32 } from "node:path";
-import { asText, parseObject, tagText, valueAt } from "@baton-handoff/core/internal/kit";
 import type { Transcript } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, parseObject, tagText, valueAt } from "@baton-handoff/core/kit";
 
 const moveMarks = ['"type":"relocated"', "<command-name>/cd<"].map((mark) => Buffer.from(mark));
 

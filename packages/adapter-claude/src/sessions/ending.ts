@@ -1,13 +1,6 @@
 import type { SessionInfo } from "@baton-handoff/core";
-import {
-  asObject,
-  asObjects,
-  asTime,
-  contentText,
-  type Json,
-  numberAt,
-} from "@baton-handoff/core/internal/kit";
 import { resetTimeIn } from "@baton-handoff/core/internal/kit/transcripts";
+import { asObject, asObjects, asTime, contentText, type Json, numberAt } from "@baton-handoff/core/kit";
 import { contentOf, planOf, resultsOf } from "./prompts.js";
 import type { Speech } from "./speech.js";
 

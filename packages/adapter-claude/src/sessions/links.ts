@@ -1,5 +1,5 @@
-import { asText, contentText, type Json, parseObject, valueAt } from "@baton-handoff/core/internal/kit";
 import { lineStart } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, contentText, type Json, parseObject, valueAt } from "@baton-handoff/core/kit";
 import { contentOf, isSummary, resultsOf } from "./prompts.js";
 import { promptOf } from "./speech.js";
 

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { SessionInfo, SessionQuery } from "@baton-handoff/core";
-import { namesIn, withinTest } from "@baton-handoff/core/internal/kit";
 import {
   findOpeningRecord,
   listTranscripts,
   notATranscript,
   type Transcript,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import { namesIn, withinTest } from "@baton-handoff/core/kit";
 import { configDirectory } from "../settings/index.js";
 import { describeSession, firstRecord, uuid } from "./describe.js";
 import { openSessions } from "./open.js";

@@ -1,13 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import {
-  asText,
-  isRunning,
-  type Json,
-  namesIn,
-  parseObject,
-  readSideFile,
-} from "@baton-handoff/core/internal/kit";
+import { asText, isRunning, type Json, namesIn, parseObject, readSideFile } from "@baton-handoff/core/kit";
 
 function isLive({ pid, procStart }: Json): boolean {
   if (!isRunning(pid)) return false;

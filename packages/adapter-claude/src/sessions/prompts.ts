@@ -1,11 +1,4 @@
-import {
-  asObject,
-  asObjects,
-  asText,
-  imagePlaceholder,
-  type Json,
-  tagText,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asObjects, asText, imagePlaceholder, type Json, tagText } from "@baton-handoff/core/kit";
 
 const addedContext = /<(system-reminder|ide_opened_file|ide_selection|ide_diagnostics)>[\s\S]*?(?:<\/\1>|$)/g;
 const summaryOpening = "This session is being continued from a previous conversation";

@@ -1,4 +1,4 @@
-import { imagePlaceholder, type Json } from "@baton-handoff/core/internal/kit";
+import { imagePlaceholder, type Json } from "@baton-handoff/core/kit";
 import { wordsOf } from "./prompts.js";
 import { speechIn } from "./speech.js";
 

@@ -1,15 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import type { ReadOptions, SessionEvent, SessionReading } from "@baton-handoff/core";
 import {
-  asText,
-  contentText,
-  createRecorder,
-  isObject,
-  type Json,
-  type Recorder,
-  valueAt,
-} from "@baton-handoff/core/internal/kit";
-import {
   findOpeningRecord,
   isBulky,
   lineStart,
@@ -22,6 +13,15 @@ import {
   withLinesMended,
   withTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import {
+  asText,
+  contentText,
+  createRecorder,
+  isObject,
+  type Json,
+  type Recorder,
+  valueAt,
+} from "@baton-handoff/core/kit";
 import { findLiveBranch } from "./branch.js";
 import { Conversation } from "./conversation.js";
 import { type Description, describeSession, firstRecord } from "./describe.js";

@@ -1,5 +1,5 @@
 // What Claude Code records of a tool call's result, in the kit's terms.
-import { asObject, asText, contentText, type Json, type ToolResult } from "@baton-handoff/core/internal/kit";
+import { asObject, asText, contentText, type Json, type ToolResult } from "@baton-handoff/core/kit";
 import { wordsOf } from "./prompts.js";
 
 export const shellTools: ReadonlySet<string> = new Set(["Bash", "PowerShell"]);

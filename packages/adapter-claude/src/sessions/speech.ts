@@ -2,7 +2,7 @@
 // channels leave only the envelope around the text.
 
 import type { SessionNotice } from "@baton-handoff/core";
-import { asObject, asText, type Json, tagText, textAt, valueAt } from "@baton-handoff/core/internal/kit";
+import { asObject, asText, type Json, tagText, textAt, valueAt } from "@baton-handoff/core/kit";
 import { commandIn, contentOf, isSummary, planOf, resultsOf, wordsOf } from "./prompts.js";
 
 export type Speech = SessionNotice | { from: "user"; text: string; attachments?: string[] };

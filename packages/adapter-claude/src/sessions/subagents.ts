@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, win32 } from "node:path";
 import { BatonError } from "@baton-handoff/core";
-import { asText, type Json, namesIn, type Recorder, readRecords } from "@baton-handoff/core/internal/kit";
 import { lineStart, linesOf, type ReadingLog } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, type Json, namesIn, type Recorder, readRecords } from "@baton-handoff/core/kit";
 import { isBookkeeping } from "./links.js";
 import { Tools } from "./tools.js";
 

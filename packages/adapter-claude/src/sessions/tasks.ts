@@ -1,12 +1,5 @@
 import type { SessionEvent, Task } from "@baton-handoff/core";
-import {
-  asObject,
-  asObjects,
-  asText,
-  type Json,
-  type ToolCall,
-  taskStatus,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asObjects, asText, type Json, type ToolCall, taskStatus } from "@baton-handoff/core/kit";
 
 /** The list that the task tools keep, which a session shares with its subagents. */
 export class TaskList {

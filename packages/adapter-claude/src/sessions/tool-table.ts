@@ -1,11 +1,5 @@
 import type { SessionEvent } from "@baton-handoff/core";
-import {
-  asObjects,
-  asText,
-  type ToolCall,
-  type ToolTable,
-  toolsNamed,
-} from "@baton-handoff/core/internal/kit";
+import { asObjects, asText, type ToolCall, type ToolTable, toolsNamed } from "@baton-handoff/core/kit";
 import { planEvents, questionEvents } from "./decisions.js";
 import type { TaskList } from "./tasks.js";
 

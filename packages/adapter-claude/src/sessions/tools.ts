@@ -7,7 +7,7 @@ import {
   type Recorder,
   type ToolResult,
   tagText,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { contentOf, resultsOf } from "./prompts.js";
 import { jobResult, resultOf } from "./results.js";
 import type { Subagents } from "./subagents.js";

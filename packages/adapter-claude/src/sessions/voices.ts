@@ -10,7 +10,7 @@ import {
   tagText,
   textAt,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { contentOf, wordsOf } from "./prompts.js";
 import { PromptQueue } from "./queue.js";
 import type { Speech } from "./speech.js";

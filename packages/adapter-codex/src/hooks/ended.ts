@@ -1,6 +1,6 @@
 import type { StartedCall } from "@baton-handoff/core";
-import { textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
+import { textAt, valueAt } from "@baton-handoff/core/kit";
 
 /** A tool's output is text, or a list of parts of which the first gives its status. */
 function statusOf(payload: unknown): string {

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ContextUse, Env, MeasureQuery } from "@baton-handoff/core";
-import { numberAt, textAt, valueAt } from "@baton-handoff/core/internal/kit";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
+import { numberAt, textAt, valueAt } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 
 const markers = ['"token_count"', '"token_usage_record"', '"task_started"', '"compacted"'];

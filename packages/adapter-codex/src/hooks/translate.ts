@@ -1,5 +1,5 @@
 import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
-import { type Json, textAt } from "@baton-handoff/core/internal/kit";
+import { type Json, textAt } from "@baton-handoff/core/kit";
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { BatonError, type StartRequest } from "@baton-handoff/core";
-import { hasFlag, runHostProgram } from "@baton-handoff/core/internal/kit";
 import { runProgram } from "@baton-handoff/core/internal/system";
+import { hasFlag, runHostProgram } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 
 const withoutSandbox = ["--dangerously-bypass-approvals-and-sandbox", "--yolo"];

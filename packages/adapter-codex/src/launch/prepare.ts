@@ -1,5 +1,5 @@
 import { BatonError, type Launch, type LaunchRequest, type StartRequest } from "@baton-handoff/core";
-import { hasFlag } from "@baton-handoff/core/internal/kit";
+import { hasFlag } from "@baton-handoff/core/kit";
 import { isLoaded, joinDaemon, readGoal, startPrivateServer, withServer } from "../app-server/index.js";
 import { describeReadOnly } from "./check.js";
 import { defuseMentions } from "./defuse.js";

@@ -1,4 +1,4 @@
-import { asObjects, asText, parseObject, tagText } from "@baton-handoff/core/internal/kit";
+import { asObjects, asText, parseObject, tagText } from "@baton-handoff/core/kit";
 
 // The desktop app and the editor extension put sections of context above the request, under Markdown headings.
 // Some of those sections hold the user's own words.

@@ -1,5 +1,5 @@
 import type { CommandOutcome } from "@baton-handoff/core";
-import { asObjects, asText, patchEvents, type Recorder } from "@baton-handoff/core/internal/kit";
+import { asObjects, asText, patchEvents, type Recorder } from "@baton-handoff/core/kit";
 import type { Commands } from "./commands.js";
 import { parseScript, type Script } from "./script.js";
 import { exited, parseJsonResult, type ShellResult } from "./shell.js";

@@ -6,7 +6,7 @@ import {
   patchEvents,
   pathFrom,
   type Recorder,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { patchDirectory } from "./patches.js";
 import { commandLine, exited, type ShellResult } from "./shell.js";
 

@@ -12,7 +12,7 @@ import {
   tagText,
   textAt,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { endingAfter, isAgentMessage } from "./ending.js";
 import { filesPlaceholder, noticeIn, type Speech } from "./prompts.js";
 import { type Entry, isKnown } from "./records.js";

@@ -2,15 +2,6 @@
 
 import type { SessionEnding, SessionInfo } from "@baton-handoff/core";
 import {
-  asNumber,
-  asText,
-  asTime,
-  contentText,
-  type Json,
-  tagText,
-  textAt,
-} from "@baton-handoff/core/internal/kit";
-import {
   addFacts,
   findOpeningRecord,
   lastRecordIn,
@@ -21,6 +12,7 @@ import {
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { requestIn } from "@baton-handoff/core/internal/model";
 import { realPath } from "@baton-handoff/core/internal/system";
+import { asNumber, asText, asTime, contentText, type Json, tagText, textAt } from "@baton-handoff/core/kit";
 import { endingAfter, failureIn, resetOfWindows } from "./ending.js";
 import { mayShapeTurns, promptIn, speechOf } from "./prompts.js";
 import { type Entry, entryOf, type Header, isNoise, kindAt } from "./records.js";

@@ -1,13 +1,5 @@
 import type { SessionEnding } from "@baton-handoff/core";
-import {
-  asObject,
-  asText,
-  asTime,
-  isObject,
-  type Json,
-  numberAt,
-  valueAt,
-} from "@baton-handoff/core/internal/kit";
+import { asObject, asText, asTime, isObject, type Json, numberAt, valueAt } from "@baton-handoff/core/kit";
 import type { Speech } from "./prompts.js";
 import type { Entry } from "./records.js";
 

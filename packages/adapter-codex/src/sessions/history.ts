@@ -1,4 +1,3 @@
-import { asText, type Json } from "@baton-handoff/core/internal/kit";
 import {
   isBulky,
   lineStart,
@@ -8,6 +7,7 @@ import {
   visitLines,
   withLinesMended,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, type Json } from "@baton-handoff/core/kit";
 import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
 import { findTurns } from "./turns.js";

@@ -1,5 +1,4 @@
 import type { SessionInfo, SessionQuery } from "@baton-handoff/core";
-import { withinTest } from "@baton-handoff/core/internal/kit";
 import {
   addFacts,
   listTranscripts,
@@ -7,6 +6,7 @@ import {
   type Transcript,
   tryTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import { withinTest } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 import { describeThread, Tail } from "./describe.js";
 import { openTest } from "./open.js";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { namesIn, readSideFile } from "@baton-handoff/core/internal/kit";
+import { namesIn, readSideFile } from "@baton-handoff/core/kit";
 
 /**
  * Tests whether a running Codex holds a thread, by the lock that its one writer takes. A lock's file outlives a

@@ -11,7 +11,7 @@ import {
   type ToolTable,
   toolsNamed,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 // Calls that are neither commands nor patches: MCP, the web, subagents.
 

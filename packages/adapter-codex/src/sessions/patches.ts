@@ -1,5 +1,5 @@
-import { asObject, asText, type FileEvent } from "@baton-handoff/core/internal/kit";
 import { sectionEvents } from "@baton-handoff/core/internal/kit/transcripts";
+import { asObject, asText, type FileEvent } from "@baton-handoff/core/kit";
 
 /** The files that Codex's own record of a patch names. */
 export function changeEvents(changes: unknown): FileEvent[] {

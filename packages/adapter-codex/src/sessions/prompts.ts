@@ -10,7 +10,7 @@ import {
   parseObject,
   tagText,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { type Request, requestOf } from "./app-context.js";
 import { reportsIn } from "./other-tools.js";
 import type { Entry } from "./records.js";

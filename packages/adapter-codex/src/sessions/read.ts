@@ -1,6 +1,5 @@
 import { basename } from "node:path";
 import type { ReadOptions, SessionReading } from "@baton-handoff/core";
-import { asText, createRecorder, type Json } from "@baton-handoff/core/internal/kit";
 import {
   notATranscript,
   ReadingLog,
@@ -9,6 +8,7 @@ import {
   tryTranscript,
   withTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, createRecorder, type Json } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 import { Conversation } from "./conversation.js";
 import { describeThread, Tail } from "./describe.js";

@@ -1,6 +1,6 @@
 import type { SessionInfo } from "@baton-handoff/core";
-import { asNumber, asObject, asText, isObject, type Json } from "@baton-handoff/core/internal/kit";
 import { findOpeningRecord, type Transcript } from "@baton-handoff/core/internal/kit/transcripts";
+import { asNumber, asObject, asText, isObject, type Json } from "@baton-handoff/core/kit";
 
 /** A line of a rollout, in the same terms for each of its layouts. */
 export interface Entry {

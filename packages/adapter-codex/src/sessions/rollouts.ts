@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Place, SessionQuery } from "@baton-handoff/core";
-import { asTime, namesIn } from "@baton-handoff/core/internal/kit";
+import { asTime, namesIn } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 
 /** What a rollout's file name says. */

@@ -1,5 +1,5 @@
 import type { Task } from "@baton-handoff/core";
-import { taskStatus } from "@baton-handoff/core/internal/kit";
+import { taskStatus } from "@baton-handoff/core/kit";
 
 /** What a code-mode script asks of its tools, as far as its literals show. It is never run. */
 export interface Script {

@@ -1,5 +1,5 @@
 import type { CommandOutcome } from "@baton-handoff/core";
-import { asNumber, asObject, asText, asTexts, parseObject } from "@baton-handoff/core/internal/kit";
+import { asNumber, asObject, asText, asTexts, parseObject } from "@baton-handoff/core/kit";
 
 export interface ShellResult {
   outcome: CommandOutcome;

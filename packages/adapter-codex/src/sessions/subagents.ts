@@ -1,5 +1,5 @@
-import { asText, asTexts, type Json, parseObject, type Recorder } from "@baton-handoff/core/internal/kit";
 import { tryTranscript } from "@baton-handoff/core/internal/kit/transcripts";
+import { asText, asTexts, type Json, parseObject, type Recorder } from "@baton-handoff/core/kit";
 import { type HistoryOptions, ownEntryTest, readHistory } from "./history.js";
 import { type Entry, readHeader } from "./records.js";
 import { currentRollouts } from "./rollouts.js";

@@ -13,7 +13,7 @@ import {
   type Recorder,
   type ToolResult,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
 import { mcpCall, plainResult, toolName, type WholeCall, webCall } from "./other-tools.js";

@@ -1,5 +1,5 @@
-import { asNumber, parseObject } from "@baton-handoff/core/internal/kit";
 import { lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/kit/transcripts";
+import { asNumber, parseObject } from "@baton-handoff/core/kit";
 import { mayShapeTurns, speechOf } from "./prompts.js";
 import { entryOf, kindAt } from "./records.js";
 

@@ -1,4 +1,4 @@
-import type { Query } from "@baton-handoff/core/internal/kit";
+import type { Query } from "@baton-handoff/core/kit";
 import * as z from "zod/mini";
 
 const checkpointSchema = z.object({

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { asNumber, type Query, readDatabase } from "@baton-handoff/core/internal/kit";
 import { BatonError, type Env } from "@baton-handoff/core/internal/system";
+import { asNumber, type Query, readDatabase } from "@baton-handoff/core/kit";
 import { $ZodError } from "zod/v4/core";
 import type { Project } from "../project.js";
 import { type Checkpoint, selectCheckpoints } from "./checkpoints.js";

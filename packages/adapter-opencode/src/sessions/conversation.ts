@@ -9,7 +9,7 @@ import {
   type Recorder,
   textAt,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import type { OpencodeSession } from "./database.js";
 import { type Ending, endingOfError, endingOfFailure } from "./endings.js";
 import type { Log } from "./log.js";

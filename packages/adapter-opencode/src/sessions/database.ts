@@ -8,7 +8,7 @@ import {
   type Query,
   type Recorder,
   type SessionRow,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 export interface OpencodeSession extends SessionRow {
   /** Whose tables hold it. */

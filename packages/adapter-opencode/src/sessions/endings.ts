@@ -8,7 +8,7 @@ import {
   type Json,
   type RequestFailure,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 export type Ending = Pick<SessionInfo, "ending" | "resetsAt">;
 

@@ -9,7 +9,7 @@ import {
   parseObject,
   textAt,
   valueAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 import { Conversation } from "./conversation.js";
 import { forbidsQuestions } from "./database.js";
 import { tools } from "./tools.js";

@@ -1,12 +1,6 @@
 import { join, resolve } from "node:path";
 import type { Env, Sessions } from "@baton-handoff/core";
-import {
-  homeDirectory,
-  namesIn,
-  type Query,
-  type Recorder,
-  sqliteSessions,
-} from "@baton-handoff/core/internal/kit";
+import { homeDirectory, namesIn, type Query, type Recorder, sqliteSessions } from "@baton-handoff/core/kit";
 import { Conversation } from "./conversation.js";
 import { Database, type OpencodeSession } from "./database.js";
 import { isExport, readExport } from "./export.js";

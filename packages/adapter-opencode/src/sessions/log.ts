@@ -2,7 +2,7 @@
 
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { asText, parseObject } from "@baton-handoff/core/internal/kit";
+import { asText, parseObject } from "@baton-handoff/core/kit";
 import type { Failure } from "./endings.js";
 
 /** The messages that Baton's plugin adds to the log. */

@@ -6,7 +6,7 @@ import {
   type Recorder,
   requestIn,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 /** 1.x stores a skill that is run as a command whole, as the user's text, with their own words after it. */
 const skillEnd =

@@ -1,4 +1,4 @@
-import { type Json, numberAt } from "@baton-handoff/core/internal/kit";
+import { type Json, numberAt } from "@baton-handoff/core/kit";
 
 /** A subagent's messages, and what takes them. */
 export interface Subagent {

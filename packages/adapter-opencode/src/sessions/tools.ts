@@ -15,7 +15,7 @@ import {
   type ToolResult,
   type ToolTable,
   textAt,
-} from "@baton-handoff/core/internal/kit";
+} from "@baton-handoff/core/kit";
 
 const path = ["filePath", "path"];
 const shell: Tool = { is: "shell", command: "command", cwd: "workdir" };
