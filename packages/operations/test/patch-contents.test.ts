@@ -1,4 +1,4 @@
-import { randomBytes } from "node:crypto";
+import { createHash, randomBytes } from "node:crypto";
 import {
   appendFileSync,
   chmodSync,
@@ -196,6 +196,20 @@ describe.runIf(posix)("applying a patch", () => {
     sender.write(path, sender.read(path).replace(name, elsewhere));
     await expect(apply(receiver, path)).rejects.toThrow("Baton did not make");
     expect(receiver.git("status", "--porcelain")).toBe("");
+  });
+
+  test("one of the first release's applies, though it holds a submodule's edit and short ids", async () => {
+    const { sender, receiver } = twoMachines();
+    sender.write("README.md", "edited\n");
+    const commit = "a".repeat(40);
+    const submodule = `diff --git a/sub b/sub\n--- a/sub\n+++ b/sub\n@@ -1 +1 @@\n-Subproject commit ${commit}\n+Subproject commit ${commit}-dirty\n`;
+    const patch = `${sender.git("diff", "HEAD")}\n${submodule}`;
+    const name = `changes-${createHash("sha256").update(patch).digest("hex").slice(0, 8)}.patch`;
+    const { path } = await create(sender, { out: "../out/" });
+    sender.write(path, sender.read(path).replace("\n---\n", `\npatch: "${name}"\n---\n`));
+    sender.write(join(dirname(path), name), patch);
+    expect(await apply(receiver, path)).toMatchObject({ patch: "applied", verdict: "HANDOFF VERIFIED" });
+    expect((await apply(receiver, path)).patch).toBe("already-applied");
   });
 
   test("nothing is written through a linked folder", async () => {

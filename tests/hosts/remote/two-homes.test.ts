@@ -16,7 +16,7 @@ test.each([
   async ({ over, branch, source }) => {
     const [sender, receiver] = [hostUser(), hostUser({})];
     const [bare, clone, worktree] = [
-      join(sender.base, "shop.git"),
+      join(sender.base, "remote.git"),
       join(receiver.base, "my-shop"),
       join(receiver.base, "cart"),
     ];
@@ -54,7 +54,7 @@ test.each([
 
     const [first, second] = codex.model.requests;
     for (const fact of [request, "HANDOFF VERIFIED", shopFix.path]) expect(first.text).toContain(fact);
-    expect(first.raw).not.toContain(sender.base);
+    for (const local of [sender.home, sender.cwd]) expect(first.raw).not.toContain(local);
     for (const fact of [worktree, "Prices are in cents.", "pass 1"])
       expect(second.toolOutput).toContain(fact);
     expect(receiver.git("-C", clone, "status", "--porcelain")).toBe("");

@@ -24,7 +24,10 @@ export function splitPatch(patch: Buffer): PatchSection[] {
         newId: /\nindex \w+\.\.(\w+)/.exec(header)?.[1],
         newMode: /\nnew (?:file )?mode (\d+)/.exec(header)?.[1],
         deletes: header.includes("\ndeleted file mode "),
-        submodule: /\n.* 160000(?:\n|$)/.test(header),
+        // The first release wrote a submodule's edits as a hunk with no `index` line.
+        submodule:
+          /\n.* 160000(?:\n|$)/.test(header) ||
+          (!header.includes("\nindex ") && text.includes("\n+Subproject commit ")),
       };
     });
 }
