@@ -27,11 +27,8 @@ export interface Link {
 
 const bookkeeping = /^\{"type":"(?:api-request|file-history-|call-started)/;
 const usualOpening = /"parentUuid":"([^"]+)","isSidechain":false,/;
-const usualParts: [sign: RegExp, part: Part][] = [
-  [/"type":"progress"|"attachment":\{"type":"(?!queued_command)/, Part.passive],
-  [/"tool_use_id"|"type":"tool_result"/, Part.result],
-  [/"role":"assistant"|"message":\{"(?:id|model)"/, Part.reply],
-];
+const usualPart =
+  /"(?:(type":"progress"|attachment":\{"type":"(?!queued_command))|(tool_use_id"|type":"tool_result")|role":"assistant"|message":\{"(?:id|model)")/;
 const uuidKey = '"uuid":"';
 
 /** Records that repeat prompts, files and whole requests, and make up most of a transcript. */
@@ -73,8 +70,9 @@ export function linkOf(line: Buffer): Link | undefined {
   const start = lineStart(line);
   if (isBookkeeping(start)) return undefined;
   const parent = usualOpening.exec(start)?.[1];
-  const part = parent && usualParts.find(([sign]) => sign.test(start))?.[1];
-  if (!parent || typeof part !== "number" || start.includes('"<synthetic>"')) return parseLink(line);
+  const sign = parent && usualPart.exec(start);
+  if (!sign || start.includes("<synthetic>")) return parseLink(line);
+  const part = sign[1] ? Part.passive : sign[2] ? Part.result : Part.reply;
   // An id that comes before any nested object is the record's own.
   const outer = start.slice(0, start.indexOf("{", 1) + 1);
   const text = outer.includes(uuidKey) ? outer : line.toString("latin1");

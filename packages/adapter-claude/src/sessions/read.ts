@@ -3,6 +3,7 @@ import type { ReadOptions, SessionEvent, SessionReading } from "@baton-handoff/c
 import {
   findOpeningRecord,
   isBulky,
+  isWhole,
   lineStart,
   notATranscript,
   ReadingLog,
@@ -10,7 +11,6 @@ import {
   timeOf,
   tryTranscript,
   visitLines,
-  withLinesMended,
   withTranscript,
 } from "@baton-handoff/core/internal/kit/transcripts";
 import {
@@ -36,6 +36,7 @@ const label = "Claude Code";
 /** The share of the time that finding the live branch takes. */
 const firstPass = 0.25;
 const maxPlanningSessions = 3;
+const recordOpening = Buffer.from('{"parentUuid":');
 
 const openingTypes = ["file-history-snapshot", "permission-mode", "queue-operation"];
 
@@ -77,12 +78,11 @@ async function readPlanning(
   to.notice({ from: "host", text: missing });
 }
 
-async function readFile(opened: Transcript, options: ReadOptions, depth = 0): Promise<SessionReading> {
-  if (!findOpeningRecord(opened, isClaudeRecord)) throw notATranscript(opened, label);
+async function readFile(file: Transcript, options: ReadOptions, depth = 0): Promise<SessionReading> {
+  if (!findOpeningRecord(file, isClaudeRecord)) throw notATranscript(file, label);
   const { onProgress, skim } = options;
-  const first = firstRecord(opened) ?? {};
-  const { isIdle: _, ...session } = describeSession(opened, first, { thorough: true }) as Description;
-  const file = withLinesMended(opened, '{"parentUuid":');
+  const first = firstRecord(file) ?? {};
+  const { isIdle: _, ...session } = describeSession(file, first, { thorough: true }) as Description;
   const { dead, turnsLeftOut } = await findLiveBranch(file, (share) => onProgress?.(share * firstPass));
   const log = new ReadingLog();
   const tasks = new TaskList();
@@ -91,17 +91,16 @@ async function readFile(opened: Transcript, options: ReadOptions, depth = 0): Pr
   const conversation = new Conversation(to, subagents, tasks);
   to.describe({ cwd: session.cwd });
   to.leftOut(turnsLeftOut);
-  await readPlanning(opened, to, options, depth);
+  await readPlanning(file, to, options, depth);
 
   const visit = (line: Buffer, index: number): void => {
+    if (dead[index]) return;
     const start = lineStart(line);
-    if (dead[index] || isBookkeeping(start)) {
-      log.skip(line);
-      return;
-    }
+    if (isBookkeeping(start) && isWhole(line, recordOpening)) return;
     // The last records are always parsed, as they hold the last result.
     const standIn = skim && file.share < 1 && isBulky(line) && conversation.tools.skim(line, start);
-    for (const record of standIn ? [standIn] : log.records(line)) conversation.take(record);
+    if (standIn && isWhole(line, recordOpening)) conversation.take(standIn);
+    else for (const record of log.records(line)) conversation.take(record);
   };
   await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
   subagents.finish();

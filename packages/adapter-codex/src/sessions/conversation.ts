@@ -63,11 +63,13 @@ export class Conversation {
     this.tools = new Tools(to);
   }
 
-  /** `speech` is given with just one of the entries that hold the same message. */
   take(entry: Entry, speech: Speech | undefined, paginated: boolean): void {
     const { kind, body } = entry;
     this.ending = endingAfter(entry, speech) ?? this.ending;
-    if (kind.endsWith("_call") && /create_goal/.test(asText(body.name) + asText(body.input))) {
+    if (
+      kind.endsWith("_call") &&
+      (asText(body.name).endsWith("create_goal") || /tools\.\w*create_goal\(/.test(asText(body.input)))
+    ) {
       this.setsGoal = true;
     }
     if (kind === "function_call_output" && !this.tools.awaits(entry)) this.takeDelivery(body);

@@ -1,16 +1,17 @@
 import {
   isBulky,
+  isWhole,
   lineStart,
   type ReadingLog,
   type Transcript,
   tryTranscript,
   visitLines,
-  withLinesMended,
 } from "@baton-handoff/core/internal/kit/transcripts";
 import { asText, type Json } from "@baton-handoff/core/kit";
+import { type Speech, speechOf } from "./prompts.js";
 import { type Entry, entryOf, type Header, isNoise, kindAt, readHeader } from "./records.js";
 import type { Rollout } from "./rollouts.js";
-import { findTurns } from "./turns.js";
+import { findRollbacks, noRollbacks, Twins } from "./turns.js";
 
 export interface HistoryOptions {
   log: ReadingLog;
@@ -18,13 +19,12 @@ export interface HistoryOptions {
   others(): Rollout[];
   /** Gives a short record in place of a long line that need not be parsed. */
   skim?(start: string): Json | undefined;
-  onEntry(entry: Entry, opensTurn: boolean, header: Header): Promise<void> | void;
+  /** `speech` comes with just one of the entries that hold the same message. */
+  onEntry(entry: Entry, speech: Speech | undefined, header: Header): Promise<void> | void;
   onProgress?(share: number): void;
 }
 
-/** The share of the time that finding the turns takes. */
-const firstPass = 0.2;
-const recordOpening = '{"timestamp":';
+const recordOpening = Buffer.from('{"timestamp":');
 
 /** The number of lines in the prefix that a fork or a revert keeps. Ordinals outlast a change of line ends. */
 function countKept(
@@ -33,7 +33,7 @@ function countKept(
 ): number {
   let count = 0;
   let bytes = 0;
-  for (const line of withLinesMended(file, recordOpening).lines()) {
+  for (const line of file.lines()) {
     const ordinal = /"ordinal": ?(\d+)/.exec(lineStart(line))?.[1];
     if (ordinal && endOrdinal !== undefined ? Number(ordinal) >= endOrdinal : bytes >= endByte) break;
     bytes += line.length + 1;
@@ -65,7 +65,7 @@ async function readBase(header: Header, options: HistoryOptions, seen: string[])
  * Returns how many of the user's turns were taken back.
  */
 export async function readHistory(
-  opened: Transcript,
+  file: Transcript,
   header: Header,
   options: HistoryOptions,
   { lineCount, isReverted } = { lineCount: Infinity, isReverted: false },
@@ -73,18 +73,40 @@ export async function readHistory(
 ): Promise<number> {
   const { log, onEntry, onProgress } = options;
   const earlier = await readBase(header, { ...options, onProgress: () => onProgress?.(0) }, seen);
-  const file = withLinesMended(opened, recordOpening);
-  const turns = await findTurns(file, lineCount, (share) => onProgress?.(share * firstPass));
+  const needsTurns = isReverted || file.mayHold("thread_rolled_back");
+  const rollbacks = needsTurns ? await findRollbacks(file, lineCount, () => onProgress?.(0)) : noRollbacks;
+  let twins = new Twins();
+  /** The model's copy of a message waits for the one that the user was shown, which is free of additions. */
+  let held: { entry: Entry; speech: Speech } | undefined;
+
+  const take = (record: Json, line: number): Promise<void> | void => {
+    const entry = entryOf(record);
+    const speech = speechOf(entry);
+    const repeats = speech !== undefined && twins.repeats(entry, speech, line);
+    const replaces = held !== undefined && repeats;
+    if (held) onEntry(held.entry, replaces ? undefined : held.speech, header);
+    held = speech && !repeats && !entry.shown ? { entry, speech } : undefined;
+    if (!held) return onEntry(entry, repeats && !replaces ? undefined : speech, header);
+  };
+  const takeAll = async (records: Json[], line: number): Promise<void> => {
+    for (const record of records) await take(record, line);
+  };
   const visit = (line: Buffer, index: number): Promise<void> | void => {
     if (index >= lineCount) return;
+    if (rollbacks.isRolledBack(index)) {
+      twins = new Twins();
+      return;
+    }
     const start = lineStart(line);
-    if (isNoise(kindAt(start)) || turns.isRolledBack(index)) return log.skip(line);
+    if (isNoise(kindAt(start)) && isWhole(line, recordOpening)) return;
     // The last records are always parsed, as they date the session and hold its last result.
-    const record = (file.share < 1 && isBulky(line) && options.skim?.(start)) || log.parse(line);
-    if (record) return onEntry(entryOf(record), turns.prompts.has(index), header);
+    const standIn = file.share < 1 && isBulky(line) && options.skim?.(start);
+    const records = standIn && isWhole(line, recordOpening) ? [standIn] : log.records(line);
+    return records.length === 1 ? take(records[0] as Json, index) : takeAll(records, index);
   };
-  await visitLines(file, visit, (share) => onProgress?.(firstPass + share * (1 - firstPass)));
-  return earlier + turns.leftOut + (isReverted ? turns.beyond : 0);
+  await visitLines(file, visit, onProgress);
+  if (held) await onEntry(held.entry, held.speech, header);
+  return earlier + rollbacks.leftOut + (isReverted ? rollbacks.beyond : 0);
 }
 
 /** Tells a forked subagent's own entries from the copy of its parent's history that comes before them. */

@@ -15,7 +15,7 @@ import { describeThread, Tail } from "./describe.js";
 import { ownEntryTest, readHistory } from "./history.js";
 import { openTest } from "./open.js";
 import { toolTable } from "./other-tools.js";
-import { speechOf } from "./prompts.js";
+import type { Speech } from "./prompts.js";
 import { type Entry, type Header, readHeader } from "./records.js";
 import { type Rollout, rolloutAt, rolloutsAround, successorOf } from "./rollouts.js";
 import { Subagents } from "./subagents.js";
@@ -46,10 +46,9 @@ async function readFile(file: Transcript, options: ReadOptions): Promise<Session
   if (successor)
     log.warn(`Some of these turns were later taken back. The thread goes on in ${successor.path}.`);
 
-  const onEntry = (entry: Entry, opensTurn: boolean, source: Header): Promise<void> | void => {
+  const onEntry = (entry: Entry, speech: Speech | undefined, source: Header): Promise<void> | void => {
     first ??= entry.record;
     last = entry.record;
-    const speech = opensTurn ? speechOf(entry) : undefined;
     // A forked subagent has the user's words from its parent. Its own prompts are that parent's.
     const isDelegated = header.isSubagent && isOwn(entry, source) && conversation.lastPrompt !== "";
     const said = speech && isDelegated ? ({ from: "agent", text: speech.text } as const) : speech;

@@ -1,22 +1,38 @@
-import { lineStart, type Transcript, visitLines } from "@baton-handoff/core/internal/kit/transcripts";
-import { asNumber, parseObject } from "@baton-handoff/core/kit";
-import { mayShapeTurns, speechOf } from "./prompts.js";
-import { entryOf, kindAt } from "./records.js";
+import {
+  lastRecordIn,
+  lineStart,
+  type Transcript,
+  visitLines,
+} from "@baton-handoff/core/internal/kit/transcripts";
+import { asNumber } from "@baton-handoff/core/kit";
+import { mayShapeTurns, type Speech, speechOf } from "./prompts.js";
+import { type Entry, entryOf, kindAt } from "./records.js";
+
+/** Most messages in the user's role are recorded twice: as the model got them, and as the user was shown them. */
+export class Twins {
+  private latest: { line: number; opening: string; isUsers: boolean; kinds: string[] } | undefined;
+
+  /** Whether this entry repeats the latest message. Ask of each, in the file's order. */
+  repeats({ kind }: Entry, speech: Speech, line: number): boolean {
+    const { latest } = this;
+    const [opening, isUsers] = [speech.text.slice(0, 200), speech.from === "user"];
+    const isAlike = opening === latest?.opening || (isUsers === latest?.isUsers && line === latest.line + 1);
+    const isTwin = latest !== undefined && isAlike && !latest.kinds.includes(kind);
+    if (isTwin) latest.kinds.push(kind);
+    else this.latest = { line, opening, isUsers, kinds: [kind] };
+    return isTwin;
+  }
+}
 
 interface Turn {
-  /** The first line that holds the prompt. */
+  /** The first line that holds its message. */
   start: number;
-  /** The line to take it from. */
-  source: number;
   /** Whether a rollback counts it. A subagent's report, or a hook's, is a message in the user's role but no turn. */
   counts: boolean;
   isUsers: boolean;
 }
 
-/** Which lines of a rollout count, by index. */
-export interface Turns {
-  /** Those that hold a message in the user's role: one line for each message. */
-  prompts: ReadonlySet<number>;
+export interface Rollbacks {
   /** How many of the user's turns were rolled back. */
   leftOut: number;
   /** How many come after the lines that were asked for. */
@@ -25,16 +41,18 @@ export interface Turns {
   isRolledBack(line: number): boolean;
 }
 
-/** Finds each prompt once, and the turns that a later `thread_rolled_back` dropped. */
-export async function findTurns(
+export const noRollbacks: Rollbacks = { leftOut: 0, beyond: 0, isRolledBack: () => false };
+
+/** Finds the turns in the first `lineCount` lines that a later `thread_rolled_back` dropped. */
+export async function findRollbacks(
   file: Transcript,
   lineCount: number,
-  onProgress: (share: number) => void,
-): Promise<Turns> {
+  onProgress: () => void,
+): Promise<Rollbacks> {
   const turns: Turn[] = [];
   const dropped: { start: number; end: number }[] = [];
+  let twins = new Twins();
   let leftOut = 0;
-  let latest = { opening: "", kinds: [] as string[] };
 
   const rollBack = (count: number, end: number): void => {
     let start = end;
@@ -46,32 +64,21 @@ export async function findTurns(
     }
     while ((dropped.at(-1)?.start ?? -1) >= start) dropped.pop();
     dropped.push({ start, end });
-    latest = { opening: "", kinds: [] };
+    twins = new Twins();
   };
 
   const visit = (bytes: Buffer, line: number): void => {
     const start = lineStart(bytes);
     if (!mayShapeTurns(kindAt(start), start)) return;
-    const entry = entryOf(parseObject(bytes) ?? {});
+    const entry = entryOf(lastRecordIn(bytes) ?? {});
     if (entry.kind === "thread_rolled_back" && line < lineCount)
       rollBack(asNumber(entry.body.num_turns) ?? 0, line);
     const speech = speechOf(entry);
     if (!speech) return;
-    const opening = speech.text.slice(0, 200);
-    const startsTurn = speech.from === "user" || speech.from === "schedule" || entry.shown;
-    const turn = turns.at(-1);
-    const isTwin =
-      turn &&
-      !latest.kinds.includes(entry.kind) &&
-      (opening === latest.opening || (line === turn.start + 1 && turn.isUsers === (speech.from === "user")));
-    if (isTwin) {
-      latest.kinds.push(entry.kind);
-      if (entry.shown) turn.source = line;
-      turn.counts ||= startsTurn;
-    } else {
-      turns.push({ start: line, source: line, counts: startsTurn, isUsers: speech.from === "user" });
-      latest = { opening, kinds: [entry.kind] };
-    }
+    const counts = speech.from === "user" || speech.from === "schedule" || entry.shown;
+    const turn = twins.repeats(entry, speech, line) ? turns.at(-1) : undefined;
+    if (turn) turn.counts ||= counts;
+    else turns.push({ start: line, counts, isUsers: speech.from === "user" });
   };
   await visitLines(file, visit, onProgress);
 
@@ -79,7 +86,6 @@ export async function findTurns(
   return {
     leftOut,
     beyond: turns.filter(({ start, isUsers }) => isUsers && start >= lineCount).length,
-    prompts: new Set(turns.map((turn) => turn.source)),
     isRolledBack(line) {
       while ((dropped.at(-1)?.end ?? Infinity) < line) dropped.pop();
       return (dropped.at(-1)?.start ?? Infinity) <= line;

@@ -1,24 +1,49 @@
-// What a host's session reader or launcher is built from.
+// `@baton-handoff/core/kit`: what a host's adapter is built from. Every name here is public and stays.
+// What only Baton's own readers need is in `./transcripts`.
 
+// How a session ends, and what its last request was.
 export { requestIn } from "../model/marks.js";
+// A host's other files. None of these writes.
 export { homeDirectory } from "../system/place.js";
-export * from "./failure.js";
-export * from "./genai/mentions.js";
-export * from "./genai/parts.js";
-export * from "./json.js";
-export type * from "./jsonl/host.js";
+export { failureEnding, type RequestFailure } from "./failure.js";
+// For hosts that descend from Gemini CLI, and share its messages and its `@file` mentions.
+export { attachHandoff, type FileLimits } from "./genai/mentions.js";
+export { partsOf, responseText, shellReport, snapshotIn, spokenText, takePrompt } from "./genai/parts.js";
+// Fields of records, read without trusting their types.
+export type { Json } from "./json.js";
+export {
+  asNumber,
+  asObject,
+  asObjects,
+  asText,
+  asTexts,
+  asTime,
+  contentText,
+  isObject,
+  numberAt,
+  parseObject,
+  tagText,
+  textAt,
+  valueAt,
+} from "./json.js";
+// Sessions: one function for each way in which hosts store them.
+export type { FileContext, JsonlHost, SessionFile, SessionHeader } from "./jsonl/host.js";
 export { readRecords } from "./jsonl/records.js";
 export { jsonlSessions } from "./jsonl/sessions.js";
-export * from "./launcher.js";
+// Starting a host, and giving it Baton's skill.
+export type { CommandLine, HostStart, LauncherDefinition } from "./launcher.js";
+export { commandLauncher, flagValue, hasFlag, runHostProgram } from "./launcher.js";
+// What a host's tools do.
 export { type FileEvent, patchEvents, pathFrom } from "./patch.js";
 export { namesIn, withinTest } from "./query.js";
+// The recorder that both give to a reader, which can also be used by itself.
 export type { Recorded, RecordedHost, Recorder, Recording, SessionFacts } from "./recorder.js";
 export { createRecorder, imagePlaceholder } from "./recorder.js";
-export * from "./side-files.js";
-export * from "./skill-installer.js";
-export * from "./sqlite.js";
+export { isRunning, readSideFile } from "./side-files.js";
+export { type SkillHost, skillInstaller, skillName } from "./skill-installer.js";
+export { type DatabaseOptions, type Query, readDatabase } from "./sqlite.js";
 export type { SqlValue } from "./sqlite-engines.js";
-export * from "./sqlite-sessions.js";
+export { type SessionRow, type SqliteHost, sqliteSessions } from "./sqlite-sessions.js";
 export type { Field, Tool, ToolCall, ToolResult, ToolTable } from "./tools.js";
 export { taskStatus, toolsNamed } from "./tools.js";
 export { recordsFromEnd } from "./transcripts/tail.js";

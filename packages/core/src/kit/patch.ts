@@ -2,6 +2,7 @@
 import { posix, win32 } from "node:path";
 import type { SessionEvent } from "../adapter/sessions.js";
 
+/** A file that was read or changed. */
 export type FileEvent = Extract<SessionEvent, { type: "file" }>;
 
 /** The path as seen from `directory`, which may be empty. A transcript may come from another platform. */

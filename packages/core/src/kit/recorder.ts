@@ -70,6 +70,7 @@ export interface RecordedHost {
 export type Recorded = SessionFacts &
   Pick<SessionReading, "ending" | "resetsAt" | "lastRequest" | "turnsLeftOut" | "warnings">;
 
+/** A recorder in the hands of the reader that made it. */
 export interface Recording extends Recorder {
   /** Reports the calls that have no result. Throws when nothing but unknown records was seen. */
   finish(): Recorded;

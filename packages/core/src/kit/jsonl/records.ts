@@ -40,7 +40,15 @@ export function asJsonl({ legacy }: JsonlHost, file: Transcript): Transcript {
     );
   }
   const lines = legacy.records(readText(path)).map((record) => Buffer.from(JSON.stringify(record)));
-  return { path, size, modifiedAt, share: 1, lines: () => lines, lastLines: () => lines.toReversed() };
+  return {
+    path,
+    size,
+    modifiedAt,
+    share: 1,
+    lines: () => lines,
+    lastLines: () => lines.toReversed(),
+    mayHold: () => true,
+  };
 }
 
 export function findHeader(

@@ -1,6 +1,5 @@
 // A host that is killed in mid-write leaves part of a record, and its next record lands on the same line.
 import { type Json, parseObject } from "../json.js";
-import type { Transcript } from "./file.js";
 
 const [quote, backslash, open, close] = [0x22, 0x5c, 0x7b, 0x7d];
 const maxRecordsInLine = 100;
@@ -63,33 +62,4 @@ export function splitDamaged(line: Buffer): Buffer[] {
 /** The record of a line, or the last whole one in a line that is damaged. */
 export function lastRecordIn(line: Buffer): Json | undefined {
   return parseObject(line) ?? splitDamaged(line).map(parseObject).findLast(Boolean);
-}
-
-/**
- * The file, with each line split that has a record's `opening` in its middle, or is cut short. A reader that
- * judges lines by their start, unparsed, would otherwise pass over the whole record in it. Only the first pass has to look for them.
- */
-export function withLinesMended(file: Transcript, opening: string): Transcript {
-  const mark = Buffer.from(opening);
-  const damaged = new Set<number>();
-  const isSuspect = (line: Buffer): boolean => line[line.length - 1] !== close || line.includes(mark, 1);
-  let checked = 0;
-  return {
-    path: file.path,
-    size: file.size,
-    modifiedAt: file.modifiedAt,
-    get share() {
-      return file.share;
-    },
-    *lines() {
-      let index = 0;
-      for (const line of file.lines()) {
-        if (index === checked && isSuspect(line) && !parseObject(line)) damaged.add(index);
-        checked = Math.max(checked, index + 1);
-        if (damaged.has(index++)) yield* splitDamaged(line);
-        else yield line;
-      }
-    },
-    lastLines: (end) => file.lastLines(end),
-  };
 }

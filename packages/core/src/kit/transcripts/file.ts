@@ -18,6 +18,8 @@ export interface Transcript {
   lines(maxBytes?: number): Iterable<Buffer>;
   /** The lines of the 16 MiB before `end`, last first. A compressed file has to be small to have any. */
   lastLines(end?: number): Iterable<Buffer>;
+  /** False when a quick search shows that the file lacks this text. */
+  mayHold(text: string): boolean;
 }
 
 /** An open JSONL file, plain or `.zst`. It stays the size it had when opened, however it grows. */
@@ -64,6 +66,16 @@ class TranscriptFile implements Transcript {
       if (position >= end) break;
     }
     return splitLinesBackwards(tail);
+  }
+
+  mayHold(text: string): boolean {
+    if (this.decompress) return true;
+    const buffer = Buffer.allocUnsafe(maxChunkBytes);
+    // The chunks overlap, so that the text cannot fall between two.
+    for (let position = 0; position < this.size; position += maxChunkBytes - Buffer.byteLength(text)) {
+      if (this.fill(buffer, position).includes(text)) return true;
+    }
+    return false;
   }
 
   private *chunks(end: number): Generator<Buffer> {

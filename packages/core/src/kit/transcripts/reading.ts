@@ -46,9 +46,17 @@ export function lineStart(line: Buffer): string {
   return line.toString("latin1", 0, 512);
 }
 
-/** Whether a line is whole, and long enough to be worth judging by its start instead of parsing it. */
+/**
+ * Whether a line can be judged by its start, unparsed: it is not cut short, and no other record has landed on
+ * it. `opening` is how the host's records begin.
+ */
+export function isWhole(line: Buffer, opening: Buffer): boolean {
+  return line[line.length - 1] === closingBrace && !line.includes(opening, 1);
+}
+
+/** Whether a line is long enough to be worth judging by its start instead of parsing it. */
 export function isBulky(line: Buffer): boolean {
-  return line.length > 2048 && line[line.length - 1] === closingBrace;
+  return line.length > 2048;
 }
 
 /** The record's time in ISO 8601, or else the file's. */
@@ -61,7 +69,7 @@ export class ReadingLog {
   private damaged = 0;
   private readonly notes = new Set<string>();
 
-  parse(line: Buffer): Json | undefined {
+  private parse(line: Buffer): Json | undefined {
     const record = parseObject(line);
     if (!record) this.damaged++;
     return record;
@@ -71,11 +79,6 @@ export class ReadingLog {
   records(line: Buffer): Json[] {
     const record = parseObject(line);
     return record ? [record] : splitDamaged(line).flatMap<Json>((piece) => this.parse(piece) ?? []);
-  }
-
-  /** Passes over a line unparsed, noticing only whether it was cut short. */
-  skip(line: Buffer): void {
-    if (line[line.length - 1] !== closingBrace) this.damaged++;
   }
 
   warn(note: string): void {
