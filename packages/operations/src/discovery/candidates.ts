@@ -52,39 +52,71 @@ export function describeFiles(context: Context, files: readonly Found[]): Candid
   });
 }
 
-function skimHead(context: Context, file: Found, head: string | undefined): Candidate {
-  const metadata = head === undefined ? undefined : (skimIndex(head) ?? readMetadata(context, head));
+function skimHead(context: Context, file: Found, head: string | undefined, searchable = true): Candidate {
+  const metadata =
+    head === undefined ? undefined : (skimIndex(head, searchable) ?? readMetadata(context, head));
   return describe(file, nameOf(file.path), metadata);
 }
 
-function* withHeads(context: Context, files: readonly Found[]): Generator<[Found, string | undefined]> {
-  for (const [index, file] of files.entries()) {
+/** Reads each file's head, and reports progress. */
+function mapHeads<Result>(
+  context: Context,
+  files: readonly Found[],
+  use: (file: Found, head: string | undefined) => Result,
+): Result[] {
+  return files.map((file, index) => {
     if (index % 1000 === 999) context.onProgress?.(index / files.length);
-    yield [file, readHead(file.path)];
-  }
+    return use(file, readHead(file.path));
+  });
 }
 
-/** The same with only what a listing needs. */
-export function skimFiles(context: Context, files: readonly Found[]): Candidate[] {
-  return Array.from(withHeads(context, files), ([file, head]) => skimHead(context, file, head));
+/** The same as `describeFiles`, with only what a listing needs. A summary or keywords are read only if `searchable`. */
+export function skimFiles(
+  context: Context,
+  files: readonly Found[],
+  { searchable = false } = {},
+): Candidate[] {
+  return mapHeads(context, files, (file, head) => skimHead(context, file, head, searchable));
+}
+
+/** What ties a handoff to others: its session, its parent, and the id that its successors name. */
+function linksOf({ id }: Found, head = ""): string[] {
+  const links = [id];
+  for (const key of ['\nbaton_session: "', '\nbaton_parent: "']) {
+    const start = head.indexOf(key);
+    if (start >= 0) links.push(head.slice(start + key.length, head.indexOf('"', start + key.length)));
+  }
+  return links;
 }
 
 /**
- * The files that may hold one of the terms, and those beside them, which may be the same work. Parsing
- * costs more than reading, so the rest are not parsed.
+ * The files that may hold one of the terms, and those that may be the same work. Parsing costs more than
+ * reading, so the rest are not parsed.
  */
 export function skimMatching(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
   const mayHold = mayHoldTest(terms);
-  const folderOfFile = ({ path }: Found): string => path.slice(0, path.lastIndexOf(sep));
-  const read = [...withHeads(context, files)];
-  const folders = new Set<string>();
-  for (const [file, head] of read) {
-    const folder = folderOfFile(file);
-    if (!folders.has(folder) && (!head || mayHold(head) || mayHold(nameOf(file.path)))) folders.add(folder);
+  const kept: Candidate[] = [];
+  const reached = new Set<string>();
+  const othersByLink = new Map<string, { file: Found; links: string[] }[]>();
+  mapHeads(context, files, (file, head) => {
+    const links = linksOf(file, head);
+    if (!head || mayHold(head) || mayHold(nameOf(file.path))) {
+      kept.push(skimHead(context, file, head));
+      for (const link of links) reached.add(link);
+      return;
+    }
+    const other = { file, links };
+    for (const link of links) if (!othersByLink.get(link)?.push(other)) othersByLink.set(link, [other]);
+  });
+  const linked = new Set<Found>();
+  // A set's iteration also visits what is added meanwhile.
+  for (const link of reached) {
+    for (const { file, links } of othersByLink.get(link) ?? []) {
+      linked.add(file);
+      for (const next of links) reached.add(next);
+    }
   }
-  return read
-    .filter(([file]) => folders.has(folderOfFile(file)))
-    .map(([file, head]) => skimHead(context, file, head));
+  return kept.concat(skimFiles(context, [...linked]));
 }
 
 /** Whether it is in Baton's own store, as opposed to being another file or a host's record. */

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Status } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
-import { textOfRole } from "@baton-handoff/core/internal/model";
+import { textOfRole, usualHeadings } from "@baton-handoff/core/internal/model";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { folderOf } from "@baton-handoff/core/internal/store";
 import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
@@ -10,7 +10,7 @@ import type { Context } from "../context.js";
 import type { SessionChoice } from "../sessions/choose.js";
 import type { Loaded } from "../sources/load.js";
 import { isStored, skimFiles } from "./candidates.js";
-import { groupPieces } from "./pieces.js";
+import { newestFinder } from "./pieces.js";
 import { projectHandoffs } from "./stored.js";
 
 /** How many rows of a listing show a next action, for which a body has to be read. */
@@ -37,7 +37,11 @@ export interface Entry extends Standing {
 function readNextAction(candidate: Candidate): string | undefined {
   if (!isStored(candidate) || !candidate.metadata) return undefined;
   try {
-    const next = textOfRole(ceFormat.parse(readFileSync(candidate.path, "utf8")), "next");
+    const text = readFileSync(candidate.path, "utf8");
+    // Parsing twenty bodies would slow a listing, and most have the usual heading.
+    const [, usual, again] = text.split(`\n## ${usualHeadings.next}\n`);
+    const isPlain = usual !== undefined && again === undefined && !/^\s*#/.test(usual);
+    const next = isPlain ? usual.trim() : textOfRole(ceFormat.parse(text), "next");
     return safeLine(next.split(/\n\s*\n/, 1)[0] ?? "", 200) || undefined;
   } catch {
     // It is still listed, and opening it gives the cause.
@@ -56,17 +60,21 @@ export function standingOf(candidate: Candidate, withNextAction: boolean): Stand
 
 /** This project's pieces of work in the store, newest first. */
 export async function projectEntries(context: Context): Promise<Entry[]> {
-  const pieces = groupPieces(await projectHandoffs(context), folderOf(await context.project()));
-  return [...new Set(pieces.values())]
-    .sort((a, b) => b.newest.time - a.newest.time)
-    .map(({ newest, handoffs }, index) => ({
-      id: newest.id,
-      title: safeLine(newest.metadata?.title || newest.name),
-      createdAt: new Date(newest.time).toISOString(),
-      time: newest.time,
-      ids: handoffs.map(({ id }) => id),
-      ...standingOf(newest, index < rowsWithNextAction),
-    }));
+  const handoffs = await projectHandoffs(context);
+  const newestOf = newestFinder(handoffs, folderOf(await context.project()));
+  const pieces = new Map<Candidate, string[]>();
+  for (const handoff of handoffs) {
+    const newest = newestOf(handoff);
+    if (!pieces.get(newest)?.push(handoff.id)) pieces.set(newest, [handoff.id]);
+  }
+  return [...pieces].map(([newest, ids], index) => ({
+    id: newest.id,
+    title: safeLine(newest.metadata?.title || newest.name),
+    createdAt: new Date(newest.time).toISOString(),
+    time: newest.time,
+    ids,
+    ...standingOf(newest, index < rowsWithNextAction),
+  }));
 }
 
 /** The newest handoff of the same work, if that is another, and a sentence that names it. */
@@ -84,7 +92,8 @@ export async function findNewer(
     context,
     files.map((file) => ({ ...file, local: true })),
   );
-  const { newest } = groupPieces(candidates, ownFolder).get(own.id) ?? {};
+  const named = candidates.find(({ id }) => id === own.id);
+  const newest = named && newestFinder(candidates, ownFolder)(named);
   // A copy outside the store is as old as its original.
   if (!newest || newest.id === own.id || (!stored && newest.metadata?.createdAt === handoff.createdAt))
     return undefined;

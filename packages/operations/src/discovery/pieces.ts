@@ -3,12 +3,6 @@
 import { statSync } from "node:fs";
 import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
 
-/** The handoffs of one piece of work. */
-export interface Piece {
-  newest: Candidate;
-  handoffs: Candidate[];
-}
-
 /** A copy with another focus keeps its original's time, and is then known by its file's. */
 function isNewer(one: Candidate, other: Candidate): boolean {
   if (one.time !== other.time) return one.time > other.time;
@@ -21,47 +15,53 @@ function canBeParent(parent: Candidate, child: Candidate): boolean {
   return parent.time <= child.time || parent.metadata?.source?.kind === "safety";
 }
 
-function join(pieces: Map<string, Piece>, one: Piece, other: Piece): void {
-  if (one === other) return;
-  const [larger, smaller] = one.handoffs.length < other.handoffs.length ? [other, one] : [one, other];
-  if (isNewer(smaller.newest, larger.newest)) larger.newest = smaller.newest;
-  for (const handoff of smaller.handoffs) {
-    larger.handoffs.push(handoff);
-    pieces.set(handoff.id, larger);
-  }
-}
-
-/** Each candidate's piece of work, by its id. A file outside the store counts as being in `ownFolder`. */
-export function groupPieces(candidates: readonly Candidate[], ownFolder: string): Map<string, Piece> {
-  const pieces = new Map<string, Piece>();
-  const byStoreId = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    const { id, path, name } = candidate;
-    pieces.set(id, { newest: candidate, handoffs: [candidate] });
-    const storeId = id === path ? `${ownFolder}/${name}` : id;
-    if (!byStoreId.has(storeId)) byStoreId.set(storeId, candidate);
-  }
-
-  const link = (one: Candidate, other: Candidate): void =>
-    join(pieces, pieces.get(one.id) as Piece, pieces.get(other.id) as Piece);
-  const firstWith = new Map<string, Candidate>();
-  const share = (key: string, candidate: Candidate): void => {
+/**
+ * Makes a function that gives the newest handoff of a candidate's piece of work, which may be the candidate
+ * itself. A file outside the store counts as being in `ownFolder`.
+ */
+export function newestFinder<Found extends Candidate>(
+  candidates: readonly Found[],
+  ownFolder: string,
+): (candidate: Found) => Found {
+  // Each handoff that has been superseded points to a newer one of its piece.
+  const newer = new Map<Found, Found>();
+  const newestOf = (candidate: Found): Found => {
+    let newest = candidate;
+    for (let next = newer.get(newest); next; next = newer.get(newest)) newest = next;
+    if (newest !== candidate) newer.set(candidate, newest);
+    return newest;
+  };
+  const join = (one: Found, other: Found): void => {
+    const [a, b] = [newestOf(one), newestOf(other)];
+    if (a === b) return;
+    if (isNewer(a, b)) newer.set(b, a);
+    else newer.set(a, b);
+  };
+  const firstWith = new Map<string, Found>();
+  const share = (key: string, candidate: Found): void => {
     const first = firstWith.get(key);
-    if (first) link(first, candidate);
+    if (first) join(first, candidate);
     else firstWith.set(key, candidate);
   };
+
+  const children = candidates.filter(({ metadata }) => metadata?.parent !== undefined);
+  const byId = new Map<string, Found>();
+  for (const candidate of children.length > 0 ? candidates : []) {
+    const { id, path, name } = candidate;
+    byId.set(id, candidate);
+    if (id === path && !byId.has(`${ownFolder}/${name}`)) byId.set(`${ownFolder}/${name}`, candidate);
+  }
+  for (const child of children) {
+    const parentId = child.metadata?.parent ?? "";
+    const parent = byId.get(parentId);
+    if (parent && canBeParent(parent, child)) join(parent, child);
+    else share(parentId, child);
+  }
   for (const candidate of candidates) {
     const { id, path, metadata } = candidate;
-    const { source, parent: parentId } = metadata ?? {};
-    if (source?.sessionId) {
-      const folder = id === path ? ownFolder : id.slice(0, id.indexOf("/"));
-      share(`${folder}\n${source.host}\n${source.sessionId}`, candidate);
-    }
-    if (parentId === undefined) continue;
-    const parent =
-      byStoreId.get(parentId) ?? pieces.get(parentId)?.handoffs.find((one) => one.id === parentId);
-    if (parent && canBeParent(parent, candidate)) link(parent, candidate);
-    else share(parentId, candidate);
+    if (!metadata?.source?.sessionId) continue;
+    const folder = id === path ? ownFolder : id.slice(0, id.indexOf("/"));
+    share(`${folder}\n${metadata.source.host}\n${metadata.source.sessionId}`, candidate);
   }
-  return pieces;
+  return newestOf;
 }

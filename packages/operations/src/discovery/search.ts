@@ -7,6 +7,7 @@ import {
   matchTerms,
   nearnessOf,
   parseQuery,
+  type Ranked,
   rank,
   readAfterHead,
   type Term,
@@ -26,7 +27,7 @@ import {
   withoutCopies,
 } from "./candidates.js";
 import { rowsWithNextAction, type Standing, standingOf } from "./entries.js";
-import { groupPieces, type Piece } from "./pieces.js";
+import { newestFinder } from "./pieces.js";
 
 export interface SearchOptions {
   /** Look in this directory instead of the stores. */
@@ -72,7 +73,11 @@ export interface Shortlist {
 interface Row {
   shown: Candidate;
   found: Candidate;
-  piece: Piece;
+  newest: Candidate;
+}
+
+function isRecord(candidate: Candidate): boolean {
+  return candidate.id !== candidate.path && !isStored(candidate);
 }
 
 function placeOf(candidate: Candidate, project: Project): string | undefined {
@@ -115,26 +120,27 @@ function nameToShow({ id, path }: Candidate): Pick<Hit, "id" | "path"> {
   return { id: id === path ? shown : id, path: shown };
 }
 
-function toHit({ shown, piece }: Row, reasons: string[], withNextAction: boolean): Hit {
+function toHit(context: Context, { shown, newest }: Row, reasons: string[], withNextAction: boolean): Hit {
   const { name, metadata, time } = shown;
+  const isSkimmed = metadata?.summary === "" && !isRecord(shown);
+  const [full = shown] = isSkimmed ? skimFiles(context, [shown], { searchable: true }) : [];
   return {
     ...nameToShow(shown),
     title: safeLine(metadata?.title || name, 200),
     reasons,
     indexed: metadata !== undefined,
-    summary: safeLine(metadata?.summary ?? "", 300),
+    summary: safeLine(full.metadata?.summary ?? "", 300),
     createdAt: new Date(time).toISOString(),
     ...standingOf(shown, withNextAction),
-    supersededBy: piece.newest.id === shown.id ? undefined : nameToShow(piece.newest).id,
+    supersededBy: newest === shown ? undefined : nameToShow(newest).id,
   };
 }
 
 /** A host's record has no file of its own, and comes with its sections. */
 function searchBody(candidate: Candidate, terms: readonly Term[]): Candidate {
   const { sections } = (candidate.metadata ?? {}) as Partial<Handoff>;
-  const isRecord = candidate.id !== candidate.path && !isStored(candidate);
   const body = fold(
-    isRecord ? (sections ?? []).map(({ text }) => text).join("\n") : readAfterHead(candidate.path),
+    isRecord(candidate) ? (sections ?? []).map(({ text }) => text).join("\n") : readAfterHead(candidate.path),
   );
   return { ...candidate, inBody: terms.filter(({ isIn }) => isIn(body)).map(({ word }) => word) };
 }
@@ -143,18 +149,40 @@ async function findCandidates(context: Context, terms: Term[], options: SearchOp
   const files = options.in === undefined ? await knownFiles(context) : filesIn(context, options.in);
   const records = options.in === undefined ? await knownRecords(context) : [];
   const skimmed =
-    terms.length > 0 && !options.text ? skimMatching(context, files, terms) : skimFiles(context, files);
+    terms.length > 0 && !options.text
+      ? skimMatching(context, files, terms)
+      : skimFiles(context, files, { searchable: options.text });
   const candidates = withoutCopies(skimmed.concat(records));
   return options.text ? candidates.map((candidate) => searchBody(candidate, terms)) : candidates;
 }
 
-/** One row for each piece of work, where the first of its handoffs stands. */
-function newestOfEach(rows: readonly Row[]): Row[] {
-  const byPiece = new Map<Piece, Row>();
-  for (const row of rows) {
-    if (!byPiece.has(row.piece)) byPiece.set(row.piece, { ...row, shown: row.piece.newest });
+/** The first rows. With `newestOnly`, a piece of work has one, where the best of its handoffs ranks. */
+function takeRows(
+  found: readonly Ranked[],
+  newestOf: (one: Ranked) => Ranked,
+  options: SearchOptions,
+): Row[] {
+  const limit = options.limit ?? (options.all ? found.length : 20);
+  const rows = new Map<Ranked, Row>();
+  for (const one of found) {
+    if (rows.size >= limit) break;
+    const newest = newestOf(one);
+    const shown = options.newestOnly ? newest : one;
+    if (!rows.has(shown)) rows.set(shown, { shown, found: one, newest });
   }
-  return [...byPiece.values()];
+  return [...rows.values()];
+}
+
+/** How many pieces of work the handoffs are, and how many handoffs the rows stand for besides their own. */
+function countPieces(
+  matching: readonly Ranked[],
+  newestOf: (one: Ranked) => Ranked,
+  rows: readonly Row[],
+): { total: number; earlier: number } {
+  const shown = new Set(rows.map((row) => row.shown));
+  const newest = matching.map(newestOf);
+  const earlier = newest.filter((one, index) => one !== matching[index] && shown.has(one)).length;
+  return { total: new Set(newest).size, earlier };
 }
 
 /**
@@ -183,25 +211,20 @@ export async function shortlist(
   const everywhere = terms.length > 0 || options.all || options.in !== undefined;
   const inScope = everywhere ? matching : matching.filter(({ nearness }) => nearness !== "elsewhere");
 
-  const pieces = groupPieces(matching.length > 0 ? candidates : [], folderOf(project));
-  const pieceOf = ({ id }: Candidate): Piece => pieces.get(id) as Piece;
-  const every = inScope.map((found) => ({ shown: found, found, piece: pieceOf(found) }));
-  const rows = (options.newestOnly ? newestOfEach(every) : every).slice(
-    0,
-    options.limit ?? (options.all ? undefined : 20),
-  );
+  const newestOf = newestFinder(matching.length > 0 ? ranked : [], folderOf(project));
+  const rows = takeRows(inScope, newestOf, options);
   const hits = rows.map((row, index) =>
-    toHit(row, reasonsFor(context, project, row, terms), opensBodies && index < rowsWithNextAction),
+    toHit(context, row, reasonsFor(context, project, row, terms), opensBodies && index < rowsWithNextAction),
   );
-  const total = options.newestOnly ? new Set(matching.map(pieceOf)).size : matching.length;
+  const { total, earlier } = options.newestOnly
+    ? countPieces(matching, newestOf, rows)
+    : { total: matching.length, earlier: undefined };
   const rootHandoff = options.in === undefined ? await findRootHandoff(context) : undefined;
   return {
     kind: "shortlist",
     hits,
     more: total - hits.length,
-    ...(options.newestOnly && {
-      earlier: rows.reduce((sum, { piece }) => sum + piece.handoffs.length - 1, 0),
-    }),
+    earlier,
     ...(rootHandoff && !hits.some(({ path }) => path === rootHandoff) && { rootHandoff }),
     warnings: [],
   };

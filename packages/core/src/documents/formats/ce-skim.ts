@@ -1,9 +1,10 @@
-import { statuses } from "../../model/index.js";
-import { oneOf, readDemanded, sourceKinds } from "../codec/metadata.js";
+import { type Source, type Status, statuses } from "../../model/index.js";
+import { readDemanded, sourceKinds } from "../codec/metadata.js";
 import type { HandoffIndex } from "./ce-index.js";
 
 const line = (key: string): string => `${key}: (".*")\\n`;
 const optional = (...keys: string[]): string => keys.map((key) => `(?:${line(key)})?`).join("");
+const choice = (key: string, words: readonly string[]): string => `(?:${key}: "(${words.join("|")})"\\n)?`;
 const unread = (key: string): string => `(?:${key}: .*\\n)?`;
 
 /** The frontmatter exactly as `writeFrontmatter` lays it out. */
@@ -12,9 +13,9 @@ const layout = new RegExp(
     '^---\\nartifact_contract: "ce-handoff/v1"\\nbaton_format: 1\\n',
     `${line("created_at")}${line("title")}${line("summary")}keywords: (\\[(?:".*")?\\])\\n${line("cwd")}`,
     `${optional("resume_focus", "repository", "repo_root_sha", "branch")}${unread("head")}`,
-    `${optional("worktree_path", "baton_status")}${unread("baton_language")}`,
+    `${optional("worktree_path")}${choice("baton_status", statuses)}${unread("baton_language")}`,
     `${optional("baton_host", "baton_session")}${unread("baton_transcript")}`,
-    `${optional("baton_kind", "baton_parent")}`,
+    `${choice("baton_kind", sourceKinds)}${optional("baton_parent")}`,
     "(?:(?:baton_(?!status|host|session|kind|parent)|patch).*\\n)*---",
   ].join(""),
 );
@@ -25,9 +26,9 @@ function unquote(json: string | undefined): string | undefined {
 
 /**
  * The part of `readIndex` that a listing ranks by and shows, many times faster. Undefined for a head that
- * Baton did not write, or that someone has laid out anew.
+ * Baton did not write, or that someone has laid out anew. Unless `searchable`, the summary and keywords are left empty.
  */
-export function skimIndex(head: string): HandoffIndex | undefined {
+export function skimIndex(head: string, searchable = true): HandoffIndex | undefined {
   const match = layout.exec(head);
   if (!match) return undefined;
   const text = (index: number): string | undefined => unquote(match[index]);
@@ -35,8 +36,8 @@ export function skimIndex(head: string): HandoffIndex | undefined {
     return {
       createdAt: readDemanded(text(1)) ?? "",
       title: readDemanded(text(2)) ?? "",
-      summary: readDemanded(text(3)) ?? "",
-      keywords: JSON.parse(match[4] ?? "").map(String),
+      summary: searchable ? (readDemanded(text(3)) ?? "") : "",
+      keywords: searchable ? JSON.parse(match[4] ?? "").map(String) : [],
       focus: text(6),
       workspace: {
         cwd: readDemanded(text(5)),
@@ -45,8 +46,8 @@ export function skimIndex(head: string): HandoffIndex | undefined {
         branch: text(9),
         root: text(10),
       },
-      status: oneOf(statuses, text(11)),
-      source: { host: text(12), sessionId: text(13), kind: oneOf(sourceKinds, text(14)) },
+      status: match[11] as Status | undefined,
+      source: { host: text(12), sessionId: text(13), kind: match[14] as Source["kind"] },
       parent: text(15),
     };
   } catch {

@@ -10,6 +10,7 @@ const firstReadBytes = 2048;
 const markdownNames = /\.(md|markdown)$/i;
 const opening = /^\uFEFF?\s*---[ \t]*\r?\n/;
 const closing = /\n---[ \t]*\r?(?:\n|$)/;
+const ownOpening = '---\nartifact_contract: "ce-handoff/v1"\nbaton_format: 1\n';
 const usualClosing = Buffer.from("\n---\n");
 
 const buffer = Buffer.allocUnsafe(maxFrontmatterBytes);
@@ -45,6 +46,8 @@ export function readHead(path: string): string | undefined {
         0,
         Math.min(length, fence < 0 ? length : fence + usualClosing.length),
       );
+      // Baton keeps its own frontmatter within the bounds, and checking them is a tenth of a listing.
+      if (fence >= 0 && fence < length && text.startsWith(ownOpening)) return text;
       const start = opening.exec(text)?.[0].length;
       if (start === undefined) return undefined;
       const end = closing.exec(text.slice(start - 1));
