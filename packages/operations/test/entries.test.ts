@@ -159,6 +159,14 @@ describe("naming a handoff", () => {
     expect((await baton.resume(id.slice(0, -3))).id).toBe(id);
   });
 
+  test("a topic's start also finds what came from a clone of another name", async () => {
+    const { user, baton } = newUser();
+    const cwd = join(user.base, "laptop");
+    user.git("clone", "-q", user.cwd, cwd);
+    await libraryFor(user, { cwd }).create({ draft: { text: draft("Ship the exporter") } });
+    expect((await baton.show("ship")).handoff.title).toBe("Ship the exporter");
+  });
+
   test("the start of both a handoff and a session is ambiguous", async () => {
     const { user, create, print } = newUser();
     await create("C1a0 parser");

@@ -79,14 +79,16 @@ export function skimFiles(
   return mapHeads(context, files, (file, head) => skimHead(context, file, head, searchable));
 }
 
-/** What ties a handoff to others: its session, its parent, and the id that its successors name. */
-function linksOf({ id }: Found, head = ""): string[] {
-  const links = [id];
-  for (const key of ['\nbaton_session: "', '\nbaton_parent: "']) {
-    const start = head.indexOf(key);
-    if (start >= 0) links.push(head.slice(start + key.length, head.indexOf('"', start + key.length)));
-  }
-  return links;
+function valueIn(head: string, key: string): string | undefined {
+  const at = head.lastIndexOf(key);
+  return at < 0 ? undefined : head.slice(at + key.length, head.indexOf('"', at + key.length));
+}
+
+/** What ties a handoff to others: the id that its successors name, its session in its folder, and its parent. */
+function linksOf({ id, path }: Found, head = ""): string[] {
+  const [session, parent] = [valueIn(head, '\nbaton_session: "'), valueIn(head, '\nbaton_parent: "')];
+  const folder = id === path ? "" : id.slice(0, id.indexOf("/"));
+  return [id, session && folder + session, parent].filter((link) => link !== undefined);
 }
 
 /**

@@ -11,7 +11,7 @@ import type { SessionChoice } from "../sessions/choose.js";
 import type { Loaded } from "../sources/load.js";
 import { isStored, skimFiles } from "./candidates.js";
 import { newestFinder } from "./pieces.js";
-import { projectHandoffs } from "./stored.js";
+import { projectFiles, projectHandoffs } from "./stored.js";
 
 /** How many rows of a listing show a next action, for which a body has to be read. */
 export const rowsWithNextAction = 20;
@@ -86,8 +86,13 @@ export async function findNewer(
   const own = stored ?? (path && handoff.source?.sessionId ? { id: path, path } : undefined);
   if (!own) return undefined;
   const ownFolder = folderOf(await context.project());
-  const folders = new Set([ownFolder, stored?.id.split("/")[0] ?? ownFolder]);
-  const files = [...[...folders].flatMap((folder) => context.store.list(folder)), ...(stored ? [] : [own])];
+  const near = await projectFiles(context);
+  const isElsewhere = stored && !near.some(({ id }) => id === stored.id);
+  const files = [
+    ...near,
+    ...(isElsewhere ? context.store.list(stored.id.split("/")[0]) : []),
+    ...(stored ? [] : [own]),
+  ];
   const candidates = skimFiles(
     context,
     files.map((file) => ({ ...file, local: true })),

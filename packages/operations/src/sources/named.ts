@@ -24,7 +24,10 @@ async function namesSession(context: Context, name: string, host: string | undef
   throw new BatonError("ambiguous", `${safeLine(name)} is the start of both ${both}. Give more of it.`);
 }
 
-/** What an argument that may be a handoff or a session names. Without one, it is the likeliest session, or what was just pulled here. */
+/**
+ * What an argument that may be a handoff or a session names. Without one, it is what was just pulled here,
+ * or else the likeliest session.
+ */
 export async function findNamed(
   context: Context,
   { source, ...choice }: Omit<SessionChoice, "session"> & { source?: SourceInput },

@@ -4,6 +4,7 @@ import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
 import { rank } from "@baton-handoff/core/internal/store/discovery";
 import type { Context } from "../context.js";
 import { describeFiles } from "../discovery/candidates.js";
+import { projectFiles } from "../discovery/stored.js";
 
 const maxNamed = 8;
 
@@ -25,8 +26,7 @@ export async function findStored(context: Context, reference: string): Promise<S
 export async function findByStart(context: Context, text: string): Promise<StoredFile[]> {
   if (text === "") return [];
   const start = text.normalize("NFC");
-  const folder = folderOf(await context.project());
-  const own = context.store.list(folder).filter(({ id }) => id.startsWith(`${folder}/${start}`));
+  const own = (await projectFiles(context)).filter(({ id }) => id.startsWith(start, id.indexOf("/") + 1));
   return own.length > 0 ? own : context.store.list().filter(({ id }) => id.startsWith(start));
 }
 
