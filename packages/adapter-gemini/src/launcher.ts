@@ -15,6 +15,7 @@ import {
   withinTest,
 } from "@baton-handoff/core/kit";
 import { folderOfProject, folderOfSession, geminiDirectory, projectFinder } from "./projects.js";
+import { loadsQuickly } from "./resume.js";
 
 /** Gemini CLI cuts an attached file at 2,000 lines, and a line at 2,000 characters. */
 const fileLimits = { lines: 2000, lineLength: 2000, characters: Number.POSITIVE_INFINITY };
@@ -61,12 +62,30 @@ async function ownFolder({ env, runFirst }: HostStart, cwd: string): Promise<str
   return find();
 }
 
+async function firstMessage(
+  start: HostStart,
+  cwd: string,
+): Promise<{ prompt?: string; included: string[]; warnings: string[] }> {
+  const mayRace = Boolean(start.resumeSession && !start.headless);
+  // Only an attachment holds a prompt back, so one without a handoff attaches its own text.
+  const text = start.handoff?.text ?? (mayRace ? start.prompt : undefined);
+  if (!text) return { prompt: start.prompt, included: [], warnings: [] };
+  if (mayRace && !loadsQuickly(start.resumePath, cwd)) {
+    // A file outside the workspace makes the prompt wait for the user.
+    const warning =
+      "Gemini CLI will ask whether to read Baton's message. Answer Yes once the session's history shows.";
+    return { prompt: attachHandoff(start, text, fileLimits).prompt, included: [], warnings: [warning] };
+  }
+  const folder = await ownFolder(start, cwd);
+  const { prompt, files } = attachHandoff(start, text, fileLimits, folder);
+  return { prompt, included: folder ? [] : files.map((file) => dirname(file)), warnings: [] };
+}
+
 async function commandLine(start: HostStart): Promise<CommandLine> {
   const { args, headless, resumeSession, resumePath } = start;
   // A session can be resumed only from the directory that it began in.
   const cwd = (resumePath && projectFinder(start)(folderOfSession(resumePath))) || start.cwd;
-  const folder = start.handoff && (await ownFolder(start, cwd));
-  const { prompt, files } = attachHandoff(start, fileLimits, folder);
+  const { prompt, included, warnings } = await firstMessage(start, cwd);
   const choosesOwn = resumeSession || hasFlag(args, "--resume", "-r", "--session-id", "--session-file");
   // Trusting a folder restarts the CLI, which then refuses an id that it has used.
   const sessionId =
@@ -76,13 +95,13 @@ async function commandLine(start: HostStart): Promise<CommandLine> {
       ...args,
       ...(resumeSession ? ["--resume", resumeSession] : []),
       ...(sessionId ? ["--session-id", sessionId] : []),
-      ...(folder ? [] : files.flatMap((file) => ["--include-directories", dirname(file)])),
+      ...included.map((folder) => `--include-directories=${folder}`),
       ...(prompt && !headless ? [`--prompt-interactive=${prompt}`] : []),
     ],
     stdin: headless ? (prompt ?? "") : undefined,
     cwd,
     sessionId,
-    warnings: headless ? headlessWarnings(start) : [],
+    warnings: headless ? headlessWarnings(start) : warnings,
   };
 }
 

@@ -20,6 +20,8 @@ export function qwenAdapter(): Host {
       invocation: `/${skillName}`,
     }),
     oldestSupported: { version: "0.24.0", lost: "Baton may not be able to start it with a handoff." },
+    // It writes the arguments of a skill there.
+    isState: (path) => path.startsWith(".qwen/tmp/"),
     variables: ["QWEN_HOME", "QWEN_RUNTIME_DIR"],
     accountVariable: "QWEN_HOME",
   };

@@ -34,8 +34,10 @@ function startedIn(path: string | undefined): string | undefined {
 }
 
 function commandLine(start: HostStart): CommandLine {
-  const { args, headless, resumeSession } = start;
-  const { prompt, files } = attachHandoff(start, fileLimits);
+  const { args, handoff, headless, resumeSession } = start;
+  const { prompt, files } = handoff
+    ? attachHandoff(start, handoff.text, fileLimits)
+    : { prompt: start.prompt, files: [] };
   const choosesOwn = resumeSession || hasFlag(args, "--resume", "-r", "--continue", "-c", "--session-id");
   const sessionId = choosesOwn ? undefined : randomUUID();
   const warning =

@@ -41,6 +41,12 @@ function takeNotification(text: string, to: Recorder): void {
   }
 }
 
+/** A skill's body takes the place of the prompt that called it. */
+function skillCallIn(text: string): string | undefined {
+  const name = /^Base directory for this skill: .*[\\/](.+)/.exec(text)?.[1];
+  return name && `/${name} ${tagText(text, "skill-args")}`;
+}
+
 function takeUser(
   { subtype, provenance = "real_user", systemPayload }: Json,
   parts: Json[],
@@ -56,7 +62,7 @@ function takeUser(
     takePrompt(
       parts.filter((part) => !isInjected(part)),
       to,
-      { typed: textAt(systemPayload, "displayText"), midTurn },
+      { typed: textAt(systemPayload, "displayText") ?? skillCallIn(spokenText(parts)), midTurn },
     );
   }
 }

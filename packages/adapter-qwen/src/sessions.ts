@@ -57,7 +57,16 @@ function readSession(records: () => Iterable<Json>, to: Recorder, file: FileCont
       for (const own of readRecords(path, to)) take(own, to.subagent(path));
     }
   };
-  for (const record of records()) take(record, to);
+  /** A `/command` that was just expanded into the next prompt. */
+  let command: unknown;
+  for (const record of records()) {
+    const payload = asObject(record.systemPayload);
+    if (record.subtype === "slash_command" && payload.phase === "invocation")
+      command = payload.sentToModel && payload.rawCommand;
+    const isExpanded = command && record.type === "user" && !record.subtype;
+    take(isExpanded ? { ...record, systemPayload: { displayText: command } } : record, to);
+    if (record.type !== "system") command = undefined;
+  }
 }
 
 export const sessions: Sessions = jsonlSessions({

@@ -60,6 +60,17 @@ test("only what the user typed is theirs", async () => {
   ]);
 });
 
+test("a command or a skill is recorded as it was typed, and not as its body", async () => {
+  const typed = { phase: "invocation", rawCommand: "/ship now", sentToModel: true };
+  const home = write([
+    { type: "system", subtype: "slash_command", systemPayload: typed },
+    user(["Deploy everything."]),
+    user(["Base directory for this skill: /skills/review\nRead it all.\n<skill-args>the cart</skill-args>"]),
+  ]);
+  expect((await readAll(sessions, home.path)).said).toEqual(["/ship now", "/review the cart"]);
+  expect(await sessions.list(home)).toMatchObject([{ lastRequest: "/review the cart" }]);
+});
+
 test("commands that are declined or end in the background have their outcome", async () => {
   const ended =
     "<task-notification><task-id>bg_1</task-id><kind>shell</kind><status>failed</status><exit-code>2</exit-code></task-notification>";

@@ -37,15 +37,15 @@ function mention(path: string): string {
   return `@${portable.replace(/[ \t,()[\]{};|*?$`'"#&<>!~\\]/g, "\\$&")}`;
 }
 
-/** Writes the start's handoff to files below `parent`, and returns them with a prompt that names them. */
+/** Writes a text to files below `parent`, and returns them with the start's prompt, which now names them. */
 export function attachHandoff(
-  { handoff, prompt, writeFile }: HostStart,
+  { prompt = "", writeFile }: HostStart,
+  text: string,
   limits: FileLimits,
   parent?: string,
-): { prompt?: string; files: string[] } {
-  if (!handoff) return { prompt, files: [] };
-  const files = split(handoff.text, limits).map((text, index) =>
-    writeFile(`handoff-${index + 1}.md`, text, parent),
+): { prompt: string; files: string[] } {
+  const files = split(text, limits).map((piece, index) =>
+    writeFile(`handoff-${index + 1}.md`, piece, parent),
   );
-  return { prompt: [prompt?.replaceAll("@", "\\@"), ...files.map(mention)].join(" "), files };
+  return { prompt: [prompt.replaceAll("@", "\\@"), ...files.map(mention)].join(" "), files };
 }
