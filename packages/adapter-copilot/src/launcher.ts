@@ -6,6 +6,7 @@ import {
   type HostStart,
   hasFlag,
   parseObject,
+  runHostProgram,
   textAt,
 } from "@baton-handoff/core/kit";
 import { currentSession } from "./state.js";
@@ -101,4 +102,9 @@ async function commandLine(start: HostStart): Promise<CommandLine> {
   return { args: [...args, ...session], stdin: start.message ?? "", sessionId, warnings };
 }
 
-export const launcher: Launcher = commandLauncher({ program: "copilot", commandLine, currentSession });
+export const launcher: Launcher = commandLauncher({
+  program: "copilot",
+  commandLine,
+  currentSession,
+  check: async (request) => void (await runHostProgram(request, ["--version"])),
+});

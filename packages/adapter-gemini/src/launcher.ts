@@ -1,7 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { HostExit, Launcher, SessionInfo } from "@baton-handoff/core";
+import {
+  BatonError,
+  type HostExit,
+  type Launcher,
+  type Place,
+  type SessionInfo,
+  type StartRequest,
+} from "@baton-handoff/core";
 import {
   attachHandoff,
   type CommandLine,
@@ -12,6 +19,7 @@ import {
   hasFlag,
   parseObject,
   readSideFile,
+  runHostProgram,
   withinTest,
 } from "@baton-handoff/core/kit";
 import { folderOfProject, folderOfSession, geminiDirectory, projectFinder } from "./projects.js";
@@ -20,14 +28,17 @@ import { loadsQuickly } from "./resume.js";
 /** Gemini CLI cuts an attached file at 2,000 lines, and a line at 2,000 characters. */
 const fileLimits = { lines: 2000, lineLength: 2000, characters: Number.POSITIVE_INFINITY };
 
+const untrusted =
+  "Gemini CLI does not trust this folder, and will not run headless in it. Start it here once and trust the folder.";
+
 /** The user's and the project's settings. They may have comments, so they are searched and not parsed. */
-function settingsText({ cwd, env }: HostStart): string {
+function settingsText({ cwd, env }: Place): string {
   return [geminiDirectory(env), join(cwd, ".gemini")]
     .map((folder) => readSideFile(join(folder, "settings.json")))
     .join("\n");
 }
 
-function isTrusted(start: HostStart): boolean {
+function isTrusted(start: StartRequest): boolean {
   const { args, cwd, env } = start;
   if (env.GEMINI_CLI_TRUST_WORKSPACE === "true" || hasFlag(args, "--skip-trust")) return true;
   if (/"folderTrust"\s*:\s*\{\s*"enabled"\s*:\s*false/.test(settingsText(start))) return true;
@@ -48,8 +59,7 @@ function headlessWarnings(start: HostStart): string[] {
   const mayEdit =
     mode === "auto_edit" || mode === "yolo" || hasFlag(args, "-y", "--yolo", "--allowed-tools", "--policy");
   return [
-    !isTrusted(start) &&
-      "Gemini CLI does not trust this folder, and will not run headless in it. Start it here once and trust the folder.",
+    !isTrusted(start) && untrusted,
     !mayEdit &&
       "Headless, Gemini CLI will not be able to edit files or run commands. To allow edits, add: -- --approval-mode auto_edit",
   ].filter((warning) => typeof warning === "string");
@@ -115,4 +125,9 @@ function readExit({ code, stderr }: HostExit): Pick<SessionInfo, "ending" | "res
     : { ending: "error" };
 }
 
-export const launcher: Launcher = commandLauncher({ program: "gemini", commandLine, readExit });
+async function check(request: StartRequest): Promise<void> {
+  if (request.headless && !isTrusted(request)) throw new BatonError("host", untrusted);
+  await runHostProgram(request, ["--version"]);
+}
+
+export const launcher: Launcher = commandLauncher({ program: "gemini", commandLine, check, readExit });

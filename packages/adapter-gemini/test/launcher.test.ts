@@ -72,6 +72,7 @@ test("a headless run says beforehand what will stop it", async () => {
     expect.stringContaining("does not trust"),
     expect.stringContaining("not be able to edit"),
   ]);
+  await expect(launcher.check({ ...request, headless: true })).rejects.toThrow("does not trust");
   trust();
   expect(await warningsWith("--approval-mode=auto_edit")).toEqual([]);
 });

@@ -10,6 +10,7 @@ import {
   hasFlag,
   readRecords,
   readSideFile,
+  runHostProgram,
   textAt,
 } from "@baton-handoff/core/kit";
 import { currentSession, qwenDirectory } from "./projects.js";
@@ -58,4 +59,9 @@ function commandLine(start: HostStart): CommandLine {
   };
 }
 
-export const launcher: Launcher = commandLauncher({ program: "qwen", commandLine, currentSession });
+export const launcher: Launcher = commandLauncher({
+  program: "qwen",
+  commandLine,
+  currentSession,
+  check: async (request) => void (await runHostProgram(request, ["--version"])),
+});

@@ -26,7 +26,10 @@ const capabilities: Readonly<Record<string, Shape>> = {
 };
 
 const deliveries: ReadonlyMap<unknown, Shape> = new Map<unknown, Shape>([
-  ["launch", { program: "string", ...methods("prepare", "start?", "readExit?", "currentSession?") }],
+  [
+    "launch",
+    { program: "string", ...methods("prepare", "start?", "check?", "readExit?", "currentSession?") },
+  ],
   ["save", { save: "function", "options?": "list" }],
 ]);
 
