@@ -1,17 +1,22 @@
 import type { Handoff, RedactedHandoff, Role } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { oneLine } from "../system/index.js";
-import { assemble, fixedPart, type Limit, type Part } from "./budget.js";
+import { assemble, type Limit } from "./budget.js";
 import { type CaptureContext, type CaptureInput, prepareCapture } from "./context.js";
 import { metadataOf, withoutAbsent } from "./metadata.js";
-import { agentParts, deadEndsPart } from "./parts/agent.js";
+import { fixedPart, type Part } from "./part.js";
+import { deadEndsPart, remarksPart, reportParts } from "./parts/agent.js";
 import { commandParts } from "./parts/commands.js";
 import { filesPart } from "./parts/files.js";
+import { inUsePart } from "./parts/in-use.js";
 import { inheritedParts } from "./parts/inherited.js";
-import { introPart } from "./parts/intro.js";
+import { describeBranchesLeftOut, describeGitState, introPart } from "./parts/intro.js";
 import { nextParts } from "./parts/next.js";
-import { commitsPart, planParts, referenceParts, taskParts } from "./parts/plans.js";
+import { planParts } from "./parts/plans.js";
+import { commitsPart, referenceParts } from "./parts/references.js";
 import { summaryParts } from "./parts/summary.js";
+import { taskParts } from "./parts/tasks.js";
+import { trailOf } from "./parts/trail.js";
 import { phrases } from "./phrases.js";
 import { gatherTurns } from "./words/gather.js";
 import { userPart } from "./words/user-part.js";
@@ -22,8 +27,6 @@ export interface CaptureResult {
   kinds: string[];
   warnings: string[];
 }
-
-const recallHint = `\`baton recall ${phrases.ownId} KEYWORDS\` finds it in the transcript.`;
 
 /** What Baton adds to a draft that has used up the budget. */
 const leastAddition = 2000;
@@ -44,7 +47,7 @@ function compose(
 ): CaptureResult {
   const head = redactHandoff(base);
   let { budget } = limit;
-  let result = redactHandoff(assemble(head.handoff, parts, limit, recallHint));
+  let result = redactHandoff(assemble(head.handoff, parts, limit, phrases.recallHint));
   // Quotations that were harmless apart can look like a secret together, and its mark may be longer.
   for (
     let tries = 0;
@@ -52,11 +55,13 @@ function compose(
     tries++
   ) {
     budget -= limit.measure(result.handoff) - limit.budget;
-    result = redactHandoff(assemble(head.handoff, parts, { ...limit, budget }, recallHint));
+    result = redactHandoff(assemble(head.handoff, parts, { ...limit, budget }, phrases.recallHint));
   }
   const size = limit.measure(result.handoff);
+  const leftOut = describeBranchesLeftOut(context);
   const warnings = [
     ...context.digest.session.warnings,
+    ...(leftOut ? [leftOut] : []),
     ...context.missing.map(
       (id) =>
         `The session received the handoff ${context.redactor.redact(id)}, which could not be read, so nothing of it is carried forward.`,
@@ -73,21 +78,25 @@ export function captureHandoff(input: CaptureInput): CaptureResult {
   const turns = gatherTurns(context);
 
   const inherited = inheritedParts(context);
-
+  const reports = reportParts(context, turns);
+  const trail = trailOf(context, turns, reports.shown);
   const parts = [
     introPart(context),
     ...inherited.filter(isAim),
     userPart(turns, { budget: input.budget }),
     ...nextParts(context, turns),
-    ...commandParts(context),
+    ...planParts(context, turns),
+    trail.part,
+    ...commandParts(context, trail),
     filesPart(context),
     commitsPart(context),
     ...taskParts(context),
-    ...planParts(context),
+    inUsePart(context, trail),
     deadEndsPart(context),
     ...inherited.filter((part) => !isAim(part)),
     ...referenceParts(context),
-    ...agentParts(context, turns),
+    ...reports.parts,
+    remarksPart(context, turns, trail, reports.shown),
     ...summaryParts(context, turns),
   ];
   return compose(context, metadataOf(context, turns), parts, input);
@@ -98,7 +107,15 @@ export function completeDraft(draft: Handoff, input: CaptureInput): CaptureResul
   const redacted = redactHandoff(draft);
   const context = prepareCapture(input, redacted.handoff);
   for (const kind of redacted.kinds) context.redactor.kinds.add(kind);
-  const { sections, title, summary, keywords } = redacted.handoff;
+  // An agent may have copied addresses from what its tools showed it.
+  const clean = (text: string): string => (input.isCalling ? context.redactor.redactOutput(text) : text);
+  const sections = redacted.handoff.sections.map((section) => ({
+    ...section,
+    heading: clean(section.heading),
+    text: clean(section.text),
+  }));
+  const [title, summary] = [clean(redacted.handoff.title), clean(redacted.handoff.summary)];
+  const keywords = redacted.handoff.keywords.filter((word) => clean(word) === word);
   const turns = gatherTurns(context);
   const facts = metadataOf(context, turns);
   const base: Handoff = {
@@ -122,9 +139,12 @@ export function completeDraft(draft: Handoff, input: CaptureInput): CaptureResul
   );
   const isQuoted = ({ text }: { text: string }): boolean =>
     text.length >= 20 && rules.includes(oneLine(text));
+  const gitState = describeGitState(context);
   const parts = [
     ...sections.map(fixedPart),
     userPart(turns, { budget: budget - input.measure(base), isQuoted }),
+    ...(gitState ? [fixedPart({ role: "checks", heading: phrases.gitHeading, text: gitState })] : []),
+    ...planParts(context, turns),
     ...commandParts(context),
     filesPart(context),
     commitsPart(context),

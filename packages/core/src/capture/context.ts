@@ -4,6 +4,7 @@ import { escapeRegExp, oneLine } from "../system/index.js";
 import type { WorkingTree } from "../workspace/index.js";
 import type { Limit } from "./budget.js";
 import type { SessionDigest, Timed } from "./digest/types.js";
+import { findOtherTree } from "./paths.js";
 import { Redactor } from "./redactor.js";
 
 export interface CaptureInput extends Limit {
@@ -17,6 +18,8 @@ export interface CaptureInput extends Limit {
   commits?: { hash: string; subject: string }[];
   /** Those of `digest.parents` that could be found, by id. */
   parents: ReadonlyMap<string, Handoff>;
+  /** Whether the session's own agent is running Baton. */
+  isCalling?: boolean;
   focus?: string;
   /** A handoff's id: keep only what happened after the session received it. */
   since?: string;
@@ -38,6 +41,8 @@ export interface CaptureContext extends Omit<CaptureInput, "parents"> {
   parentId: string | undefined;
   /** The title of the handoff that `since` names. */
   sinceTitle: string | undefined;
+  /** The worktree or project that the latest work was in, when that is not the session's own. */
+  otherTree: string | undefined;
   redactor: Redactor;
   /** Whether the draft that is being completed already says this. */
   isKnown(text: string): boolean;
@@ -57,6 +62,7 @@ function digestSince(digest: SessionDigest, start: number): SessionDigest {
     steps: after(digest.steps),
     commits: after(digest.commits),
     pullRequests: after(digest.pullRequests),
+    doneTasks: after(digest.doneTasks),
     plans: after(digest.plans),
     skills: after(digest.skills),
     tasks: digest.tasks && after([digest.tasks])[0],
@@ -92,6 +98,7 @@ export function prepareCapture(input: CaptureInput, draft?: Handoff): CaptureCon
     digest,
     since: start === undefined ? undefined : input.since,
     sinceTitle: start === undefined ? undefined : input.parents.get(input.since ?? "")?.title,
+    otherTree: findOtherTree({ digest, tree: input.tree }),
     parents,
     missing: received.map(({ id }) => id).filter((id) => !input.parents.has(id)),
     parentId: input.digest.deliveries.findLast(isForeign)?.id,

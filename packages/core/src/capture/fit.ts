@@ -2,7 +2,9 @@ import type { RedactedHandoff, Role, Section } from "../model/index.js";
 import { redactHandoff } from "../redaction/index.js";
 import { clip, oneLine } from "../system/index.js";
 import { blocksOf } from "./blocks.js";
-import { assemble, excerpt, fixedPart, type Limit, type Part } from "./budget.js";
+import { assemble, type Limit } from "./budget.js";
+import { excerpt, fixedPart, type Part } from "./part.js";
+import { isPlanSection, refitPlan } from "./parts/plans.js";
 import { phrases } from "./phrases.js";
 import { quoted } from "./quote.js";
 import { nthIn, type Tier } from "./weights.js";
@@ -12,35 +14,44 @@ import { userPart } from "./words/user-part.js";
 
 /** The tier of a section's start, and of the rest of it. */
 const tiersByRole: Partial<Record<Role, readonly [Tier, Tier]>> = {
-  next: ["essential", "words"],
-  goal: ["essential", "words"],
+  next: ["essential", "plan"],
+  goal: ["essential", "rules"],
   user: ["essential", "words"],
-  constraints: ["essential", "words"],
-  acceptance: ["words", "words"],
+  constraints: ["essential", "rules"],
+  acceptance: ["rules", "rules"],
   open: ["essential", "state"],
   questions: ["essential", "state"],
   files: ["essential", "state"],
   remaining: ["essential", "state"],
-  failed: ["words", "state"],
-  decisions: ["words", "state"],
+  failed: ["state", "findings"],
+  decisions: ["state", "live"],
+  references: ["state", "earlier"],
   checks: ["state", "state"],
 };
 const startLength = 300;
 
 function sectionPart({ role, heading, text }: Section): Part {
-  const [first, rest] = tiersByRole[role] ?? [heading === "" ? "words" : "state", "repeats"];
-  let offset = 0;
+  const isTrail = heading === phrases.stepsHeading;
+  const [first, rest] = isTrail
+    ? (["essential", "live"] as const)
+    : (tiersByRole[role] ?? [heading === "" ? "rules" : "findings", "earlier"]);
+  let start = 0;
   const stretches = blocksOf(text)
     // Half a fence would swallow what follows it.
     .flatMap((block) =>
-      block.length <= 2 * startLength || /```|~~~/.test(block)
+      block.length <= 2 * startLength || isTrail || /```|~~~/.test(block)
         ? [block]
         : block.split(/(?<=\n)/).flatMap(sentencesOf),
     )
     .map((stretch) => {
-      const priority = nthIn(offset < startLength ? first : rest, offset / startLength);
+      // The trail is kept from its end.
+      const offset = isTrail ? Math.max(0, text.length - start - stretch.length) / 2 : start;
+      const isEffect = isTrail && stretch.trimEnd().endsWith(phrases.outsideTree) && offset >= startLength;
+      const priority = isEffect
+        ? nthIn("state", 0)
+        : nthIn(offset < startLength ? first : rest, offset / startLength);
       if (role === "next" && offset < startLength) priority.order -= 1;
-      offset += stretch.length;
+      start += stretch.length;
       return { text: stretch, piece: { priority, size: stretch.length } };
     });
   const name = heading === "" ? "the opening text" : quoted(heading, 40);
@@ -68,6 +79,7 @@ export function fitHandoff(
     .filter(({ heading, text }) => text !== "" && heading !== phrases.cutHeading)
     .map((section) => {
       if (keep.includes(section.role)) return fixedPart(section);
+      if (isPlanSection(section)) return refitPlan(section, limit.budget);
       return section.role === "user" && holdsTurns(section.text)
         ? userPart(parseTurns(section.text), { budget: limit.budget, heading: section.heading })
         : sectionPart(section);

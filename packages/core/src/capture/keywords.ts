@@ -4,10 +4,10 @@ import { weights } from "./weights.js";
 import { scoreNovelty } from "./words/novelty.js";
 import { isUnspaced, widthOf } from "./words/terms.js";
 
-const maxKeywords = 10;
+const maxKeywords = 8;
 
 const stopWords =
-  "about actually add after again all also and any are batch been before but can continue could does don each first fix for from get going good has have here how image into its just keep let like look looks make may more must need never next not now okay one only our out please redacted run see should some still sure take than thanks that the their them then there these they this too use want was what when where which while why will with would yes you your aber auch bitte das dem den der die ein eine für ist mit nicht und weiter auf aus von ich sie wir con del favor las los para por que una avec dans des est les pas pour une 一下 这个 這個 然后 然後 可以 需要 裡面 里面 我们 我們 不要 继续 帮我 幫我 src well yeah think using";
+  "about actually add after again all also and any are batch been before but can continue could does don each first fix for from get going good has have here how image into its just keep let like look looks make may more must need never next not now okay one only our out please redacted run see should some still sure take than thanks that the their them then there these they this too use want was what when where which while why will with would yes you your aber auch bitte das dem den der die ein eine für ist mit nicht und weiter auf aus von ich sie wir con del favor las los para por que una avec dans des est les pas pour une 一下 这个 這個 然后 然後 可以 需要 裡面 里面 我们 我們 不要 继续 帮我 幫我 com github http https www src well yeah think using";
 
 let segmenter: Intl.Segmenter | undefined;
 

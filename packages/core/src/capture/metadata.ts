@@ -3,71 +3,48 @@ import { clip, countOf, oneLine } from "../system/index.js";
 import type { CaptureContext } from "./context.js";
 import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
-import { sortFailures } from "./parts/failures.js";
+import { describeEnding } from "./parts/ending.js";
 import { sessionFiles } from "./parts/files.js";
-import { describeEnding } from "./parts/intro.js";
 import { pendingQuestion } from "./parts/next.js";
+import { plansOf } from "./parts/plans.js";
 import { quoted } from "./quote.js";
-import { segmentsOf } from "./words/segments.js";
+import { findNewWork, proseOf, tidyTitle } from "./words/requests.js";
 import { widthOf } from "./words/terms.js";
-import type { Turn } from "./words/turn.js";
+import { latestRequest, type Turn } from "./words/turn.js";
 
-const maxTitle = 70;
-
-/** What the user wrote in a turn, without what they pasted. */
-function proseOf({ text }: Turn): string[] {
-  return segmentsOf(text.slice(0, 5000)).flatMap((segment) => (segment.pasted ? [] : segment.text));
-}
-
-function tidyTitle(sentence: string): string {
-  const bare = oneLine(
-    sentence.replace(/<REDACTED>|\[(?:image|…)[^\]]{0,40}\]|[`*<>]/gi, " ").replace(/^[\s#+-]+/, ""),
-  )
-    .replace(/^(?:(?:ok(?:ay)?|so|hey|hi),? )*(?:(?:can|could|would) you )?(?:please )?(?=\S+ \S+ \S)/i, "")
-    .replace(/HANDOFF (?=[A-Z])/g, "Handoff ")
-    .replace(/[.。:：,\s#]{1,20}$/, "");
-  if (widthOf(bare) <= maxTitle) return bare;
-  const brief = bare.replace(/^\/[\w:-]+ /, "").replace(/(?<!\S)[\w./-]*\/(?=[\w-]+\.\w)/g, "");
-  const limit = Math.floor((maxTitle * brief.length) / widthOf(brief));
-  return brief.length <= limit ? brief : clip(brief, limit).replace(/[,;:]? \S{0,15}…$/, "…");
-}
-
-/** From the first sentence that says enough to name the work. */
+/** The work in hand: the plan in progress, the latest request that began new work, or else what opened it. */
 function titleOf(context: CaptureContext, turns: readonly Turn[]): string {
-  if (context.sinceTitle) return tidyTitle(context.redactor.redact(context.sinceTitle));
+  const { digest, redactor } = context;
+  if (context.sinceTitle) return tidyTitle(redactor.redact(context.sinceTitle));
+  const newWork = findNewWork(turns);
+  const plan = plansOf(context, turns).findLast(({ at, isPast }) => !isPast || at > (newWork?.turn.at ?? 0));
+  const heading =
+    plan && tidyTitle(/^#{1,2} (?:Plan ?[:：] ?)?(.+)/m.exec(plan.text.slice(0, 200))?.[1] ?? "");
+  if (heading && !/^(?:plan|context|summary|overview|goal|problem|step\b.*)$/i.test(heading)) return heading;
+  if (newWork) return newWork.title;
   const parent = context.parents.at(-1);
   // One turn may come before the handoff: the one that asked for it.
-  const beganWithParent = parent && context.digest.turns.filter(({ at }) => at < parent.at).length <= 1;
-  if (beganWithParent && parent.handoff.title)
-    return tidyTitle(context.redactor.redact(parent.handoff.title));
-  const [plan] = context.digest.plans;
-  if (plan && context.digest.turns[0]?.via === "plan-approval" && plan.at < context.digest.turns[0].at) {
-    const heading = /^#{1,2} (?:Plan ?: )?(.+)/m.exec(context.redactor.redactOutput(plan.text))?.[1];
-    if (heading) return tidyTitle(heading);
-  }
-  const sentences = turns.slice(0, 5).flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
-  const title =
-    sentences.find((sentence) => widthOf(sentence) >= 12) ?? (context.digest.summary ? "" : sentences[0]);
-  const { tasks, turns: own } = context.digest;
+  const beganWithParent = parent && digest.turns.filter(({ at }) => at < parent.at).length <= 1;
+  if (beganWithParent && parent.handoff.title) return tidyTitle(redactor.redact(parent.handoff.title));
+  const order = turns.length === 0 ? digest.steps.find((step) => step.type === "notice") : undefined;
+  const opening = order ? [{ number: 0, text: redactor.redactOutput(order.text) }] : turns.slice(0, 5);
+  const sentences = opening.flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
+  const title = sentences.find((sentence) => widthOf(sentence) >= 12) ?? (digest.summary ? "" : sentences[0]);
+  const { tasks, turns: own } = digest;
   // "Take a look at review.md" alone would hide the job that grew out of it.
   const isOutgrown =
     tasks && tasks.list.length >= 8 && tasks.at > (own[1]?.at ?? tasks.at) && widthOf(title ?? "") < 45;
   if (title && isOutgrown) return `${title}, then a list of ${tasks.list.length} tasks`;
-  return title || `${context.host.label} session ${context.shortId ?? context.digest.session.id}`;
+  return title || `${context.host.label} session ${context.shortId ?? digest.session.id}`;
 }
 
-function summaryOf(context: CaptureContext, turns: readonly Turn[]): string {
+function summaryOf(context: CaptureContext, turns: readonly Turn[], title: string): string {
   const files = sessionFiles(context.digest, context.tree).length;
-  const failures = sortFailures(context.digest).standing.length;
-  const latest = turns.at(-1);
-  const request = latest && (proseOf(latest).join("") || latest.text);
-  const state = [
-    files > 0 && `${countOf(files, "file")} changed`,
-    failures > 0 && `${countOf(failures, "failed command")}`,
-  ].filter(Boolean);
-  const ending = `${describeEnding(context)}${state.length > 0 ? ` with ${state.join(" and ")}` : ""}`;
-  if (!request) return `${ending}.`;
-  const words = quoted(clip(oneLine(request), 80), 80);
+  const ending = `${describeEnding(context)}${files > 0 ? ` with ${countOf(files, "file")} changed` : ""}`;
+  const latest = latestRequest(turns);
+  const request = latest && oneLine(proseOf(latest).join("") || latest.text);
+  if (!request || request.includes(title.replace(/…$/, ""))) return `${ending}.`;
+  const words = quoted(clip(request, 60), 60);
   return `${ending}; the user last said ${words}${/[.!?…。！？]”$/.test(words) ? "" : "."}`;
 }
 
@@ -95,7 +72,7 @@ export function metadataOf(context: CaptureContext, turns: readonly Turn[]): Han
   const handoff: Handoff = withoutAbsent({
     version: 1,
     title,
-    summary: summaryOf(context, turns),
+    summary: summaryOf(context, turns, title),
     keywords: keywordsOf(context, title, prose),
     createdAt: context.createdAt,
     focus: context.focus,

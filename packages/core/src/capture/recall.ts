@@ -1,8 +1,10 @@
-import type { SessionEvent, Sessions } from "../adapter/sessions.js";
+import type { SessionCall, SessionEvent, Sessions } from "../adapter/sessions.js";
 import { readSession } from "../kit/transcripts/marks.js";
 import { findEmails } from "../redaction/index.js";
 import type { Place } from "../system/index.js";
 import { clip, escapeRegExp } from "../system/index.js";
+import { SecretFiles, withheld } from "./digest/secret-files.js";
+import { describeInput } from "./digest/trail-log.js";
 import { clipStart } from "./quote.js";
 import { detach, Redactor } from "./redactor.js";
 import { weights } from "./weights.js";
@@ -26,16 +28,25 @@ interface Hit extends Passage {
 /** The text kept on each side of a match until it is redacted, of which the outer half is never shown. */
 const reach = 16_384;
 const passageLength = 700;
+const maxPlan = 100_000;
 
-function sourceOf(event: SessionEvent): [Passage["from"], string] | undefined {
+type Source = [from: Passage["from"], text: string];
+
+function sourceOf(event: SessionEvent, secrets: SecretFiles): Source | undefined {
   switch (event.type) {
     case "user":
-      return ["user", event.about ? `(${event.about})\n${event.text}` : event.text];
+      return [
+        "user",
+        [event.about && `(${event.about})`, event.text, ...(event.attachments ?? [])]
+          .filter(Boolean)
+          .join("\n"),
+      ];
     case "agent":
+      return ["agent", event.text];
     case "plan":
-      return [event.type, event.text];
+      return ["plan", `The ${event.approved ? "approved" : "proposed"} plan:\n${event.text}`];
     case "command":
-      return ["command", `$ ${event.command}\n${event.output}`];
+      return ["command", `$ ${event.command}\n${secrets.outputOfCommand(event.command, event.output)}`];
     case "tasks":
       return [
         "tasks",
@@ -48,6 +59,15 @@ function sourceOf(event: SessionEvent): [Passage["from"], string] | undefined {
     default:
       return undefined;
   }
+}
+
+/** Any tool's call is a `command` passage, which starts with the tool's name where a shell's has `$`. */
+function sourceOfCall(call: SessionCall, secrets: SecretFiles): Source {
+  const input = Object.entries(call.input).map(
+    ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  const shown = call.kind === "other" ? describeInput(call) : input.join("\n");
+  return ["command", `${call.name} ${shown}\n${secrets.outputOfCall(call)}`];
 }
 
 /** Where the most keywords stand close together, or -1. */
@@ -68,6 +88,7 @@ function toPassage(
   // A match inside a secret is gone by now, so a search cannot confirm a guess at one.
   const index = bestMatch(text, patterns);
   if (index < 0) return [];
+  if (from === "plan") return [{ from, turn, text }];
   const before = clipStart(text.slice(0, index), Math.max(200, passageLength - (text.length - index)));
   return [{ from, turn, text: before + clip(text.slice(index), passageLength - before.length) }];
 }
@@ -88,31 +109,57 @@ export async function findPassages(
   let hits: Hit[] = [];
   let turn = 0;
   let at = 0;
-  const onEvent = (event: SessionEvent): void => {
-    const [from, text] = sourceOf(event) ?? [];
-    if (!from || !text) return;
-    if (event.type === "user") {
-      turn++;
-      if (typedEmails.size < 1000) for (const email of findEmails(event.text)) typedEmails.add(detach(email));
-    }
+  const secrets = new SecretFiles();
+  /** Whether the events since the last call already hold all of the next one. */
+  let told = false;
+  /** A secrets file that those events read or wrote. */
+  let secretPath: string | undefined;
+  const search = ([from, text]: Source): void => {
     const matches = patterns.filter((pattern) => pattern.test(text)).length;
     const score = matches + weights.recall[from];
     if (matches === 0 || score < (hits[2 * limit - 1]?.score ?? 0)) return;
     const index = bestMatch(text, patterns);
-    const around = detach(text.slice(Math.max(0, index - reach), index + reach));
+    // A plan is given whole.
+    const span = from === "plan" ? maxPlan : reach;
+    const around = detach(text.slice(Math.max(0, index - span), index + span));
     const hit: Hit = {
       from,
       turn,
       at: at++,
       score,
       text: around,
-      cut: [index > reach, index + reach < text.length],
+      cut: [index > span, index + span < text.length],
     };
     const isOutdated = (other: Hit): boolean =>
-      other.text === around || (from === "tasks" && other.from === from);
+      other.text === around ||
+      (other.from === from && (from === "tasks" || (from === "plan" && other.turn >= turn - 1)));
     hits = [hit, ...hits.filter((other) => !isOutdated(other))].sort(byScore).slice(0, 2 * limit);
   };
-  await readSession(sessions, path, { ...options, onEvent });
+  await readSession(sessions, path, {
+    ...options,
+    onEvent(event) {
+      if (event.type === "user") {
+        turn++;
+        if (typedEmails.size < 1000)
+          for (const email of findEmails(event.text)) typedEmails.add(detach(email));
+      }
+      if (event.type === "file" && secrets.holds(event.path)) secretPath = event.path;
+      told ||= event.type === "command" || event.type === "plan" || event.type === "tasks";
+      const source = sourceOf(event, secrets);
+      if (source) search(source);
+    },
+    onCall(call) {
+      if (secretPath || secrets.isInputOf(call.input))
+        search(["command", `${call.name} ${secretPath ?? ""}\n${withheld}`]);
+      else if (call.kind !== "event" || !told) search(sourceOfCall(call, secrets));
+      [told, secretPath] = [false, undefined];
+    },
+    onNotice: ({ from, text }) =>
+      search([
+        "agent",
+        `(From ${from === "agent" ? "another agent" : `the ${from}`}, not from the user)\n${text}`,
+      ]),
+  });
 
   const redactor = new Redactor(typedEmails);
   return hits

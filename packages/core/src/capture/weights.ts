@@ -2,11 +2,24 @@
 
 /** In the order in which they are kept: the last tier is the first to be cut. */
 export const tiers = [
-  /** The least that makes a handoff: the requests, the failure, some files. */
+  /** The opening and latest requests, the last steps, the current failure, some tasks and files. */
   "essential",
-  /** The user's words. */
-  "words",
+  /** The user's standing rules and decisions. */
+  "rules",
+  /** The plan in progress, and the report that the latest request answers. */
+  "plan",
+  /** Failures, tasks, changed files, and what took effect outside the tree. */
   "state",
+  /** The most telling of the user's other words. */
+  "topWords",
+  /** The rest of the live turn, and the inputs that it works from. */
+  "live",
+  /** The rest of them. */
+  "words",
+  /** Dead ends, and what the agent found. */
+  "findings",
+  /** The steps of earlier turns. */
+  "earlier",
   /** Nudges and pasted logs. */
   "repeats",
   "spare",
@@ -19,6 +32,16 @@ export interface Priority {
   /** Within the tier, a lower order is kept longer. Most lie between 0 and 1. */
   order: number;
 }
+
+/** The share of the budget that a tier may take. What is beyond it drops to a later tier, and keeps its order. */
+export const tierLimits: Partial<Record<Tier, { share: number; overflow: Tier }>> = {
+  rules: { share: 0.2, overflow: "topWords" },
+  state: { share: 0.17, overflow: "findings" },
+  topWords: { share: 0.1, overflow: "words" },
+  live: { share: 0.25, overflow: "findings" },
+  words: { share: 0.7, overflow: "earlier" },
+  findings: { share: 0.3, overflow: "earlier" },
+};
 
 export function priorityOf(tier: Tier, order = 0): Priority {
   return { tier, order };
@@ -75,16 +98,57 @@ export const weights = {
     allFitShare: 0.65,
   },
   /** Added to the score of one of the agent's earlier messages. */
-  remark: { inLiveTurn: 0.6, report: 0.4, afterFailure: 0.3, length: 0.5, decay: 0.7 },
+  remark: {
+    report: 0.15,
+    afterFailure: 0.3,
+    length: 0.2,
+    decay: 0.7,
+    /** How many of the latest dead ends count as state. */
+    deadEnds: 4,
+  },
+  trail: {
+    /** How many steps at the end are never cut. */
+    lastSteps: 4,
+    /** How many effects from before the live turn count as state. */
+    earlierEffects: 3,
+    /** How far back a parent's steps are carried. */
+    inheritedSteps: 40,
+    /** A longer message is taken for a finding, and not for a remark in passing. */
+    findingLength: 250,
+    remarkLength: 80,
+    /** How much each later step lowers one of this kind. */
+    ageing: { finding: 0.3, said: 0.7, edit: 0.7, work: 1, aside: 1.4, look: 2.5 },
+    /** The share of the budget that the steps of a finished turn may take. */
+    finishedShare: 0.1,
+  },
+  /** A command scores for each run, less the older the run is, for the room that it takes. */
+  inUse: { check: 2, halfLife: 8, usualLength: 60, first: 4, most: 40 },
   /** What a word adds to its score as a keyword, by where it stands. */
   keyword: { focus: 3, fileName: 1.6, title: 1.5, parent: 1, leastNovelty: 0.35 },
   /** How much a line of a failed command's output tells. */
-  outputLine: { names: 4, error: 4, comparison: 3, location: 3, cause: 2.9, afterName: 2, mention: 1 },
+  outputLine: {
+    names: 4,
+    error: 4,
+    comparison: 3,
+    location: 3,
+    cause: 2.9,
+    afterName: 2,
+    mention: 1,
+    rarity: 2,
+  },
   /** What each kind of passage adds to its count of keywords in `recall`. */
   recall: { user: 0.9, agent: 0.6, plan: 0.6, summary: 0.5, tasks: 0.3, command: 0 },
   /** Shares of the budget. */
   share: {
     /** The least that the agent's own draft gets in a capture. */
     draft: 0.3,
+    /** What a plan gets before the live turn does, when it does not fit whole. */
+    planExcerpt: 0.35,
+    pastPlan: 0.1,
+    lastMessage: 0.25,
+    answered: 0.15,
+    /** How much of the latest and of the opening request is never cut. */
+    latestRequest: 0.25,
+    openingRequest: 0.08,
   },
 } as const;

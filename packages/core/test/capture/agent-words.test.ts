@@ -57,15 +57,15 @@ test.each(["7", "option 7 please", "7 looks like the one to start with"])(
   },
 );
 
-test("earlier messages keep what the agent found, and lose what it was about to do", async () => {
+test("an old message keeps what the agent found, and loses what it was about to do", async () => {
   const { text } = await capture([
     ask,
     agent("Let me look at how the totals are computed in this module."),
     agent("The **discount** is applied twice, once in each helper. Let me check the callers:"),
-    agent("Now update the second helper so that it takes a net price."),
-    agent("Editing."),
+    ...Array.from({ length: 500 }, (_, index) => edit(`part-${index % 2}.js`)),
   ]);
-  expect(text).toMatch(/out of date\)\n+- “The discount is applied twice, once in each helper.”\n*$/);
+  expect(text).toMatch(/out of date\)\n+- “The discount is applied twice, once in each helper.”\n/);
+  expect(text).not.toContain("Let me");
 });
 
 describe("a compaction summary", () => {
@@ -108,11 +108,16 @@ describe("an approved plan", () => {
     expect(role("next")).toContain("carry on with the approved plan");
   });
 
-  test("shrinks to its outline once it has been worked through", async () => {
-    const { role } = await capture([...opening, agent("Done.")], finished);
+  test("shrinks to its outline once it has been worked through, when room is short", async () => {
+    const talk = Array.from({ length: 40 }, (_, index) =>
+      user(
+        `Keep ${(index * 7919).toString(36)} apart from ${(index * 104_729).toString(36)}, as the warehouse asked for that last spring.`,
+      ),
+    );
+    const { role } = await capture([...talk, ...opening, agent("Done.")], finished);
     expect(role("decisions")).toContain("1 file changed after it");
     expect(role("decisions").match(/## Step/g)).toHaveLength(6);
-    expect(role("decisions").length).toBeLessThan((await capture(opening)).role("decisions").length / 2);
+    expect(role("decisions").length).toBeLessThan((await capture(opening)).role("decisions").length * 0.7);
   });
 });
 

@@ -43,9 +43,9 @@ describe("a failure", () => {
     expect((await capture([ask, ...events])).text).toMatch(/^## Failing/m);
   });
 
-  test("that edits followed is to be run again, not taken as the state", async () => {
+  test("that edits followed is neither the state nor where to start", async () => {
     const { role, text } = await capture([ask, run("npm test", 1), fix]);
-    expect(role("next")).toContain("First run `npm test` again: it failed before the last edits");
+    expect(role("next")).not.toContain("npm test");
     expect(text).toContain("## Failing when last run\n");
   });
 
@@ -72,7 +72,7 @@ describe("a failure", () => {
   });
 
   test("shows the step that ran, not the looking around before it", async () => {
-    const command = `grep -rn "${"total|".repeat(30)}" src | head -100 && go test ./... 2>&1`;
+    const command = `grep -rn "${"total|".repeat(100)}" src | head -100 && go test ./... 2>&1`;
     expect((await capture([ask, run(command, 1)])).role("open")).toContain("`… && go test ./...` exited 1");
   });
 });
@@ -102,7 +102,11 @@ test("only commands that leave something behind are mentioned, once each", async
     "node -e 1",
   ];
   const { text } = await capture([ask, ...commands.map((command) => run(command))], finished);
-  expect(text).toContain("- Also run: `npm install b`, `git push`\n");
+  expect(text).toContain("- `git push` exited 0 [outside the tree]\n");
+  expect(text).not.toContain("Also run");
+  const later = Array.from({ length: 500 }, (_, index) => edit(`part-${index % 2}.js`));
+  const long = await capture([ask, ...commands.map((command) => run(command)), ...later], finished);
+  expect(long.text).toContain("- Also run: `npm install b`\n");
 });
 
 test("commits and pull requests are what git and gh printed", async () => {
@@ -141,7 +145,7 @@ describe("a file", () => {
 
   test("that the shell printed counts as read", async () => {
     const { role } = await capture([ask, run("sed -n '1,90p' src/pool.go && cat $(go env GOROOT)/os.go")]);
-    expect(role("references")).toBe("- Files read: `src/pool.go`");
+    expect(role("other")).toContain("- Read `src/pool.go`");
   });
 });
 

@@ -35,7 +35,7 @@ test("a parent's turns come first, as they were, and its state is marked as earl
   );
   expect(handoff).toMatchObject({ parent: "p", title: parent.title });
   for (const fact of ["ignores case", "deadlocks", "Write docs", "coupon.js"]) {
-    expect(handoff.sections.find((section) => section.text.includes(fact))?.heading).toContain(
+    expect(handoff.sections.findLast((section) => section.text.includes(fact))?.heading).toContain(
       "(from earlier sessions)",
     );
   }

@@ -187,7 +187,10 @@ test("recall finds the best passages, in order, with their turn", async () => {
 });
 
 test("recall redacts, and does not confirm a guess at a secret", async () => {
-  const events = [user("Deploy it."), run("cat .env", 0, `DEPLOY_TOKEN=${token}\nowner bob@acme.io`)];
+  const events = [
+    user("Deploy it."),
+    run("./deploy.sh --verbose", 0, `DEPLOY_TOKEN=${token}\nowner bob@acme.io`),
+  ];
   expect(JSON.stringify(await recall(events, ["DEPLOY_TOKEN"]))).toMatch(/^(?!.*(?:Zq7x|bob@)).*REDACTED/);
   expect(await recall(events, ["Zq7x"])).toEqual([]);
 });

@@ -17,14 +17,25 @@ export const run = (command: string, exitCode = 0, output = "", more = {}): Sess
   ...more,
 });
 
+export const call = (name: string, input: object, output: string, more = {}) => ({
+  type: "call",
+  name,
+  input,
+  output,
+  outcome: "passed",
+  kind: "other",
+  ...more,
+});
+export const notice = (from: string, text: string) => ({ type: "notice", from, text });
+
 /** A host whose only transcript holds these events. */
 export function hostWith(events: Iterable<SessionEvent>, reading: Partial<SessionReading> = {}): Sessions {
   return {
     calling: () => undefined,
     list: async () => [],
     detect: async () => true,
-    async read(path, { onEvent }) {
-      for (const event of events) onEvent(event);
+    async read(path, { onEvent, onCall, onNotice }) {
+      for (const event of events) (({ call: onCall, notice: onNotice })[event.type] ?? onEvent)(event);
       const times = { startedAt: "2026-03-04T10:00:00.000Z", updatedAt: "2026-03-04T11:00:00.000Z" };
       return {
         id: "session-1",

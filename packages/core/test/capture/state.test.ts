@@ -18,13 +18,11 @@ describe("the next action", () => {
       ask,
       edit("a.js"),
       edit("b.js", "created"),
-      run("npm test", 1, "not ok 1"),
       agent("One to go."),
+      run("npm test", 1, "not ok 1"),
     ]);
-    expect(role("next")).toMatch(
-      /cut off: carry on with the request, starting from the failing `npm test`.*“One to go.”/s,
-    );
-    expect(text).toContain("edited `a.js`, created `b.js`, `npm test` exited 1");
+    expect(role("next")).toMatch(/cut off: carry on with the request, starting from the failing `npm test`/);
+    expect(text).toContain("- Edited `a.js`\n- Created `b.js`\n- Said: “One to go.”\n- `npm test` exited 1");
     expect(handoff.status).toBe("in_progress");
   });
 
@@ -43,7 +41,7 @@ describe("the next action", () => {
       { title: "Add shipping", status: "active" },
     ];
     const { role } = await capture([ask, { type: "tasks", tasks }, agent("Stopping here.")], finished);
-    expect(role("next")).toContain("continue with the open task “Add shipping”");
+    expect(role("next")).toContain("the open task “Add shipping”");
     expect(role("remaining")).toBe("- “Add shipping” (in progress)\n- “Write docs”: “README.md:12”");
     expect(role("done")).toBe("- “Fix total”");
   });
@@ -175,7 +173,7 @@ describe("commands", () => {
     ]);
     expect(role("open")).toContain("`a.js` changed; it was not run again. It had passed earlier");
     expect(role("open")).not.toContain("x.py");
-    expect(text).toContain("Earlier, `python x.py` exited 1; later, `python3 x.py` exited 0.");
+    expect(text).toContain("- `python x.py` exited 1\n- `python3 x.py` exited 0\n");
   });
 
   test("declined and running commands are named as such", async () => {
@@ -307,7 +305,7 @@ describe("the agent's words", () => {
       finished,
     );
     expect(text).toContain("The leak is in the pool's reaper.");
-    expect(role("references")).toBe("- Files read: `pool.go`");
+    expect(role("other")).toContain("- Read `pool.go`");
   });
 
   test("a summary stands in for turns that are missing, and “go on” is not the title", async () => {

@@ -1,8 +1,8 @@
 import type { Handoff, RedactedHandoff } from "@baton-handoff/core";
-import { fitHandoff } from "@baton-handoff/core/internal/capture";
+import { fitHandoff, isCapture, orderToReadRules, phrases } from "@baton-handoff/core/internal/capture";
 import { renderBody } from "@baton-handoff/core/internal/documents/formats";
 import { markHandoff } from "@baton-handoff/core/internal/model";
-import { countOf, plainText } from "@baton-handoff/core/internal/system";
+import { countOf, plainText, shellLine } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 
@@ -13,6 +13,8 @@ export interface Quoting {
   id: string;
   /** Baton's own lines, which stand above the handoff. */
   preface?: readonly string[];
+  /** The instruction files that the reader loads by itself. With this, it is told to read the work's others. */
+  rules?: readonly string[];
 }
 
 /** The verdict, then what differs and what was not checked, as a list. */
@@ -27,11 +29,18 @@ export function describeVerification(
 }
 
 /** A handoff as a model receives it: marked with its id, and introduced as quoted. */
-export function quoteHandoff(handoff: Handoff, { id, preface = [] }: Quoting): string {
+export function quoteHandoff(handoff: Handoff, { id, preface = [], rules }: Quoting): string {
+  const captured = isCapture(handoff);
+  const source = shellLine([id]);
   // A capture's summary is for search, and only repeats its body.
-  const isCapture = handoff.source?.kind === "capture" || handoff.source?.kind === "safety";
-  const body = renderBody(isCapture ? { ...handoff, summary: "" } : handoff);
-  return markHandoff(id, plainText(`${[trust, ...preface].join("\n")}\n\n${body}`));
+  const body = renderBody(captured ? { ...handoff, summary: "" } : handoff)
+    .replaceAll(` ${phrases.recallHint}`, "")
+    .replaceAll(phrases.ownId, () => source)
+    .trimEnd();
+  const opening = [trust, ...preface, rules && orderToReadRules(handoff, rules)].filter(Boolean).join("\n");
+  const hasSession = captured || handoff.source?.transcript !== undefined;
+  const more = hasSession && `More: \`baton recall ${source} KEYWORDS\` searches the whole transcript.`;
+  return markHandoff(id, plainText([opening, body, more].filter(Boolean).join("\n\n")));
 }
 
 /** The same, cut by priority to a budget. `size` counts characters unless a host counts otherwise. */
@@ -44,7 +53,7 @@ export function quoteWithin(
   if (size(uncut) <= budget) return uncut;
   const noted = {
     ...quoting,
-    preface: [...(quoting.preface ?? []), `Cut to fit. The whole handoff: ${whole}`],
+    preface: [...(quoting.preface ?? []), `${phrases.cutToFit}. The whole handoff: ${whole}`],
   };
   const fitted = fitHandoff(handoff, { budget, measure: (cut) => size(quoteHandoff(cut, noted)) });
   return quoteHandoff(fitted.handoff, noted);

@@ -24,11 +24,14 @@ export interface InspectedSession {
 
 type Ignored = readonly (string | undefined)[];
 
-function inspectWork(context: Context, project: Project, ignore: Ignored = []): Promise<WorkingTree> {
+async function inspectWork(context: Context, project: Project, ignore: Ignored = []): Promise<WorkingTree> {
   const ignored = new Set(ignore.map((path) => path && pathWithin(project.root, realPath(path))));
   const isIgnored = (path: string): boolean =>
     ignored.has(path) || context.adapters.some((adapter) => adapter.isState?.(path));
-  return inspectTree(project, context, isIgnored);
+  const tree = await inspectTree(project, context, isIgnored);
+  if (project.git && tree.gitProblem)
+    context.warn(`The uncommitted files could not be read: ${tree.gitProblem}.`);
+  return tree;
 }
 
 /** The tree without the hosts' own state, and without the files named. */
@@ -68,6 +71,7 @@ export async function inspectSession(
       host,
       shortId: summary.shortId,
       tree: ranHere ? tree : undefined,
+      isCalling: adapter.sessions.calling(context) === session.id,
       commits,
       parents,
       createdAt,

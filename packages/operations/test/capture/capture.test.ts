@@ -22,7 +22,8 @@ describe.each(hosts)("a %s session", (host) => {
     expect(text.length).toBeLessThanOrEqual(8000);
 
     const found = await recalled(user, id, "token", "DATABASE_URL", "x-api-key", "charges", "guidelines");
-    expect(found).toContain("DATABASE_URL");
+    expect(found).toContain("x-api-key");
+    expect(found).not.toContain("DATABASE_URL");
     expect(Object.values(plantedNoise).filter((noise) => found.includes(noise))).toEqual([]);
   });
 
@@ -50,12 +51,12 @@ describe.each(hosts)("a %s session", (host) => {
       "without changing the concept",
       "> no TUI; global mode must skip locked resources; timeout 45 s\n",
       "> revise the plan, do not implement yet\n",
-      "edited `a.ts`, edited `b.ts`, `npm test` exited 1",
+      "- `npm test` exited 1: `not ok 1 - tabs`",
     ])
       expect(text).toContain(words);
     expect(text).toMatch(/## Open tasks\n+- “Add search”\n+## Tasks that the agent marked done\n+- “Move/);
-    expect(text).not.toContain("screen 77,");
-    expect(await recalled(user, id, "screen", "77,")).toContain("Now screen 77, the same way.");
+    expect(text).not.toContain("screen 17,");
+    expect(await recalled(user, id, "screen", "17,")).toContain("Now screen 17, the same way.");
   });
 
   test("that ends after an edit, claiming a pass, says that no test has run since", async () => {
@@ -139,7 +140,11 @@ test.each([
     /open task “Add free shipping.*then reverted: `src\/legacy\/tax.js`/s,
     /Failing/,
   ],
-  ["claude/secret", /`git push origin main` was declined.*command: `src\/cart.js`/s, /Failing|README/],
+  [
+    "claude/secret",
+    /`git push origin main` was declined.*command: `src\/cart.js`/s,
+    /Failing|(?:Edited|command).*README/,
+  ],
   ["claude/rewind", /`src\/count.js` changed; no test has run since/, /as a class|Cart\.class/],
   ["codex/correction", /then reverted: `src\/legacy-money.js`/, /Failing/],
   ["codex/compaction", /Respóndeme siempre en español.*open task “Documentar/s, /still fails/],

@@ -23,7 +23,7 @@ test("pass carries the agent's own checkpoint, with the transcript's newer facts
   const text = await printed(user, "codex");
   expect(text).toContain(`## Failed approaches (from the earlier checkpoint)\n${deadEnd}`);
   for (const fact of ["# Coupon codes", "Codes must ignore case", "new fault"]) expect(text).toContain(fact);
-  expect(text).not.toContain("old fault");
+  expect(/## Failing[^#]*/.exec(text)?.[0]).not.toContain("old fault");
   expect(text.split("> Keep prices in cents")).toHaveLength(2);
 });
 

@@ -26,14 +26,14 @@ const giftCards = [
 ];
 
 test.each([
-  ["cut-off", giftCards, ["Since then", "tax.js", "probe.js", "notes.txt", "First run"]],
+  ["cut-off", giftCards, ["Since then", "tax.js", "notes.txt", "First run"]],
   ["second-hop", [...giftCards, "Turns 1–6 are from", "`refund.js`"], ["No test run", "notes.txt"]],
   ["research", ["> Why does the pool leak? Change nothing."], ["pool.go", "wait for"]],
   ["cut-to-fit", ["2. > Never translate a brand name.", "153. Latest request"], ["152 turns"]],
   [
     "with-checkpoint",
     ["Add coupon codes to the cart.", "Do not change the price table.", "loses a cent", "must ignore case"],
-    ["cart.js", "turn 2)"],
+    ["Changed: `cart.js`", "turn 2)"],
   ],
 ])("the released capture %s carries through a hop", async (name, kept, dropped) => {
   const text = await nextHop(name);

@@ -92,3 +92,11 @@ export function kindOf(step: string): CommandKind {
   const start = step.slice(0, 200);
   return start === "" ? "look" : (patterns.find(([, pattern]) => pattern.test(start))?.[0] ?? "other");
 }
+
+const scriptCall =
+  /^(?:(?:npm|pnpm|yarn|bun|make|just|task|mise|rake|turbo|nx|composer|(?:ba)?sh) |[\w.-]*\/\S)/;
+
+/** Whether a command runs a script of the project's, whose name does not show what it covers. */
+export function isScript(command: string): boolean {
+  return scriptCall.test(command.replace(/^cd \S+ && /, ""));
+}

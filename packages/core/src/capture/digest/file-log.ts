@@ -11,7 +11,7 @@ const maxDepth = 8;
 /** What the session's tools did to each file. */
 export class FileLog {
   readonly changed = new Recent<FileChange>(5000);
-  readonly read = new Recent<Timed & { path: string }>(50);
+  readonly read = new Recent<Timed & { path: string }>(100);
   readonly declined = new Recent<Timed & { path: string }>(20);
   /** The edits that stand, while they are all that has happened to the file. */
   private readonly edits = new Recent<Change[]>(100);
@@ -23,7 +23,7 @@ export class FileLog {
   ): FileChange | undefined {
     const path = detach(source);
     if (action === "read" || action === "declined") {
-      this[action].set(path, { at, path });
+      if (!subagent || action === "declined") this[action].set(path, { at, path });
       return undefined;
     }
     const earlier = this.changed.get(path);

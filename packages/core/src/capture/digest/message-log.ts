@@ -21,11 +21,11 @@ export class MessageLog {
   private last: AgentMessage | undefined;
   /** What the next message follows. */
   private pending: Sign | undefined;
-  private readonly recent = new Recent<AgentMessage>(20);
+  private readonly recent = new Recent<AgentMessage>(200);
   private readonly notable = new Recent<AgentMessage>(60);
   private readonly deadEnds = new Recent<AgentMessage>(30);
 
-  add(text: string, at: number): void {
+  add(text: string, at: number): AgentMessage {
     const message: AgentMessage = { at, text: boundText(text, 8000) };
     this.previous = this.last;
     this.last = message;
@@ -34,11 +34,11 @@ export class MessageLog {
     const sign = findDeadEnd(message.text.head) >= 0 ? "dead-end" : this.pending;
     if (sign) this.mark(message, sign);
     this.pending = undefined;
+    return message;
   }
 
-  /** A turn's last message is its report. */
-  endTurn(): void {
-    if (this.current) {
+  endTurn(endsOnReport: boolean): void {
+    if (this.current && endsOnReport) {
       this.current.closesTurn = true;
       this.notable.set(keyOf(this.current), this.current);
     }

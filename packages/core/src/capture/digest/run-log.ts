@@ -1,6 +1,7 @@
 import { boundText, detach } from "../redactor.js";
+import { isScript } from "./command-kinds.js";
 import { Recent } from "./recent.js";
-import { isCheck, outputOf, resultOf, someTests } from "./results.js";
+import { countsTests, isCheck, outputOf, resultOf, someTests } from "./results.js";
 import { type CommandShape, describeCommand } from "./shell.js";
 import type { Commit, EventOf, Run, Timed } from "./types.js";
 
@@ -47,37 +48,40 @@ export class RunLog {
   private readonly routine = new Recent<Run>(200);
   private readonly telling = new Recent<Run>(60);
 
-  shapeOf(command: string): CommandShape {
+  private shapeOf({ command, cwd, output }: EventOf<"command">): CommandShape {
     const start = command.slice(0, commandLength);
-    const known = this.shapes.get(start);
-    const shape = known ?? describeCommand(detach(start));
-    if (!known) this.shapes.set(start, shape);
-    return shape;
+    const name = cwd ? `${cwd}\n${start}` : start;
+    const known = this.shapes.get(name);
+    const shape = known ?? describeCommand(detach(start), cwd && detach(cwd));
+    if (!known) this.shapes.set(name, shape);
+    // A project's own script may run its tests under any name.
+    const runsTests =
+      shape.kind === "other" && !shape.reach && isScript(shape.bareKey) && countsTests(output.slice(-1000));
+    return runsTests ? { ...shape, kind: "test" } : shape;
   }
 
-  /** Returns nothing for a command that is not work. `changedAt` is when files last changed. */
-  add(event: EventOf<"command">, at: number, changedAt: number): Run | undefined {
+  /** `changedAt` is when files last changed. A command that only looks is returned, and not kept. */
+  add(event: EventOf<"command">, at: number, changedAt: number): Run {
     const { command, exitCode, output, subagent = false } = event;
-    const shape = this.shapeOf(command);
+    const shape = this.shapeOf(event);
     const outcome = !isCheck(shape) && stopCodes.includes(exitCode) ? "unknown" : event.outcome;
     const { kind, key } = shape;
     const earlier = this.telling.get(key) ?? this.routine.get(key);
     const pending = outcome === "declined" || outcome === "running";
-    if (kind === "baton" || (kind === "look" && !pending && !earlier)) return undefined;
-
+    const isJudged = isCheck(shape) || outcome === "failed";
     const result = {
       at,
       changedAt,
       command: boundText(command, commandLength),
       outcome,
       exitCode,
-      output:
-        kind === "test" || kind === "check" || outcome === "failed" ? boundText(output, 64_000) : undefined,
+      output: isJudged || !shape.onlyPrints ? boundText(output, isJudged ? 64_000 : 8000) : undefined,
       subagent,
       passedAt: earlier?.outcome === "passed" && !earlier.masked ? earlier.at : earlier?.passedAt,
     };
     // A spread takes ten times as long, and this runs for every command.
     const run: Run = Object.assign(result, shape);
+    if (kind === "baton" || (kind === "look" && !pending && !earlier)) return run;
     // A run without a result must not hide the failure before it.
     const besideFailure = `${key}\n`;
     const slot =

@@ -1,4 +1,7 @@
+import { clip, oneLine } from "../../system/index.js";
+import { joinPath } from "../paths.js";
 import { type CommandKind, kindOf, precedence } from "./command-kinds.js";
+import { type Reach, reachOfCommand } from "./reach.js";
 
 export interface CommandShape {
   kind: CommandKind;
@@ -18,11 +21,18 @@ export interface CommandShape {
   targets: string[];
   /** Those of the targets that it removes. */
   removes: string[];
-  /** The files that it plainly prints. */
+  /** The files that it plainly prints or searches. */
   reads: string[];
+  /** It does nothing but print those. */
+  onlyPrints: boolean;
+  /** Where it ran, when that is not the session's directory. */
+  directory?: string;
+  /** The worktree that it adds. */
+  worktree?: string;
+  reach?: Reach;
 }
 
-interface Step {
+interface ShellStep {
   /** Without redirections. */
   text: string;
   bare: string;
@@ -49,6 +59,9 @@ const incidental =
 const rewrites = / --(?:fix|write)\b|\w:fix\b|^(?:\S+ ){1,2}(?:fmt|format)$|^gofmt -w/;
 /** In a script given inline. */
 const writesFile = /\bopen\([^)]*,\s*\\?['"][wa]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(/;
+const printer = /^(?:cat|nl|head|tail|sed) /;
+const search = /^(?:[ef]?grep|rg) /;
+const leadingMove = /^\s*cd +(?:"([^"$`]+)"|'([^']+)'|([^\s"'$`;&|]+)) *(?:&&|;|\n)\s*/;
 /** Stands for a space or an operator inside quotes. */
 const quotedMark = "\u00B7";
 
@@ -61,19 +74,21 @@ function wordsOf(bare: string): string[] {
   return bare.split(/ +/).filter((word) => !word.startsWith("-"));
 }
 
-function verbOf({ bare }: Step): string {
+function verbOf({ bare }: ShellStep): string {
   const [program = "", ...operands] = wordsOf(bare.replace(/^git -C \S+/, "git"));
   const depth = /^(?:run|exec|compose|pr|issue)$/.test(operands[0] ?? "") ? 2 : 1;
   return [program.replace(/[\d.]+$/, ""), ...operands.slice(0, depth)].join(" ").slice(0, 100);
 }
 
-function removedBy({ bare, targets }: Step): string[] {
+function removedBy({ bare, targets }: ShellStep): string[] {
   if (bare.startsWith("mv ")) return wordsOf(bare).slice(1, -1);
   return bare.startsWith("rm ") ? targets : [];
 }
 
-function readBy({ bare, kind }: Step): string[] {
-  return kind === "look" && /^(?:cat|nl|head|tail|sed) /.test(bare) ? wordsOf(bare).slice(1) : [];
+function readBy({ bare, kind }: ShellStep): string[] {
+  if (kind !== "look") return [];
+  if (printer.test(bare)) return wordsOf(bare).slice(1);
+  return search.test(bare) ? wordsOf(bare).slice(2) : [];
 }
 
 function targetsOf(bare: string, kind: CommandKind): string[] {
@@ -92,14 +107,14 @@ function bareOf(text: string): string {
   return ["test", "check"].includes(kindOf(inside)) ? inside : bare;
 }
 
-function stepsOf(command: string): Step[] {
+function stepsOf(command: string): ShellStep[] {
   const tokens = command
     .replace(hereDocument, "$1")
     .replaceAll("\\\n", " ")
     .replace(quotation, (text) => text.slice(1, -1).replace(/[\s|&;<>]/g, quotedMark))
     .trim()
     .split(/(&&|\|\|?|;|\n)/);
-  return tokens.flatMap((token, index): Step[] => {
+  return tokens.flatMap((token, index): ShellStep[] => {
     if (index % 2 === 1) return [];
     const text = token.replace(redirection, "").trim();
     const bare = bareOf(text);
@@ -118,14 +133,46 @@ function stepsOf(command: string): Step[] {
   });
 }
 
-/** The command without its here-documents, and with `…` for the steps that only look around. */
-export function gistOf(command: string): string {
-  const text = command.replace(hereDocument, "$1 …").replaceAll("\\\n", " ");
+/** Each simple command of a line as it was written, from its program's name on. */
+export function splitSteps(command: string): string[] {
+  return cutAt(command, /(?:(?!&&)[^;\n|])+/g)
+    .map((step) => step.replace(/^[&\s]+|\s+$/g, ""))
+    .map((step) => step.replace(launcher, "") || step);
+}
+
+/** The matches of a pattern, for which nothing inside quotes is an operator. */
+function cutAt(text: string, pattern: RegExp): string[] {
   const unquoted = text.replace(quotation, (quote) => "_".repeat(quote.length));
-  const chains = [...unquoted.matchAll(/(?:(?!&&)[^;\n])+(?:&&|[;\n]|$)/g)].map((match) => {
-    const chain = text.slice(match.index, match.index + match[0].length).trimStart();
-    const isLook = describeCommand(chain).kind === "look" && !chain.startsWith("cd ");
-    const isAside = isLook || chain.startsWith("git add ");
+  return [...unquoted.matchAll(pattern)].map(({ index, 0: match }) =>
+    text.slice(index, index + match.length),
+  );
+}
+
+/** The commands of a line that could be run alone, each without what it is piped or redirected to. */
+export function chainsOf(command: string): string[] {
+  const text = command.replace(hereDocument, "$1").replace(/ *\\\n */g, " ");
+  return cutAt(text, /(?:(?!&&|\|\|)[^;\n])+/g)
+    .flatMap((chain) => cutAt(chain.replace(/^[&|]/, ""), /^(?:(?! (?:\||\d?>)).)+/gs))
+    .map((chain) => chain.trim());
+}
+
+export function withoutMove(command: string): string {
+  return command.replace(leadingMove, "");
+}
+
+/** The command with only the start of its here-documents, and with `…` for the steps that only look around. */
+export function gistOf(command: string): string {
+  const text = command
+    .replace(
+      hereDocument,
+      (all, opening: string) =>
+        `${opening} ${clip(oneLine(all.slice(opening.length)).replace(/[;&"']/g, " "), 120)}`,
+    )
+    .replace(/ *\\\n */g, " ");
+  const chains = cutAt(text, /(?:(?!&&)[^;\n])+(?:&&|[;\n]|$)/g).map((each) => {
+    const chain = each.trimStart();
+    const { kind, reach } = describeCommand(chain);
+    const isAside = (kind === "look" && !reach && !chain.startsWith("cd ")) || chain.startsWith("git add ");
     return isAside ? "… && " : chain.replace(/(?<=[&;])$/, " ");
   });
   const gist = chains
@@ -136,21 +183,34 @@ export function gistOf(command: string): string {
 }
 
 /** A guess from the text alone: nothing is run. */
-export function describeCommand(command: string): CommandShape {
+export function describeCommand(command: string, cwd?: string): CommandShape {
+  const moved = leadingMove.exec(command)?.slice(1).find(Boolean);
+  const directory = moved ? joinPath(cwd, moved) : cwd;
   const steps = stepsOf(command);
   const kind = precedence.find((candidate) => steps.some((step) => step.kind === candidate)) ?? "other";
-  const isMove = ({ bare }: Step): boolean => bare.startsWith("cd ");
+  const isMove = ({ bare }: ShellStep): boolean => bare.startsWith("cd ");
   const runs = steps.filter((step) => isMove(step) || step.kind === "test" || step.kind === "check");
   const keyBy = (field: "text" | "bare"): string =>
-    kind === "test" || kind === "check"
+    (cwd ? `cd ${cwd} && ` : "") +
+    (kind === "test" || kind === "check"
       ? runs.map((step) => step[field].replace(incidental, "")).join(" && ")
-      : command.trim();
-  const hides = ({ joint, text }: Step): boolean =>
+      : command.trim());
+  const hides = ({ joint, text }: ShellStep): boolean =>
     text.endsWith("&") ||
     (joint !== undefined && joint !== "&&" && !(joint === "|" && command.includes("pipefail")));
-  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]+\.\w+$/.test(path);
-  const filesOf = (pathsOf: (step: Step) => string[]): string[] =>
-    steps.some(isMove) ? [] : steps.flatMap(pathsOf).filter(isPlain);
+  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]*\.[a-z]\w*$/i.test(path);
+  const filesOf = (pathsOf: (step: ShellStep) => string[]): string[] =>
+    steps.slice(moved ? 1 : 0).some(isMove)
+      ? []
+      : steps
+          .flatMap(pathsOf)
+          .filter(isPlain)
+          .map((path) => (directory ? joinPath(directory, path) : path));
+  const reads = filesOf(readBy);
+  const worktree = /\bworktree add (?:-[bB] \S+ |-\S+ )*([\w./~-]+)/.exec(command)?.[1];
+  const reaches = steps.map((step) =>
+    reachOfCommand(step.bare.slice(0, 1000).replaceAll(quotedMark, "_"), step.kind),
+  );
   return {
     kind,
     key: keyBy("text"),
@@ -159,10 +219,16 @@ export function describeCommand(command: string): CommandShape {
     writes:
       steps.some((step) => step.kind === "change" || step.kind === "revert" || rewrites.test(step.bare)) ||
       (kind === "other" && writesFile.test(command)),
-    endsInSearch: steps.at(-2)?.joint === "|" && /^(?:[ef]?grep|rg) /.test(steps.at(-1)?.bare ?? ""),
+    endsInSearch: search.test(steps.at(-1)?.bare ?? ""),
     verbs: steps.filter((step) => step.kind !== "look").map(verbOf),
     targets: filesOf(({ targets }) => targets),
     removes: filesOf(removedBy),
-    reads: filesOf(readBy).filter((path) => !isScratch(path)),
+    reads,
+    onlyPrints:
+      reads.length > 0 &&
+      steps.every((step) => isMove(step) || (step.kind === "look" && printer.test(step.bare))),
+    directory,
+    worktree: worktree && joinPath(directory, worktree),
+    reach: reaches.includes("effect") ? "effect" : reaches.find(Boolean),
   };
 }

@@ -18,13 +18,18 @@ export class TurnLog {
   private count = 0;
   private size = 0;
 
-  add({ text, via, about }: EventOf<"user">, at: number, lastMessage: RawText | undefined): void {
+  add(
+    { text, via, about }: EventOf<"user">,
+    at: number,
+    { lastMessage, ...marks }: { lastMessage?: RawText } & Pick<UserTurn, "toBaton" | "followsReport">,
+  ): void {
     const isShort = text.length <= shortReply && widthOf(text) <= shortReply;
     const turn: UserTurn = {
       at,
       number: ++this.count,
       text: boundText(text, maxTurnLength),
       via,
+      ...marks,
       about: about ? boundText(about, 1000) : isShort && !via ? lastMessage : undefined,
     };
     this.turns.push(turn);

@@ -1,5 +1,13 @@
-import type { CommandOutcome, SessionEvent, SessionReading, Task } from "../../adapter/sessions.js";
+import type {
+  CommandOutcome,
+  SessionCall,
+  SessionEvent,
+  SessionNotice,
+  SessionReading,
+  Task,
+} from "../../adapter/sessions.js";
 import type { RawText } from "../redactor.js";
+import type { Reach } from "./reach.js";
 import type { CommandShape } from "./shell.js";
 
 export type EventOf<Type extends SessionEvent["type"]> = Extract<SessionEvent, { type: Type }>;
@@ -18,6 +26,10 @@ export interface UserTurn extends Timed {
   about?: RawText;
   /** Whether the agent ran a command or touched a file before the next turn. */
   worked?: boolean;
+  /** Added to a call of Baton's skill. */
+  toBaton?: boolean;
+  /** The agent had reported on the turn before, so this one may begin other work. */
+  followsReport?: boolean;
 }
 
 export interface AgentMessage extends Timed {
@@ -32,7 +44,6 @@ export interface Run extends Timed, CommandShape {
   command: RawText;
   outcome: CommandOutcome;
   exitCode?: number;
-  /** Kept for failures, tests and checks. */
   output?: RawText;
   subagent: boolean;
   /** When the same command last passed, before this run. */
@@ -55,7 +66,22 @@ export interface FileChange extends Timed {
   bySubagentOnly: boolean;
 }
 
-export type Step = Run | (Timed & { action: "created" | "edited" | "deleted"; path: string });
+/** Something that the agent said, did or was told. */
+export type Step = Timed & { reach?: Reach; beforeGap?: boolean } & (
+    | { type: "said"; message: AgentMessage }
+    | { type: "command"; run: Run }
+    | {
+        type: "file";
+        action: EventOf<"file">["action"];
+        path: string;
+        change?: Record<"removed" | "added", RawText>;
+      }
+    | ({ type: "call"; input: RawText; output: RawText } & Pick<SessionCall, "name" | "kind" | "outcome">)
+    | ({ type: "notice"; text: RawText } & Pick<SessionNotice, "from" | "name">)
+    | { type: "tasks"; changed: Task[] }
+  );
+
+export type StepOf<Type extends Step["type"]> = Extract<Step, { type: Type }>;
 
 /** What a capture needs of a session, in bounded memory. Its text is not yet redacted. */
 export interface SessionDigest {
@@ -66,6 +92,9 @@ export interface SessionDigest {
   trivial: boolean;
   /** When Baton was last asked for a handoff. */
   handingOffAt?: number;
+  /** When a file was last changed, or a command or a call did more than look. */
+  workedAt: number;
+  recordsResults?: boolean;
   deliveries: (Timed & { id: string })[];
   turns: UserTurn[];
   messages: AgentMessage[];
@@ -76,11 +105,13 @@ export interface SessionDigest {
   reads: (Timed & { path: string })[];
   /** Files that the agent was not allowed to write. */
   declined: (Timed & { path: string })[];
-  /** The last few edits and commands. */
+  /** Oldest first: the last few hundred, and older ones that reached outside the tree. */
   steps: Step[];
   commits: Commit[];
   pullRequests: (Timed & { url: string })[];
   tasks?: Timed & { list: Task[] };
+  /** Those of earlier lists too. */
+  doneTasks: (Timed & { title: string })[];
   /** The latest approved plan, and a later one that was not approved. */
   plans: (Timed & { text: RawText; approved: boolean; path?: string })[];
   skills: (Timed & { name: string })[];

@@ -1,16 +1,17 @@
 import type { Section } from "../../model/index.js";
-import { type Item, listPart, type Part } from "../budget.js";
 import type { CaptureContext } from "../context.js";
-import { isCheck, resultOf, tellingLines } from "../digest/results.js";
+import { isCheck, resultOf } from "../digest/results.js";
 import { describeCommand } from "../digest/shell.js";
 import type { Run } from "../digest/types.js";
-import { locate, shortenPaths, showLocated } from "../paths.js";
+import { type Item, listPart, type Part } from "../part.js";
+import { below, isTemporary, joinPath, locate, showLocated, showPath, topOf } from "../paths.js";
 import { phrases } from "../phrases.js";
-import { code, codeSpans, someOf } from "../quote.js";
-import { lowest, nthIn, type Priority, priorityOf } from "../weights.js";
+import { codeSpans, someOf } from "../quote.js";
+import { nthIn, type Priority, priorityOf } from "../weights.js";
 import { covers, type PastFailure, sortFailures } from "./failures.js";
 import { changedAfterSession, sessionFiles, touchedFiles } from "./files.js";
-import { showCommand, showOutcome, showTally } from "./runs.js";
+import { showCause, showCommand, showOutcome, showTally } from "./runs.js";
+import type { Trail } from "./trail.js";
 
 const maxFailures = 6;
 const maxOthers = 5;
@@ -20,21 +21,20 @@ const unremarkable =
   /^(?:git (?:add|commit|fetch)|gh (?:api|run|pr (?:create|checks))|mkdir|curl|wget|open|p?kill|python|node|(?:ba|z)?sh)(?:$| (?!\S+\.(?:py|[cm]?[jt]s|sh)$))/;
 const proseFile = /\.(?:mdx?|rst|adoc)$|(?<!requirements|CMakeLists)\.txt$/i;
 
-/** What may have changed the tree after a run. Empty when nothing is known to have. */
+/** What may have changed the code after a run, in any worktree. Empty when nothing is known to have. */
 function changesSince(run: Run, context: CaptureContext): string {
   const { digest, tree } = context;
-  const files = touchedFiles(digest, tree)
-    .filter(({ at, local }) => at > run.at && !local)
+  const isNote = (path: string): boolean =>
+    proseFile.test(path) || (isTemporary(path) && !below(context.otherTree ?? "", path));
+  const files = touchedFiles(context)
+    .filter(({ at, local, path }) => at > run.at && !(local && isNote(path)))
+    .map(({ path }) => showPath(joinPath(topOf(context), path), context))
     .reverse();
   const command = digest.runs.findLast(
     ({ at, writes, outcome }) => at > run.at && writes && outcome !== "declined",
   );
   const changes = [
-    files.length > 0 &&
-      `${someOf(
-        files.map((file) => showLocated(file, context)),
-        2,
-      )} changed`,
+    files.length > 0 && `${someOf(files, 2)} changed`,
     files.length === 0 && command && `${showCommand(command, context, 70)} ran`,
     tree?.changes.some((change) => changedAfterSession(digest, change)) &&
       "files were modified after the session",
@@ -42,14 +42,8 @@ function changesSince(run: Run, context: CaptureContext): string {
   return changes.filter(Boolean).join("; ");
 }
 
-function describeRun(run: Run, context: CaptureContext, joint = " "): string {
-  return `${showCommand(run, context)}${joint}${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
-}
-
-function linesOf(run: Run, count: number, context: CaptureContext, max = 200): string[] {
-  return tellingLines(shortenPaths(context.redactor.redactOutput(run.output ?? ""), context), count).map(
-    (line) => code(line, max),
-  );
+function describeRun(run: Run, context: CaptureContext): string {
+  return `${showCommand(run, context)} ${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
 }
 
 function failureItem(run: Run, priority: Priority, context: CaptureContext): Item {
@@ -61,57 +55,58 @@ function failureItem(run: Run, priority: Priority, context: CaptureContext): Ite
   ];
   const passed = run.passedAt === undefined ? "" : " It had passed earlier in the session.";
   const textWith = (count: number): string => {
-    const lines = linesOf(run, count, context);
-    return `${describeRun(run, context)}${lines.length > 0 ? `: ${lines.join(", ")}` : "."}\n${phrases.sinceThen} ${since.filter(Boolean).join("; ")}.${passed}`;
+    const cause = showCause(run, count, context);
+    return `${describeRun(run, context)}${cause ? `: ${cause}` : "."}\n${phrases.sinceThen} ${since.filter(Boolean).join("; ")}.${passed}`;
   };
-  const [text, fuller] = [textWith(3), textWith(4)];
-  return {
-    text,
-    priority,
-    fuller:
-      fuller.length < 500
-        ? { text: fuller, priority: lowest(priorityOf("state", 0.3), priority) }
-        : undefined,
+  const fuller = {
+    text: textWith(7),
+    priority: priority.tier === "essential" ? nthIn("state", 3) : nthIn("findings", 3),
   };
+  return { text: textWith(3), priority, fuller };
 }
 
-function failingPart(failures: readonly Run[], context: CaptureContext): Part {
+/** A failure is called failing only while nothing has changed since. */
+function failingParts(failures: readonly Run[], context: CaptureContext): Part[] {
   const ordered = [...failures.filter(isCheck), ...failures.filter((run) => !isCheck(run))];
-  const items = ordered.slice(0, maxFailures).map((run, index) => {
-    const isLive = isCheck(run) ? index === 0 : run === failures[0] && context.digest.steps.includes(run);
-    return failureItem(
-      run,
-      isLive ? priorityOf("essential") : nthIn("state", isCheck(run) ? index : index + 3),
-      context,
-    );
+  const items = ordered.map((run, index) => {
+    const priority =
+      index === 0 && isCheck(run)
+        ? priorityOf("essential", 0.05)
+        : nthIn(index < maxFailures ? "state" : "findings", 2 * index);
+    return { ...failureItem(run, priority, context), isCurrent: changesSince(run, context) === "" };
   });
-  const more = ordered.length - maxFailures;
-  const rest =
-    more > 0
-      ? [{ text: `Earlier failures with no later result: ${more}.`, priority: priorityOf("state") }]
-      : [];
-  const isCurrent = ordered.some((run) => changesSince(run, context) === "");
-  return listPart("open", isCurrent ? "Failing" : "Failing when last run", "failing run", [
-    ...items,
-    ...rest,
-  ]);
+  return [
+    listPart(
+      "open",
+      phrases.failingHeading,
+      "failing run",
+      items.filter(({ isCurrent }) => isCurrent),
+    ),
+    listPart(
+      "open",
+      phrases.failedEarlierHeading,
+      "failed run",
+      items.filter(({ isCurrent }) => !isCurrent),
+    ),
+  ];
 }
 
-function pastItem({ run, retry }: PastFailure, index: number, context: CaptureContext): Item {
-  const [line] = linesOf(run, 1, context, 120);
-  const then = retry ? `; later, ${showCommand(retry, context, 80)} ${showOutcome(retry)}` : "";
+function pastItem({ run, retry }: PastFailure, index: number, context: CaptureContext, trail?: Trail): Item {
+  const cause = showCause(run, 1, context, 120);
+  const then = retry ? `; later, ${showCommand(retry, context, 160)} ${showOutcome(retry)}` : "";
   return {
-    text: `Earlier, ${showCommand(run, context, 100)} ${showOutcome(run)}${line ? ` (${line})` : ""}${then}.`,
-    priority: nthIn(isCheck(run) ? "state" : "spare", index + 4),
+    text: `Earlier, ${showCommand(run, context, 160)} ${showOutcome(run)}${cause ? ` (${cause})` : ""}${then}.`,
+    priority: nthIn(isCheck(run) ? "findings" : "earlier", 4 * index + 4),
+    unless: trail?.showing(run.at),
   };
 }
 
 /** Writes that did not happen, whatever the agent went on to say. */
 function declinedWrites(context: CaptureContext): Item[] {
-  const { digest, tree } = context;
-  const touched = touchedFiles(digest, tree);
+  const { digest } = context;
+  const touched = touchedFiles(context);
   return digest.declined.slice(-maxOthers).flatMap(({ at, path }) => {
-    const file = locate(path, digest.session.cwd, tree);
+    const file = locate(path, context);
     if (touched.some((other) => other.path === file.path && other.at > at)) return [];
     const text = `The agent's write to ${showLocated(file, context)} was declined, and no later one is recorded: that change was not made.`;
     return { text, priority: priorityOf("essential", 0.5) };
@@ -119,10 +114,17 @@ function declinedWrites(context: CaptureContext): Item[] {
 }
 
 /** The latest of each kind of command that may have left something behind: an install, a push, a migration. */
-function lastingRuns(passed: readonly Run[], context: CaptureContext): Run[] {
+function lastingRuns(passed: readonly Run[], context: CaptureContext, hasTrail: boolean): Run[] {
   const seen = new Set<string>();
   return passed.filter((run) => {
-    if (run.subagent || isCheck(run) || run.targets.length > 0 || context.isKnown(run.key)) return false;
+    if (
+      run.subagent ||
+      isCheck(run) ||
+      (run.reach && hasTrail) ||
+      run.targets.length > 0 ||
+      context.isKnown(run.key)
+    )
+      return false;
     const verb = run.verbs.find((each) => /^[\w./-]+(?: |$)/.test(each) && !unremarkable.test(each));
     return verb !== undefined && !seen.has(verb) && seen.add(verb);
   });
@@ -132,40 +134,48 @@ function lastingRuns(passed: readonly Run[], context: CaptureContext): Run[] {
 function describeUnproven(lastTest: Run | undefined, context: CaptureContext): string | undefined {
   if (!lastTest) {
     const changedCode = sessionFiles(context.digest, context.tree).some((path) => !proseFile.test(path));
-    return changedCode ? "No test run is recorded for this session's changes." : undefined;
+    // A command that Baton does not know may have been one.
+    const mayBeTested = context.digest.runs.some(
+      ({ kind, key, reach }) => kind === "other" && !reach && !key.startsWith("git "),
+    );
+    return changedCode && !mayBeTested ? "No test run is recorded for this session's changes." : undefined;
   }
   const runResult = resultOf(lastTest);
   const changes = changesSince(lastTest, context);
   if (runResult === "failed" || (runResult === "passed" && changes === "")) return undefined;
   const tally = runResult === "masked" && showTally(lastTest, context);
   const result = tally
-    ? `${showCommand(lastTest, context)}, printed ${tally}, but a pipe or a later command hid its exit status, so that is no proof`
-    : `${describeRun(lastTest, context, ", ")}${runResult === "passed" ? "" : ", so it verifies nothing"}`;
+    ? `${showCommand(lastTest, context, 160)}, printed ${tally}, but a pipe or a later command hid its exit status, so that is no proof`
+    : `${showCommand(lastTest, context, 160)}, ${showOutcome(lastTest)}${runResult === "passed" ? "" : ", so it verifies nothing"}`;
   const run = `The last test run, ${result}.`;
   return changes ? `${run} ${phrases.sinceThen} ${changes}; no test has run since.` : run;
 }
 
 /** What fails, what is unproven, what passed and what else was run. */
-export function commandParts(context: CaptureContext): Part[] {
+export function commandParts(context: CaptureContext, trail?: Trail): Part[] {
   const newest = context.digest.runs.toReversed();
   const lastTest = newest.find(({ kind, outcome }) => kind === "test" && outcome !== "declined");
-  const unproven = describeUnproven(lastTest, context);
+  const unproven = context.digest.recordsResults !== false && describeUnproven(lastTest, context);
   const verified = newest
     .filter((run) => isCheck(run) && resultOf(run) === "passed")
     .slice(0, maxOthers)
     .filter((run) => changesSince(run, context) === "");
   const itemsOf = (runs: readonly Run[], describe: (run: Run) => string): Item[] =>
-    runs.slice(0, maxOthers).map((run, index) => ({ text: describe(run), priority: nthIn("state", index) }));
+    runs.slice(0, maxOthers).map((run, index) => ({
+      unless: run.outcome === "running" ? trail?.showing(run.at) : undefined,
+      text: describe(run),
+      priority: nthIn(index < 2 ? "state" : "findings", 4 * index),
+    }));
   const ended = (outcome: Run["outcome"]): Run[] => newest.filter((run) => run.outcome === outcome);
   const { standing, past } = sortFailures(context.digest);
-  const others = lastingRuns(ended("passed"), context).filter(
+  const others = lastingRuns(ended("passed"), context, trail !== undefined).filter(
     (run) => !past.some(({ retry }) => retry === run),
   );
   return [
-    failingPart(standing, context),
+    ...failingParts(standing, context),
     listPart("open", phrases.unprovenHeading, "note on what is unproven", [
       ...declinedWrites(context),
-      ...(unproven ? [{ text: unproven, priority: priorityOf("essential", 0.5) }] : []),
+      ...(unproven ? [{ text: unproven, priority: nthIn("state", 0) }] : []),
     ]),
     listPart(
       "verified",
@@ -173,18 +183,21 @@ export function commandParts(context: CaptureContext): Part[] {
       "passing run",
       itemsOf(verified, (run) => `${describeRun(run, context)}, and no edit is recorded since.`),
     ),
-    listPart("other", phrases.otherCommandsHeading, "command", [
-      ...itemsOf(
-        ended("declined"),
-        (run) => `${showCommand(run, context, 120)} was declined, and did not run.`,
-      ),
+    listPart("other", phrases.otherCommandsHeading, undefined, [
+      ...itemsOf(ended("declined"), (run) => `${showCommand(run, context)} was declined, and did not run.`),
       ...itemsOf(
         ended("running"),
         (run) => `${showCommand(run, context)} was still running in the background.`,
       ),
-      ...past.slice(0, maxPast).map((failure, index) => pastItem(failure, index, context)),
-      ...itemsOf(others, (run) => showCommand(run, context, 80))
-        .map(({ text }, index) => ({ group: "Also run", text, priority: nthIn("spare", index + 2) }))
+      ...past.slice(0, maxPast).map((failure, index) => pastItem(failure, index, context, trail)),
+      ...others
+        .slice(0, maxOthers)
+        .map((run, index) => ({
+          group: "Also run",
+          text: showCommand(run, context, 200),
+          priority: nthIn("findings", 3 * index + 2),
+          unless: trail?.showing(run.at),
+        }))
         .reverse(),
     ]),
   ];

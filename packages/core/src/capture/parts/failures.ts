@@ -1,3 +1,4 @@
+import { isScript } from "../digest/command-kinds.js";
 import { isCheck, outputOf, resultOf } from "../digest/results.js";
 import type { Run, SessionDigest } from "../digest/types.js";
 
@@ -8,8 +9,8 @@ export interface PastFailure {
 }
 
 const neverRan = /command not found|unrecognized subcommand|missing script|no module named/i;
-/** A project's own name for all its tests. */
-const wholeSuite = /^(?:npm|pnpm|yarn|bun run|make|just|task|mise run) test$/;
+/** A command that is no test or check stands as failing only among this many last ones. */
+const lastCommands = 3;
 
 function isMove(step: string): boolean {
   return step.startsWith("cd ");
@@ -49,6 +50,19 @@ function isAnsweredBy(run: Run, later: readonly Run[]): boolean {
   );
 }
 
+/** Whether a later run may be the same tests spelled another way: through a script, or among others. */
+function mayCover(later: string, failed: string): boolean {
+  const [own = [], wanted = []] = [later, failed].map((key) =>
+    key
+      .split(" && ")
+      .filter((step) => !isMove(step))
+      .join(" ")
+      .split(" "),
+  );
+  if (own[0] !== wanted[0]) return isScript(later) || isScript(failed);
+  return wanted.every((word) => word.startsWith("-") || later.includes(word.replace(/^\.\/|\/$/g, "")));
+}
+
 /** A later run that went better, without proving that this one would now pass. */
 function findRetry(run: Run, later: readonly Run[]): Run | undefined {
   if (!isCheck(run))
@@ -65,21 +79,23 @@ function findRetry(run: Run, later: readonly Run[]): Run | undefined {
   const afterEdit = clean.filter(({ changedAt }) => changedAt > run.at);
   if (isAnsweredBy(run, afterEdit))
     return afterEdit.findLast(({ kind }) => kind === run.kind) ?? afterEdit.at(-1);
-  const program = (key: string): string | undefined => key.split(" ")[0];
-  return alike.findLast(
-    (other) =>
-      other.changedAt > run.at &&
-      other.bareKey.split(" && ").some((step) => wholeSuite.test(step)) &&
-      !run.bareKey.split(" && ").some((step) => isMove(step) || program(step) === program(other.bareKey)),
-  );
+  return alike.findLast((other) => other.changedAt > run.at && mayCover(other.bareKey, run.bareKey));
 }
 
 /** The failures that no later pass answers, newest first. A subagent's count only when they are of a test or a check. */
-export function sortFailures({ runs, steps, turns }: SessionDigest): {
+export function sortFailures({ runs, files, commits, turns }: SessionDigest): {
   standing: Run[];
   past: PastFailure[];
 } {
-  const requestAt = turns.findLast(({ via }) => !via)?.at ?? 0;
+  const requests = turns.filter(({ via }) => !via);
+  const latest = runs.filter(({ subagent }) => !subagent).slice(-lastCommands);
+  const isCurrent = (run: Run): boolean => {
+    if (!isCheck(run))
+      return latest.includes(run) || (run.reach === "effect" && run.at > (requests.at(-1)?.at ?? 0));
+    // Once the agent has edited, committed and moved on, the failure says nothing of the tree as it is.
+    const isAfter = ({ at }: { at: number }): boolean => at > run.at;
+    return !(files.some(isAfter) && commits.some(isAfter) && requests.some(isAfter));
+  };
   const standing: Run[] = [];
   const past: PastFailure[] = [];
   const tried = new Set<string | undefined>();
@@ -97,7 +113,7 @@ export function sortFailures({ runs, steps, turns }: SessionDigest): {
     } else if (run.subagent || tried.has(run.verbs.at(-1))) continue;
     else tried.add(run.verbs.at(-1));
     const retry = findRetry(run, later);
-    if (!retry && (isCheck(run) || run.at > requestAt || steps.includes(run))) standing.push(run);
+    if (!retry && isCurrent(run)) standing.push(run);
     else past.push({ run, retry });
   }
   return { standing, past };

@@ -2,13 +2,23 @@ import { type Handoff, textOfRole } from "../../model/index.js";
 import { countOf } from "../../system/index.js";
 import type { Change, WorkingTree } from "../../workspace/index.js";
 import { bareBlock } from "../blocks.js";
-import { type Item, listPart, type Part } from "../budget.js";
 import type { CaptureContext } from "../context.js";
 import type { FileChange, SessionDigest } from "../digest/types.js";
-import { type Located, locate, showLocated } from "../paths.js";
+import { type Item, listPart, type Part } from "../part.js";
+import {
+  below,
+  isTemporary,
+  joinPath,
+  type Located,
+  locate,
+  type Site,
+  showLocated,
+  topOf,
+} from "../paths.js";
 import { phrases } from "../phrases.js";
 import { codeSpans } from "../quote.js";
 import { nthIn, type Priority } from "../weights.js";
+import { liveStart } from "./ending.js";
 
 export type TouchedFile = FileChange & Located;
 
@@ -19,10 +29,10 @@ const essentialFiles = 10;
 const maxListed = 30;
 
 /** What the session's tools changed, least recently first. */
-export function touchedFiles(digest: SessionDigest, tree: WorkingTree | undefined): TouchedFile[] {
+export function touchedFiles(site: Site): TouchedFile[] {
   const files = new Map<string, TouchedFile>();
-  for (const file of digest.files) {
-    const located = locate(file.path, digest.session.cwd, tree);
+  for (const file of site.digest.files) {
+    const located = locate(file.path, site);
     const created = files.get(located.path)?.created ?? file.created;
     // Under two spellings of its path, neither account of a file is whole.
     const undone = file.undone && !files.has(located.path);
@@ -47,7 +57,7 @@ function shellChanges(
   const named = new Set(
     runs
       .flatMap(({ targets, outcome }) => (outcome === "passed" ? targets : []))
-      .map((path) => locate(path, digest.session.cwd, tree))
+      .map((path) => locate(path, { digest, tree }))
       .flatMap(({ path, local }) => (local || known.has(path) ? [] : path)),
   );
   const start = runs.length > 0 ? Date.parse(digest.session.startedAt ?? "") : Number.NaN;
@@ -63,7 +73,7 @@ function shellChanges(
 
 /** The files that this session changed, relative to the top of the tree. */
 export function sessionFiles(digest: SessionDigest, tree: WorkingTree | undefined): string[] {
-  const touched = touchedFiles(digest, tree);
+  const touched = touchedFiles({ digest, tree });
   const { named, timed } = shellChanges(digest, tree, touched);
   return [...touched.flatMap(({ path, local }) => (local ? [] : path)), ...named, ...timed];
 }
@@ -76,7 +86,7 @@ function groupOf(
   if (file.deleted) return file.created ? phrases.createdThenDeleted : "Deleted";
   const later = digest.runs.filter(({ at, outcome }) => at > file.at && outcome === "passed");
   const isRemoved = later.some(({ removes }) =>
-    removes.some((path) => locate(path, digest.session.cwd, tree).path === file.path),
+    removes.some((path) => locate(path, { digest, tree }).path === file.path),
   );
   if (isRemoved && (!change || change.state === "deleted"))
     return file.created ? phrases.createdThenDeleted : "Deleted";
@@ -94,8 +104,10 @@ function groupOf(
 }
 
 export function filesPart(context: CaptureContext): Part {
-  const { digest, tree, isKnown } = context;
-  const touched = touchedFiles(digest, tree);
+  const { digest, tree, otherTree, isKnown } = context;
+  const otherName = otherTree && showLocated({ ...locate(otherTree, context), local: false }, context);
+  const touched = touchedFiles(context);
+  const start = liveStart(digest);
   const changes = new Map(tree?.changes.map((change) => [change.path, change]));
   const { named, timed } = shellChanges(digest, tree, touched);
   const own = new Set([...touched.map(({ path }) => path), ...named, ...timed]);
@@ -107,14 +119,16 @@ export function filesPart(context: CaptureContext): Part {
 
   const isRemoved = (path: string): boolean => {
     const names = (paths: readonly string[]): boolean =>
-      paths.some((each) => locate(each, digest.session.cwd, tree).path === path);
+      paths.some((each) => locate(each, { digest, tree }).path === path);
     return names(
       digest.runs.findLast(({ targets, outcome }) => outcome === "passed" && names(targets))?.removes ?? [],
     );
   };
 
-  const priorityAt = (place: number): Priority =>
-    nthIn(place < essentialFiles ? "essential" : "state", place);
+  const priorityAt = (place: number): Priority => {
+    if (place < essentialFiles) return nthIn("essential", place);
+    return nthIn(place < 2 * essentialFiles ? "state" : "findings", (place - essentialFiles) / 2 + 2);
+  };
   const listed = (group: string, paths: readonly string[], firstPlace: number, isSaid = isKnown): Item[] => {
     const items = paths
       .slice(0, maxListed)
@@ -135,11 +149,25 @@ export function filesPart(context: CaptureContext): Part {
     ...touched.flatMap((file, index) => {
       if (isKnown(file.path) || digest.plans.some(({ path }) => path === file.path)) return [];
       // The first files of a session are often its subject, and the last ones its state.
-      const place = Math.min(touched.length - 1 - index, 2 * index + 3);
+      const rank = Math.min(touched.length - 1 - index, 2 * index + 3);
+      const place =
+        file.at > start ? Math.min(rank, essentialFiles + rank / 4) : 1.5 * rank + essentialFiles / 2;
+      const group = groupOf(file, changes.get(file.path), context);
+      const elsewhere = otherTree && below(otherTree, joinPath(topOf(context), file.path));
+      if (elsewhere) {
+        const text = showLocated({ path: elsewhere, local: false }, context);
+        return {
+          group: `${file.deleted ? "Deleted" : file.created ? "New" : "Edited"} in ${otherName}`,
+          text,
+          priority: priorityAt(place),
+        };
+      }
       return {
-        group: groupOf(file, changes.get(file.path), context),
+        group: otherTree && !file.local ? `${group} (in the session's own folder)` : group,
         text: showLocated(file, context),
-        priority: priorityAt(file.local ? place + essentialFiles : place),
+        priority: isTemporary(file.path)
+          ? nthIn("findings", place)
+          : priorityAt(file.local ? place + essentialFiles : place),
       };
     }),
     ...listed(
@@ -174,6 +202,8 @@ export function changedFilesOf(handoff: Handoff): string[] {
     .flatMap((line) => {
       const [label = ""] = line.split("`");
       if (notCarried.some((group) => label.includes(group))) return [];
+      const [first = "", ...rest] = codeSpans(line);
+      if (/^- \w+ in $/.test(label)) return rest.map((path) => joinPath(first, path));
       return line.includes("`") ? codeSpans(line) : (bareBlock(line).match(/^\S+[./]\w+/) ?? []);
     });
 }

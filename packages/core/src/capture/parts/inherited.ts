@@ -1,15 +1,17 @@
 import { type Handoff, type Role, type Section, usualHeadings } from "../../model/index.js";
 import { bareBlock, blocksOf } from "../blocks.js";
-import { type Item, listPart, type Part } from "../budget.js";
 import type { CaptureContext } from "../context.js";
-import { showLocated } from "../paths.js";
+import { type Item, listPart, type Part } from "../part.js";
+import { isAbsolute, showLocated } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { clipMiddle, quoted } from "../quote.js";
 import { lowest, nthIn, type Tier } from "../weights.js";
 import { carryFailure, isSessionOnlyCommands } from "./commands.js";
 import { changedFilesOf, sessionFiles } from "./files.js";
 import { isCapture } from "./intro.js";
-import { carryReference, carryTask } from "./plans.js";
+import { isPlanSection } from "./plans.js";
+import { carryReference } from "./references.js";
+import { carryTask } from "./tasks.js";
 
 const suffix = phrases.inheritedSuffix;
 
@@ -22,16 +24,16 @@ interface Carried {
 
 /** The roles that outlive a session. What it verified and its next action are true only of that session. */
 const carried: readonly Carried[] = [
-  { role: "goal", tier: "words" },
-  { role: "acceptance", tier: "words" },
-  { role: "constraints", tier: "words" },
+  { role: "goal", tier: "rules" },
+  { role: "acceptance", tier: "rules" },
+  { role: "constraints", tier: "rules" },
   { role: "decisions", tier: "state" },
   { role: "failed", tier: "state" },
   { role: "open", tier: "state", carry: carryFailure },
   { role: "remaining", tier: "state", carry: carryTask },
   { role: "references", tier: "state", carry: carryReference },
-  { role: "done", tier: "spare" },
-  { role: "other", tier: "spare" },
+  { role: "done", tier: "earlier" },
+  { role: "other", tier: "earlier" },
 ];
 
 const headings: Partial<Record<Role, string>> = {
@@ -44,7 +46,13 @@ function sectionsToCarry(handoff: Handoff, role: Role): Section[] {
   const sections = handoff.sections.filter((section) => {
     const { role: own, heading } = section;
     if (own === "next" || own === "questions") return role === "remaining" && !captured;
-    if (own !== role || heading === phrases.cutHeading || isSessionOnlyCommands(section)) return false;
+    if (
+      own !== role ||
+      heading === phrases.cutHeading ||
+      isSessionOnlyCommands(section) ||
+      isPlanSection(section)
+    )
+      return false;
     return role !== "other" || heading.endsWith(suffix) || !captured;
   });
   // What the parent itself inherited is older than the rest.
@@ -78,11 +86,15 @@ export function inheritedParts(context: CaptureContext): Part[] {
       .filter((text) => !context.isKnown(text))
       .map((text, index): Item => {
         const brief = clipMiddle(text, 600);
-        const place = nthIn(tier, tier === "words" ? index / 10 : index + 1);
+        const place =
+          tier === "rules"
+            ? nthIn(tier, index / 10)
+            : nthIn(tier === "state" && index > 1 ? "findings" : tier, 2 * index + 1);
         return {
           text: brief,
           priority: place,
-          fuller: brief === text ? undefined : { text, priority: lowest(place, nthIn("state", index + 5)) },
+          fuller:
+            brief === text ? undefined : { text, priority: lowest(place, nthIn("findings", index + 5)) },
         };
       });
     return listPart(role, (headings[role] ?? usualHeadings[role]) + suffix, "earlier note", items);
@@ -91,8 +103,8 @@ export function inheritedParts(context: CaptureContext): Part[] {
     .filter((path) => !context.isKnown(path))
     .map((path, index) => ({
       group: "Changed",
-      text: showLocated({ path, local: /^(?:[A-Z]:)?\/|^~/.test(path) }, context),
-      priority: nthIn("state", index / 4),
+      text: showLocated({ path, local: isAbsolute(path) }, context),
+      priority: nthIn(index < 5 ? "state" : "findings", index / 2),
     }));
   return [...parts, listPart("files", usualHeadings.files + suffix, "earlier file", files)];
 }

@@ -1,10 +1,10 @@
 import type { Role } from "../../model/index.js";
 import { splitFences } from "../blocks.js";
-import { excerpt, type Part, type Piece } from "../budget.js";
+import { excerpt, type Part, type Piece } from "../part.js";
 import { withoutDecoration } from "../prose.js";
 import { blockQuote } from "../quote.js";
 import { gap } from "../redactor.js";
-import { priorityOf, type Tier } from "../weights.js";
+import { nthIn, priorityOf, type Tier } from "../weights.js";
 import { segmentsOf } from "../words/segments.js";
 
 interface Passage {
@@ -17,10 +17,11 @@ interface Passage {
   /** What it is called when it is cut. */
   noun: string;
   tier: Tier;
-  /** How many characters are in that tier. The rest takes spare budget, up to as much again. */
+  /** How many characters are in that tier, and the tier of the rest. */
   length: number;
-  /** Its headings are worth having alone, as the steps of a plan are. */
-  outline?: boolean;
+  rest: Tier;
+  /** A plan is whole, as it was written, whenever it fits. Otherwise its headings are worth having alone. */
+  isPlan?: boolean;
 }
 
 interface Point {
@@ -58,45 +59,46 @@ function pointsOf(text: string, outline: boolean): Point[] {
 }
 
 /** A long text of the agent's, quoted. It keeps its ends, its outline, and the start of each point. */
-export function passagePart({
-  role,
-  heading,
-  lead,
-  text,
-  noun,
-  tier,
-  length,
-  outline = false,
-}: Passage): Part {
-  const points = pointsOf(withoutDecoration(text), outline);
+export function passagePart(passage: Passage): Part {
+  const { role, heading, lead, text, noun, tier, length, rest, isPlan = false } = passage;
+  const points = pointsOf(withoutDecoration(text), isPlan);
+  let offset = 0;
   const stretches = points.map(({ text: own, order }, index) => {
-    const isEdge = own.length < length / 2 && (index === 0 || (index === points.length - 1 && !outline));
-    const piece: Piece = { priority: priorityOf("spare", 1), size: own.length };
+    offset += own.length;
+    const isEdge =
+      own.length < length / 2 &&
+      (index === 0 || offset < length / 4 || (index === points.length - 1 && !isPlan));
+    const piece: Piece = { priority: priorityOf(rest), size: own.length };
     return { text: own, piece, order: isEdge ? 0 : order };
   });
-  const pieces: Piece[] = [];
   let total = 0;
   for (const { piece } of stretches.toSorted((a, b) => a.order - b.order)) {
-    if (total + piece.size > 2 * length) continue;
-    total += piece.size;
-    piece.priority = priorityOf(
-      total <= length ? tier : "spare",
-      total / (total <= length ? length : 2 * length),
-    );
-    pieces.push(piece);
+    const isFirst = total + piece.size <= length;
+    if (isFirst || piece.size < length) total += piece.size;
+    piece.priority = isFirst
+      ? priorityOf(tier, total / length)
+      : nthIn(rest, (5 * (total + piece.size)) / length);
   }
+  const whole: Piece = {
+    priority: priorityOf(tier === "plan" ? tier : rest, tier === "plan" ? -1 : 1),
+    size: text.length,
+  };
+  const isWhole = (kept: ReadonlySet<Piece>): boolean =>
+    kept.has(whole) || stretches.every(({ piece }) => kept.has(piece));
   return {
     role,
     heading,
-    pieces,
+    pieces: [...(isPlan ? [whole] : []), ...stretches.map(({ piece }) => piece)],
     render(kept) {
       // A gap's mark joins the line before it, unless that closes a fence.
-      const shown = excerpt(stretches, kept).replace(/(?<![\n`~])\n+\[…\](?=\n|$)/g, ` ${gap}`);
+      const shown = kept.has(whole)
+        ? text.trim()
+        : excerpt(stretches, kept).replace(/(?<![\n`~])\n+\[…\](?=\n|$)/g, ` ${gap}`);
       return shown && [lead, blockQuote(shown)].filter(Boolean).join("\n\n");
     },
     describeCut(kept) {
-      if (tier === "spare" || stretches.every(({ piece }) => kept.has(piece))) return undefined;
-      return pieces.some((piece) => kept.has(piece)) ? `parts of ${noun}` : noun;
+      if (isWhole(kept)) return undefined;
+      return stretches.some(({ piece }) => kept.has(piece)) ? `parts of ${noun}` : noun;
     },
   };
 }

@@ -1,159 +1,104 @@
-import type { Task } from "../../adapter/sessions.js";
-import { countOf, oneLine } from "../../system/index.js";
-import { type Item, listPart, type Part } from "../budget.js";
+import type { Section } from "../../model/index.js";
+import { countOf } from "../../system/index.js";
 import type { CaptureContext } from "../context.js";
+import type { Part } from "../part.js";
 import { showPath } from "../paths.js";
 import { phrases } from "../phrases.js";
-import { code, quoted } from "../quote.js";
-import { nthIn, priorityOf, type Tier } from "../weights.js";
+import { weights } from "../weights.js";
+import { findNewWork } from "../words/requests.js";
+import type { Turn } from "../words/turn.js";
 import { touchedFiles } from "./files.js";
 import { passagePart } from "./passage.js";
+import { openTasks } from "./tasks.js";
 
-const essentialTasks = 3;
-/** In requests by the user. */
-const staleAfter = 3;
-
-/** The one in progress first. */
-export function openTasks({ digest }: CaptureContext): Task[] {
-  const list = digest.tasks?.list ?? [];
-  return [
-    ...list.filter(({ status }) => status === "active"),
-    ...list.filter(({ status }) => status === "open"),
-  ];
+export interface Plan {
+  at: number;
+  /** Redacted. */
+  text: string;
+  approved: boolean;
+  path?: string;
+  inherited?: boolean;
+  /** The user has gone on to other work, or the agent has worked through it. */
+  isPast: boolean;
 }
 
-/** Whether the user has moved on so far since the agent last touched its list that it may be abandoned. */
-export function tasksAreStale({ digest: { tasks, turns } }: CaptureContext): boolean {
-  return turns.filter(({ at, via }) => !via && at > (tasks?.at ?? at)).length >= staleAfter;
+const headings: readonly string[] = [phrases.planHeading, phrases.proposedPlanHeading];
+
+export function isPlanSection({ heading }: Section): boolean {
+  return headings.includes(heading.replace(phrases.inheritedSuffix, ""));
 }
 
-export function taskParts(context: CaptureContext): Part[] {
-  const show = (text: string, max: number): string => quoted(context.redactor.redactOutput(text), max);
-  const open = openTasks(context)
-    .filter(({ title }) => !context.isKnown(title))
-    .map(({ title, description, status }, index): Item => {
-      const text = `${show(title, 200)}${status === "active" ? " (in progress)" : ""}`;
-      const priority = nthIn(
-        index < essentialTasks ? "essential" : "state",
-        index < essentialTasks ? index + 2 : index / 10,
-      );
-      if (!description || description === title) return { text, priority };
-      return {
-        text,
-        priority,
-        fuller: { text: `${text}: ${show(description, 500)}`, priority: nthIn("state", 1 + index / 2) },
-      };
-    });
-  const done = (context.digest.tasks?.list ?? []).filter(
-    ({ status, title }) => status === "done" && !context.isKnown(title),
+/** Reads a plan's section back. */
+function parsePlan({ heading, text }: Section): Pick<Plan, "text" | "approved"> {
+  const quote = text.split("\n").flatMap((line) => (line.startsWith(">") ? line.replace(/^> ?/, "") : []));
+  return { approved: heading.startsWith(phrases.planHeading), text: quote.join("\n") };
+}
+
+function planPart(
+  { text, approved, isPast }: Omit<Plan, "at">,
+  heading: string,
+  budget: number,
+  lead?: string,
+): Part {
+  return passagePart({
+    role: approved ? "decisions" : "other",
+    heading,
+    lead,
+    text,
+    noun: approved ? "the approved plan" : "the proposed plan",
+    tier: isPast ? "findings" : "plan",
+    length: budget * (isPast ? weights.share.pastPlan : weights.share.planExcerpt),
+    rest: isPast ? "spare" : "findings",
+    isPlan: true,
+  });
+}
+
+/** A stored plan, to be cut to a smaller budget. */
+export function refitPlan(section: Section, budget: number): Part {
+  return planPart(
+    { ...parsePlan(section), isPast: false },
+    section.heading,
+    budget,
+    /^[^>\n].*/.exec(section.text)?.[0],
   );
-  return [
-    listPart(
-      "remaining",
-      `Open tasks${tasksAreStale(context) ? " (not updated for several turns)" : ""}`,
-      "open task",
-      open,
-    ),
-    listPart(
-      "done",
-      "Tasks that the agent marked done",
-      "finished task",
-      done.map(({ title }, index) => ({
-        text: show(title, 200),
-        priority: nthIn("state", done.length - index + 3),
-      })),
-    ),
-  ];
 }
 
-/** A parent's open task stays until this session's list has it. */
-export function carryTask(item: string, { digest }: CaptureContext): string | undefined {
-  return digest.tasks?.list.some(({ title }) => item.includes(oneLine(title))) ? undefined : item;
+/** The latest approved plan and a later one that is not, of this session or else of those before it. */
+export function plansOf(context: CaptureContext, turns: readonly Turn[]): Plan[] {
+  const { digest, parents, redactor } = context;
+  const all = [
+    ...parents.flatMap(({ at, handoff }) =>
+      handoff.sections
+        .filter(isPlanSection)
+        .map(parsePlan)
+        .map(({ text, approved }) => ({ at, approved, inherited: true, text: redactor.redact(text) })),
+    ),
+    ...digest.plans.map((plan) => ({ ...plan, text: redactor.redactOutput(plan.text) })),
+  ].sort((a, b) => a.at - b.at);
+  const newWorkAt = findNewWork(turns)?.turn.at ?? 0;
+  const files = touchedFiles(context).filter(({ local }) => !local);
+  return [...new Set([all.findLast(({ approved }) => approved), all.at(-1)])].flatMap((plan) => {
+    if (!plan) return [];
+    const hasBegun = files.some(({ at }) => at > plan.at);
+    const hasEnded =
+      digest.session.ending === "finished" ||
+      digest.messages.some(({ at, closesTurn }) => closesTurn && at > plan.at && at < newWorkAt);
+    return { ...plan, isPast: hasBegun && hasEnded && openTasks(context).length === 0 };
+  });
 }
 
-export function planParts(context: CaptureContext): Part[] {
-  const { plans, session, turns } = context.digest;
-  return plans.map(({ at, text, approved, path }) => {
-    const edited = touchedFiles(context.digest, context.tree).filter(
-      (file) => !file.local && file.at > at,
-    ).length;
-    const hasMovedOn = session.ending === "finished" || turns.some((turn) => !turn.via && turn.at > at);
-    // A plan that has been worked through is background. One that is under way is the work.
-    const isBackground = edited > 0 && hasMovedOn && openTasks(context).length === 0;
+export function planParts(context: CaptureContext, turns: readonly Turn[]): Part[] {
+  return plansOf(context, turns).flatMap((plan) => {
+    const { at, text, approved, path, inherited } = plan;
+    if (context.isKnown(text)) return [];
+    const edited = touchedFiles(context).filter((file) => !file.local && file.at > at).length;
     const lead = [
       edited > 0 && `Work on it has begun or is done: ${countOf(edited, "file")} changed after it.`,
       path && `In full: ${showPath(path, context)}`,
     ];
-    return passagePart({
-      role: approved ? "decisions" : "other",
-      heading: approved
-        ? "Decision: the plan that the user approved"
-        : "The agent's plan (not approved, as far as the transcript shows)",
-      lead: lead.filter(Boolean).join(" "),
-      text: context.redactor.redactOutput(text),
-      noun: approved ? "the approved plan" : "the proposed plan",
-      tier: "state",
-      length: isBackground ? 800 : 2000,
-      outline: true,
-    });
+    const heading =
+      (approved ? phrases.planHeading : phrases.proposedPlanHeading) +
+      (inherited ? phrases.inheritedSuffix : "");
+    return planPart(plan, heading, context.budget, lead.filter(Boolean).join(" "));
   });
-}
-
-export function commitsPart(context: CaptureContext): Part {
-  const commits =
-    context.commits?.length && !context.since ? context.commits : context.digest.commits.toReversed();
-  return listPart("done", "Commits", "commit", [
-    ...context.digest.pullRequests
-      .filter(({ url }) => !context.isKnown(url))
-      .map(({ url }) => ({
-        group: "Pull request",
-        text: code(context.redactor.redactOutput(url)),
-        priority: priorityOf("state"),
-      })),
-    ...commits
-      .filter(({ hash }) => !hash || !context.isKnown(hash.slice(0, 7)))
-      .slice(0, 100)
-      .map(({ hash, subject }, index) => ({
-        text: `${hash ? `${code(hash.slice(0, 7))} ` : ""}${quoted(context.redactor.redactOutput(subject), 120)}`,
-        priority: nthIn("state", index),
-      })),
-  ]);
-}
-
-export function referenceParts(context: CaptureContext): Part[] {
-  const { instructions, reads, files, skills } = context.digest;
-  const paths = (group: string, list: readonly string[], tier: Tier): Item[] =>
-    [...new Set(list.map((path) => showPath(path, context)))]
-      .filter((text) => !context.isKnown(text))
-      .map((text, index) => ({ group, text, priority: nthIn(tier, index) }));
-  const read =
-    files.length > 0
-      ? []
-      : reads
-          .map(({ path }) => path)
-          .reverse()
-          .slice(0, 20);
-  return [
-    listPart(
-      "skills",
-      "Skills",
-      "skill",
-      skills
-        .filter(({ name }) => !context.isKnown(name))
-        .map(({ name }) => ({
-          group: "Used in this session",
-          text: code(context.redactor.redactOutput(name), 80),
-          priority: nthIn("state", 1),
-        })),
-    ),
-    listPart("references", "References", "reference", [
-      ...paths("Instruction files that applied", instructions, "essential"),
-      ...paths(phrases.filesRead, read, "spare"),
-    ]),
-  ];
-}
-
-/** What a parent read is no guide to what the next session needs. */
-export function carryReference(item: string): string | undefined {
-  return item.startsWith(`${phrases.filesRead}:`) ? undefined : item;
 }

@@ -1,7 +1,9 @@
 import { oneLine } from "../../system/index.js";
-import type { Part } from "../budget.js";
 import type { CaptureContext } from "../context.js";
+import type { Part } from "../part.js";
 import { shortenPaths } from "../paths.js";
+import { phrases } from "../phrases.js";
+import { weights } from "../weights.js";
 import type { Turn } from "../words/turn.js";
 import { passagePart } from "./passage.js";
 
@@ -30,18 +32,19 @@ export function summaryParts(context: CaptureContext, turns: readonly Turn[]): P
   const later = own.filter(({ at }) => at > summary.at).length;
   const isCurrent = session.ending !== "finished" && later <= (summary.replacesTurns ? 1 : 0);
   if (!standsIn && !isCurrent) return [];
-  const isOvertaken = !isCurrent && context.digest.steps.some(({ at }) => at > summary.at);
+  const isOvertaken = !isCurrent && context.digest.workedAt > summary.at;
   const sections = text
     .split(sectionStart)
     .filter((section) => !background.test(section) && !(isOvertaken && fleeting.test(section)));
   return [
     passagePart({
       role: "other",
-      heading: "The agent's summary at the last compaction (may be out of date)",
+      heading: phrases.summaryHeading,
       text: sections.join(""),
       noun: "the compaction summary",
-      tier: summary.replacesTurns ? "words" : "state",
-      length: summary.replacesTurns ? 2500 : 1200,
+      tier: summary.replacesTurns ? "plan" : isCurrent ? "live" : "findings",
+      rest: isCurrent ? "findings" : "earlier",
+      length: context.budget * (summary.replacesTurns ? weights.share.lastMessage : weights.share.answered),
     }),
   ];
 }

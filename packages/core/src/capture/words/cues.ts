@@ -7,6 +7,10 @@
 const deadEndCues: readonly string[] = [
   String.raw`(?:^|[.!:;,—] |\b(?:i|we|so|and)(?:['’](?:ve|ll|m)| have| am| will)? |\blet me )(?:revert(?:ed|ing)?|roll(?:ed|ing)? (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|abandon(?:ed|ing)?|undid|gave up on|ruled out)\b`,
   String.raw`\bdead.end\b|\b(?:did|wo|will)(?:n['’]t| not) (?:work|help)\b|\b(?:approach|attempt) (?:fail|deadlock|br[eo]|does ?n)`,
+  String.raw`\b(?:i|we) (?:also |first |already )?tried\b.{5,200}\b(?:but|only to)\b|\bmade (?:no difference|(?:it|things) worse)|\b(?:no luck|not viable|a non-starter|red herring|scrapp(?:ed|ing)|ditch(?:ed|ing)|giv(?:e|ing) up on)\b|\b(?:dropp(?:ed|ing)|discard(?:ed|ing)) (?:that|this|the) (?:\w+ )?(?:idea|approach)|\bturned out (?:not|to be (?:too|wrong|slower|worse))`,
+  "(?:versucht|probiert|ausprobiert).{0,120}(?:aber|doch)|brachte nichts|nichts gebracht|aufgegeben",
+  "(?:probé|intenté|tentei|essayé|provato).{5,160}(?:pero|mas|mais|ma) |no sirvió|abandoné|пробовал.{5,160} но |не помог",
+  "(?:试了|试过|尝试了|尝试过).{2,80}(?:但|不过|结果)|没有效果|不管用|試し(?:た|ました)が|効果がな|やめました|見送り|諦め|시도했(?:지만|으나)|효과가 없",
   "rückgängig gemacht|zurückgenommen|verworfen|sackgasse|funktionierte nicht|nicht funktioniert",
   "revertí|he revertido|deshice|descarté|no funcionó|no ha funcionado|não funcionou|desfiz|\\breverti\\b",
   "n['’]a pas (?:fonctionné|marché)|j['’]ai (?:annulé|abandonné)|non ha funzionato",

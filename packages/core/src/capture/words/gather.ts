@@ -28,12 +28,13 @@ function endOf(message: string): string {
 }
 
 function describeReplyTo(
-  { via, about }: UserTurn,
+  { via, about, toBaton }: UserTurn,
   text: string,
   context: CaptureContext,
 ): string | undefined {
   const message = about ? shortenPaths(context.redactor.redactOutput(about), context).trim() : "";
   const subject = oneLine(message);
+  if (toBaton) return phrases.toBaton;
   if (via === "plan-approval") return "Approving the plan";
   if (via === "rejection") return `Declining ${subject ? quoted(subject, 120) : "a tool call"}`;
   if (via === "answer") return `Answering ${subject ? quoted(subject, 240) : "a question"}`;
@@ -81,6 +82,7 @@ export function gatherTurns(context: CaptureContext): Turn[] {
         number: last + entry.number - ownNumber,
         text,
         at: entry.at,
+        followsReport: entry.followsReport,
         noted: !entry.worked,
         replyTo: describeReplyTo(entry, text, context),
       });

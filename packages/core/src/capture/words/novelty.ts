@@ -7,6 +7,14 @@ export interface Novelty {
   score: number;
   /** `repeat`: it is said again later, or is one of a numbered series. `routine`: all its words recur. */
   kind: "novel" | "routine" | "repeat";
+  /** It is marked as a rule, or is on the subject of an earlier one, which it may correct. */
+  isRule: boolean;
+}
+
+/** What is known of a text apart from its words. */
+export interface Standing {
+  bonus: number;
+  isRule: boolean;
 }
 
 const { sentence } = weights;
@@ -44,7 +52,7 @@ function worthOf(template: string, weight: number, length: number): number {
  * recur, and a rule brings its own. A text scores at least as high as any earlier one on its subject,
  * whatever bonus that one has.
  */
-export function scoreNovelty(sources: readonly string[], bonuses: readonly number[] = []): Novelty[] {
+export function scoreNovelty(sources: readonly string[], standings: readonly Standing[] = []): Novelty[] {
   const texts = sources.map((text) => text.trim());
   const templates = texts.map(templateOf);
   const [lastOfText, lastOfTemplate] = [lastIndexes(texts), lastIndexes(templates)];
@@ -59,20 +67,22 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
     const terms = termsByTemplate.get(template) ?? [];
     const weight = sum(terms, weightOf);
     const isOrder = terms.length > 1 && soundsLikeOrder(template);
-    const score =
-      worthOf(template, weight, sum(terms, lengthOf)) +
-      (bonuses[index] ?? 0) +
-      (isOrder ? sentence.order : 0);
+    const { bonus = 0, isRule = false } = standings[index] ?? {};
+    const score = worthOf(template, weight, sum(terms, lengthOf)) + bonus + (isOrder ? sentence.order : 0);
     const inSeries = (uses.get(template) ?? 0) >= series && lastOfTemplate.get(template) !== index;
-    if (inSeries || lastOfText.get(texts[index] ?? "") !== index) return { score, kind: "repeat" };
+    if (inSeries || lastOfText.get(texts[index] ?? "") !== index)
+      return {
+        score,
+        kind: "repeat",
+        isRule: isRule && isOrder && lastOfText.get(texts[index] ?? "") === index,
+      };
 
     const rareTerms = terms.filter((term) => countOf(term) <= rare);
-    const entry = {
+    const entry: Novelty & { weight: number } = {
       score,
       weight,
+      isRule,
       kind: rareTerms.length > 0 || isOrder ? "novel" : "routine",
-    } as Novelty & {
-      weight: number;
     };
     const shared = new Map<typeof entry, number>();
     for (const term of rareTerms.filter((each) => each.length > 2 || isUnspaced(each))) {
@@ -81,8 +91,9 @@ export function scoreNovelty(sources: readonly string[], bonuses: readonly numbe
       earlierWith.set(term, [...earlier, entry]);
     }
     for (const [other, overlap] of shared) {
-      if (overlap >= sentence.sameSubject * Math.min(weight, other.weight))
-        entry.score = Math.max(entry.score, other.score);
+      if (overlap < sentence.sameSubject * Math.min(weight, other.weight)) continue;
+      entry.score = Math.max(entry.score, other.score);
+      entry.isRule ||= other.isRule;
     }
     return entry;
   });

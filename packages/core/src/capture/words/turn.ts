@@ -13,6 +13,8 @@ export interface Turn {
   at?: number;
   /** The agent only replied to it, as it does to a rule and not to a chore. */
   noted?: boolean;
+  /** The agent had reported on the turn before. */
+  followsReport?: boolean;
   /** From an earlier session. */
   inherited?: boolean;
 }
@@ -26,6 +28,10 @@ const inheritedNote = new RegExp(`^Turns? [\\d–, ]+ (?:${phrases.oneEarlierTur
 /** Whether the turn answers a question tool, declines a call or approves a plan. */
 export function isDecision({ replyTo }: Turn): boolean {
   return replyTo !== undefined && !replyTo.startsWith(phrases.reply);
+}
+
+export function latestRequest(turns: readonly Turn[]): Turn | undefined {
+  return turns.findLast(({ replyTo }) => replyTo !== phrases.toBaton);
 }
 
 export function renderTurn(number: number, lead: string, text: string): string {

@@ -1,9 +1,9 @@
 import { countOf, formatCount } from "../../system/index.js";
-import type { Part } from "../budget.js";
-import { excerpt } from "../budget.js";
+import type { Part } from "../part.js";
+import { excerpt } from "../part.js";
 import { phrases } from "../phrases.js";
 import { rankTurns } from "./rank.js";
-import { renderInherited, renderTurn, type Turn } from "./turn.js";
+import { latestRequest, renderInherited, renderTurn, type Turn } from "./turn.js";
 
 interface UserPartOptions {
   budget: number;
@@ -17,11 +17,12 @@ export function userPart(turns: readonly Turn[], options: UserPartOptions): Part
   const { budget, heading = phrases.userHeading, isQuoted } = options;
   const entries = rankTurns(turns, budget).filter(({ turn }) => !isQuoted?.(turn));
   const total = turns.at(-1)?.number ?? 0;
+  const latest = latestRequest(turns)?.number;
   const cutEarlier = total - turns.length;
   const labelOf = ({ number }: Turn): string | undefined => {
     if (total < 2) return undefined;
     if (number === 1) return phrases.openingRequest;
-    return number === total ? phrases.latestRequest : undefined;
+    return number === latest ? phrases.latestRequest : undefined;
   };
   return {
     role: "user",

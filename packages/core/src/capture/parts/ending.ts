@@ -1,0 +1,46 @@
+// How the session ended, and where the work that was under way began.
+
+import type { SessionEnding } from "../../adapter/sessions.js";
+import type { CaptureContext } from "../context.js";
+import type { AgentMessage, SessionDigest, UserTurn } from "../digest/types.js";
+
+/** What the host did, after its name. */
+const endings: Readonly<Record<SessionEnding, string>> = {
+  finished: "finished its last turn",
+  "usage-limit": "hit its usage limit",
+  "context-full": "ran out of context",
+  error: "stopped on an error",
+  interrupted: "was interrupted by the user",
+  "mid-turn": "stopped in mid-turn",
+};
+
+export function lastRequest({ turns }: SessionDigest): UserTurn | undefined {
+  return turns.findLast(({ via, toBaton }) => !via && !toBaton);
+}
+
+/** Whether the turn under way is the one that asked for this handoff. */
+export function isHandingOff({ digest }: CaptureContext): boolean {
+  const { handingOffAt = 0, session, workedAt } = digest;
+  return session.ending === "mid-turn" && handingOffAt > Math.max(lastRequest(digest)?.at ?? 0, workedAt);
+}
+
+/** `NAME hit its usage limit`. */
+export function describeEnding(context: CaptureContext): string {
+  return `${context.host.label} ${isHandingOff(context) ? "was handing off" : endings[context.digest.session.ending]}`;
+}
+
+/** Where the live turn began. A request typed while the agent was at work does not begin a new one. */
+export function liveStart(digest: SessionDigest): number {
+  const turns = digest.turns.filter(({ toBaton }) => !toBaton).slice(-4);
+  return (
+    (turns.findLast(({ followsReport, via }) => followsReport || via === "plan-approval") ?? turns[0])?.at ??
+    0
+  );
+}
+
+/** The agent's last message, if nothing was asked or done after it. */
+export function closingMessage(digest: SessionDigest): AgentMessage | undefined {
+  const last = digest.steps.findLast(({ type }) => type !== "tasks" && type !== "notice");
+  const askedAt = digest.turns.findLast(({ toBaton }) => !toBaton)?.at ?? 0;
+  return last?.type === "said" && last.at > askedAt ? last.message : undefined;
+}

@@ -1,0 +1,92 @@
+import type { CaptureContext } from "../context.js";
+import { chainsOf, describeCommand } from "../digest/shell.js";
+import type { Run } from "../digest/types.js";
+import { type Item, listPart, type Part } from "../part.js";
+import { isAbsolute, locate, showPath } from "../paths.js";
+import { phrases } from "../phrases.js";
+import { code } from "../quote.js";
+import { nthIn, type Priority, weights } from "../weights.js";
+import { touchedFiles } from "./files.js";
+import { commandOf } from "./runs.js";
+import type { Trail } from "./trail.js";
+
+const { inUse } = weights;
+const maxCommand = 220;
+/** Run once for one purpose, or known to any agent. */
+const notWorthNaming =
+  /^(?:git (?:add|commit|checkout|switch|reset|stash|tag)|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=\S*$|^\W(?!\/)/;
+
+function isWorthNaming(chain: string): boolean {
+  if (chain.length > maxCommand || chain.includes("\n") || notWorthNaming.test(chain)) return false;
+  const { kind, reach } = describeCommand(chain);
+  // Naming a comment or a deployment here would invite a second one.
+  if (reach === "effect") return chain.startsWith("git push");
+  return kind === "test" || kind === "check" || kind === "other" || chain.startsWith("gh ");
+}
+
+/** The commands that the agent ran most, and most lately. */
+function commandsInUse(context: CaptureContext): { move: string; chain: string }[] {
+  const { runs, steps } = context.digest;
+  const stepped = steps.flatMap((step) => (step.type === "command" ? step.run : []));
+  const all = [...new Set([...runs, ...stepped])]
+    .filter(
+      (run: Run) =>
+        run.outcome !== "declined" &&
+        run.exitCode !== 127 &&
+        (run.kind !== "look" || run.key.includes("gh ")),
+    )
+    .sort((a, b) => b.at - a.at);
+  const scores = new Map<string, { move: string; chain: string; score: number }>();
+  for (const [age, run] of all.entries()) {
+    const { move, text } = commandOf(run, context);
+    const chains = chainsOf(text);
+    if (chains.some((chain) => chain.startsWith("cd "))) continue;
+    for (const chain of chains) {
+      const entry = scores.get(chain) ?? { move, chain, score: 0 };
+      const weight = run.kind === "test" || run.kind === "check" ? inUse.check : 1;
+      entry.score += weight / (1 + age / inUse.halfLife);
+      scores.set(chain, entry);
+    }
+  }
+  return [...scores.values()]
+    .sort(
+      (a, b) =>
+        b.score / (b.chain.length + inUse.usualLength) - a.score / (a.chain.length + inUse.usualLength),
+    )
+    .filter(({ chain }) => isWorthNaming(chain))
+    .slice(0, inUse.most);
+}
+
+function priorityAt(index: number): Priority {
+  if (index < inUse.first) return nthIn("state", 2 * index + 2);
+  return nthIn(index < 3 * inUse.first ? "live" : "findings", index);
+}
+
+/** The commands and files that the work uses, apart from those that the trail shows. */
+export function inUsePart(context: CaptureContext, trail?: Trail): Part {
+  const commands = commandsInUse(context).map(
+    ({ move, chain }, index): Item => ({
+      group: move ? `Commands in ${code(move.slice("cd ".length, -" && ".length), 300)}` : "Commands",
+      text: code(chain, maxCommand),
+      priority: priorityAt(index),
+      unless: trail?.showing(chain),
+    }),
+  );
+  const changed = new Set(touchedFiles(context).map(({ path }) => path));
+  const read = context.digest.reads
+    .toReversed()
+    .filter(({ path }) => !changed.has(locate(path, context).path))
+    .map(({ path }) => showPath(path, context))
+    // Files outside the tree are mostly the host's own, and their paths are long.
+    .sort((a, b) => Number(isAbsolute(a.slice(1))) - Number(isAbsolute(b.slice(1))));
+  const files = [...new Set(read)].slice(0, inUse.most).map(
+    (text, index): Item => ({
+      group: phrases.filesRead,
+      text,
+      priority: priorityAt(index),
+      unless: trail?.showing(text),
+    }),
+  );
+  const items = [...commands, ...files].filter(({ text }) => !context.isKnown(text));
+  return listPart("other", phrases.inUseHeading, undefined, items);
+}
