@@ -113,7 +113,11 @@ export function addPassCommand(program: Command): void {
     .option("--apply-patch", "first apply the handoff's patch, if it applies cleanly")
     .option("--back", "resume the session that this work came from")
     .option("--focus <text>", "what the next session should concentrate on")
-    .option("--budget <characters>", "the size to stay within (default: 8000)", wholeNumber)
+    .option(
+      "--budget <characters>",
+      "the size to stay within (default: 32000 for a launch, else 8000)",
+      wholeNumber,
+    )
     .option("-y, --yes", "consent to what the host's adapter would ask");
   const hostFlags = addHostFlags(command, hosts);
 

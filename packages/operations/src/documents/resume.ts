@@ -11,6 +11,7 @@ import { type Hit, type SearchOptions, type Shortlist, shortlist } from "../disc
 import { describeVerification, quoteWithin } from "../pass/quote.js";
 import { applyHandoffPatch, describeApplied, describeWaitingPatch } from "../saving/apply-patch.js";
 import { budgetOf } from "../saving/save.js";
+import { findCaller } from "../sessions/calling.js";
 import { describeRedaction, loadSource } from "../sources/load.js";
 import { isSource, type SourceInput } from "../sources/read.js";
 import { type VerifyOptions, verifyLoaded } from "./verify.js";
@@ -110,6 +111,7 @@ async function brief(context: Context, source: SourceInput, options: ResumeOptio
     quoteWithin(handoff, {
       id: name,
       preface,
+      rules: (await findCaller(context))?.adapter.sessions.instructionFiles ?? [],
       budget,
       whole: `baton show ${stored || loaded.path ? shellLine([name]) : "SOURCE"}`,
     }) +

@@ -35,15 +35,17 @@ export function launchPrompt(id: string, returning: boolean): string {
 }
 
 export function launchQuoting({
+  adapter,
   id,
   verification,
   supersededBy,
-}: Pick<Outgoing, "id" | "verification" | "supersededBy">): Quoting {
+}: Pick<Outgoing, "adapter" | "id" | "verification" | "supersededBy">): Quoting {
   const [verdict, ...details] = describeVerification(verification);
   const newer = supersededBy
     ? [`A newer handoff of this work exists, and parts of this one may no longer hold: ${supersededBy}`]
     : [];
-  return { id, preface: [...newer, `Baton checked the workspace: ${verdict}`, ...details] };
+  const rules = adapter.sessions?.instructionFiles ?? [];
+  return { id, rules, preface: [...newer, `Baton checked the workspace: ${verdict}`, ...details] };
 }
 
 async function launchHost(

@@ -3,7 +3,7 @@ import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { folderOf, recordPassed, recordResumed, topicOf } from "@baton-handoff/core/internal/store";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adapterNamed, type Context } from "../context.js";
-import { budgetOf } from "../saving/save.js";
+import { budgetOfPass, describeLargerLaunch } from "../saving/room.js";
 import { chooseOrigin } from "./back.js";
 import { describeLimitedTarget, describeLiveSource } from "./cautions.js";
 import { deliver, launchPrompt, launchQuoting } from "./deliver.js";
@@ -58,7 +58,7 @@ export async function pass(
 ): Promise<Passed> {
   const adapter = findTarget(given, request);
   const options = { ...request, host: adapter.name };
-  const budget = budgetOf(given, options.budget);
+  const budget = budgetOfPass(given, adapter, options);
   const work = await findWork(given, options);
   const { context, verification, session, stored } = work;
   describeIdleOptions(context.adapters, adapter, options, session !== undefined).forEach(context.warn);
@@ -89,6 +89,7 @@ export async function pass(
   const delivery = await deliver(context, { ...sending, id, path, handoff: composed.handoff }, options);
 
   const cautions = [
+    ...describeLargerLaunch(context, adapter, options, delivery.text),
     ...(session && !supervised ? await describeLiveSource(context, session) : []),
     ...((delivery.launch || delivery.command) && !supervised
       ? await describeLimitedTarget(context, adapter)
