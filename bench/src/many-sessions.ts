@@ -15,7 +15,10 @@ const fileCases = [
   "cursor/plan-and-limit",
 ];
 
-function openCase(name: string): { directory: string; expected: Record<"id" | "cwd" | "folder" | "transcript", string> } {
+function openCase(name: string): {
+  directory: string;
+  expected: Record<"id" | "cwd" | "folder" | "transcript", string>;
+} {
   const directory = join(checkout, "fixtures/sessions", name);
   return { directory, expected: JSON.parse(readFileSync(join(directory, "expected.json"), "utf8")) };
 }
@@ -54,10 +57,15 @@ function cloneRows(user: User, count: number): void {
   for (const table of ["session", "message", "part"]) {
     const columns = database
       .all(`PRAGMA table_info(${table})`)
-      .map(({ name }: { name: string }) => (/^(?:session_|message_)?id$/.test(name) ? `${name} || ?1` : name));
+      .map(({ name }: { name: string }) =>
+        /^(?:session_|message_)?id$/.test(name) ? `${name} || ?1` : name,
+      );
     const owner = table === "session" ? "id" : "session_id";
     for (let number = 0; number < count; number++) {
-      database.run(`INSERT INTO ${table} SELECT ${columns} FROM ${table} WHERE ${owner} = ?2`, [`-${number}`, expected.id]);
+      database.run(`INSERT INTO ${table} SELECT ${columns} FROM ${table} WHERE ${owner} = ?2`, [
+        `-${number}`,
+        expected.id,
+      ]);
     }
   }
   database.exec("COMMIT");

@@ -67,13 +67,12 @@ function workspaceOf(project: string, known: readonly string[]): string | undefi
   );
 }
 
+function isOutsideGit(directory: string): boolean {
+  return existsSync(directory) && !withParents(directory).some((one) => one && existsSync(join(one, ".git")));
+}
+
 /** A workspace may lie above the repository that was worked on. Then the session's directory is the repository. */
-function narrow(workspace: string, records: Records): string {
-  if (
-    !existsSync(workspace) ||
-    withParents(workspace).some((directory) => directory && existsSync(join(directory, ".git")))
-  )
-    return workspace;
+function findRepository(workspace: string, records: Records): string {
   const counts = new Map<string, number>();
   for (const path of pathsIn(records)) {
     const root = withParents(path).find(
@@ -94,12 +93,21 @@ function findInCalls(project: string, records: Records): string | undefined {
   return undefined;
 }
 
+/** What tells the directory of each of a project's sessions. It reads their records only if it has to. */
+function directoryFinder(
+  project: string,
+  workspace: string | undefined,
+): (records: Records) => string | undefined {
+  if (!workspace) return (records) => findInCalls(project, records);
+  return isOutsideGit(workspace) ? (records) => findRepository(workspace, records) : () => workspace;
+}
+
 /** Undefined for a transcript that was copied out of Cursor's folders. */
 export function directoryOf({ path, cwd }: FileContext, records: Records): string | undefined {
   const folder = withParents(path).find((directory) => basename(directory) === "agent-transcripts");
   if (!folder) return undefined;
   const workspace = workspaceOf(dirname(folder), [cwd]);
-  return workspace ? narrow(workspace, records) : findInCalls(dirname(folder), records);
+  return directoryFinder(dirname(folder), workspace)(records);
 }
 
 /** A subagent's transcript can appear at the top level too, and one of the older format beside a newer copy. */
@@ -108,11 +116,12 @@ function transcriptsIn(folder: string, query: SessionQuery): { id: string; path:
   const children = new Set<string>();
   for (const name of namesIn(folder, query).sort().reverse()) {
     const { name: id, ext } = parse(name);
-    const inside = ext ? [] : namesIn(join(folder, name), query);
-    if (ext === ".txt" || ext === ".jsonl") paths.set(id, join(folder, name));
-    else if (inside.includes(`${id}.jsonl`)) paths.set(id, join(folder, name, `${id}.jsonl`));
-    if (inside.includes("subagents"))
-      for (const child of namesIn(join(folder, name, "subagents"))) children.add(parse(child).name);
+    const path = folder + sep + name;
+    if (ext === ".txt" || ext === ".jsonl") paths.set(id, path);
+    if (ext) continue;
+    if (!paths.has(id) || existsSync(`${path}${sep}${id}.jsonl`)) paths.set(id, `${path}${sep}${id}.jsonl`);
+    const subagents = `${path}${sep}subagents`;
+    for (const child of existsSync(subagents) ? namesIn(subagents) : []) children.add(parse(child).name);
   }
   return [...paths].filter(([id]) => !children.has(id)).map(([id, path]) => ({ id, path }));
 }
@@ -127,11 +136,12 @@ export function* findTranscripts(query: SessionQuery): Generator<SessionFile> {
     const workspace = workspaceOf(project, [...roots, cwd]);
     const isAbove = roots.some((root) => workspace && root.startsWith(workspace + sep));
     if (!isAbove && !isWithin(workspace)) continue;
+    const findDirectory = directoryFinder(project, workspace);
     for (const { id, path } of transcriptsIn(join(project, "agent-transcripts"), query)) {
       if (!id.startsWith(query.id ?? "")) continue;
       const records = (): Iterable<Json> =>
         path.endsWith(".txt") ? textRecords(readSideFile(path)) : readRecords(path);
-      yield { id, path, cwd: workspace ? narrow(workspace, records) : findInCalls(project, records) };
+      yield { id, path, cwd: findDirectory(records) };
     }
   }
 }

@@ -1,8 +1,15 @@
 // The session format of pi, which GSD writes too. The records are the same, so only the path tells them apart.
 
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { Env, SessionQuery, Sessions } from "@baton-handoff/core";
-import { asNumber, asText, jsonlSessions, namesIn, readRecords } from "@baton-handoff/core/kit";
+import {
+  asNumber,
+  asText,
+  jsonlSessions,
+  namesIn,
+  readRecords,
+  withinTest,
+} from "@baton-handoff/core/kit";
 import { isSubagentName, readEntries, takeEntry } from "./entries.js";
 import { tools } from "./tools.js";
 
@@ -16,17 +23,36 @@ export interface PiFormatHost extends Pick<Sessions, "instructionFiles"> {
 }
 
 const newestVersion = 3;
+/** A folder with no more is quicker to read than to rule out. */
+const fewSessions = 10;
 
 /** Whether the path lies in one of GSD's folders, at home or in a project. */
 export function isInGsdFolder(path: string): boolean {
   return /[/\\]\.gsd[/\\]/.test(path);
 }
 
-function* sessionFiles(folder: string, query: SessionQuery, depth = 1): Generator<string> {
-  for (const name of namesIn(folder, query)) {
-    if (name.endsWith(".jsonl")) yield join(folder, name);
-    else if (depth > 0 && name.startsWith("--")) yield* sessionFiles(join(folder, name), query, depth - 1);
-  }
+function filesIn(folder: string, names: string[]): string[] {
+  return names.filter((name) => name.endsWith(".jsonl")).map((name) => folder + sep + name);
+}
+
+/** A project's folder is named after its directory, with `-` for each separator. A first session confirms it. */
+function isElsewhere(name: string, [first]: string[], query: SessionQuery): boolean {
+  const roots = [query.within ?? [], query.withinAny ?? []].flat();
+  const isNamed = (root: string): boolean =>
+    name.startsWith(`--${root.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}`);
+  if (roots.length === 0 || !first || roots.some(isNamed)) return false;
+  for (const { cwd } of readRecords(first)) return typeof cwd === "string" && !withinTest(query)(cwd);
+  return false;
+}
+
+function sessionFiles(folder: string, query: SessionQuery): string[] {
+  const names = namesIn(folder, query);
+  const projects = names.filter((name) => /^--.*--$/.test(name));
+  const inProjects = projects.flatMap((name) => {
+    const files = filesIn(join(folder, name), namesIn(join(folder, name), query));
+    return files.length > fewSessions && isElsewhere(name, files, query) ? [] : files;
+  });
+  return [...filesIn(folder, names), ...inProjects];
 }
 
 /** A file is named `<time>_<id>.jsonl`. One that the user named may have any id. */
@@ -51,7 +77,7 @@ export function piFormatSessions({
     tools,
     instructionFiles,
     files: (query) =>
-      [...new Set(folders(query).flatMap((folder) => [...sessionFiles(folder, query)]))].filter((path) =>
+      [...new Set(folders(query).flatMap((folder) => sessionFiles(folder, query)))].filter((path) =>
         mayHaveId(path, query.id),
       ),
     header({ type, id, cwd, version }, { path, env }) {

@@ -44,10 +44,9 @@ function selectSessions(version: 1 | 2): string {
   // 2.x does not mark a headless run, but notes when a person has seen the end of a turn.
   const ofV2 =
     version === 2 ? ", path, time_idle AND time_viewed IS NULL AND version NOT LIKE '1.%' AS unseen" : "";
-  return `SELECT id, parent_id, directory, permission, time_created, ${field("revert", "messageID")} AS reverted,
-    max(time_updated, coalesce((SELECT time_updated FROM ${messageTable[version]}
-      WHERE session_id = s.id ${newestFirst[version]} LIMIT 1), 0)) AS updated ${ofV2}
-    FROM ${version === 2 ? "session_v2" : "session"} s`;
+  return `SELECT id, parent_id, directory, permission, time_created, time_updated,
+    ${field("revert", "messageID")} AS reverted ${ofV2}
+    FROM ${version === 2 ? "session_v2" : "session"}`;
 }
 
 const selectEnds = {
@@ -103,7 +102,7 @@ export class Database {
       : ([1] as const);
     for (const version of versions) {
       for (const row of this.query(selectSessions(version))) {
-        const [id, updatedAt] = [asText(row.id), asNumber(row.updated) ?? 0];
+        const [id, updatedAt] = [asText(row.id), asNumber(row.time_updated) ?? 0];
         if (updatedAt <= (sessions.get(id)?.updatedAt ?? -1)) continue;
         sessions.set(id, {
           id,

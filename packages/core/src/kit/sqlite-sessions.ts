@@ -56,8 +56,9 @@ export interface SqliteHost<Row extends SessionRow = SessionRow>
 
 const updateTime = ({ updatedAt }: SessionRow): string => asTime(updatedAt) ?? new Date(0).toISOString();
 
-function newestFirst<Session>(sessions: Session[], timeOf: (session: Session) => string): Session[] {
-  return sessions.sort((a, b) => Number(timeOf(a) < timeOf(b)) - Number(timeOf(a) > timeOf(b)));
+function newestFirst<Session extends Pick<SessionRow, "updatedAt">>(sessions: Session[]): Session[] {
+  const timeOf = ({ updatedAt }: Session): number => new Date(updatedAt).getTime() || 0;
+  return sessions.sort((a, b) => timeOf(b) - timeOf(a));
 }
 
 function isHosts(host: Pick<SqliteHost, "detect">, query: Query): boolean {
@@ -88,11 +89,18 @@ function listDatabase<Row extends SessionRow>(
 ): Promise<SessionInfo[]> {
   const isWithin = withinTest(wanted);
   return readHostDatabase(host, path, wanted, async (query) => {
-    const outlines = [...host.sessions(query)]
-      .filter(({ id, cwd, subagent }) => !subagent && id.startsWith(wanted.id ?? "") && isWithin(cwd))
-      .map((session) => ({ session, to: new Outline() }));
-    if (host.readEnds) host.readEnds(query, outlines, wanted);
-    else for (const { session, to } of outlines) await host.read(query, session, to, wanted);
+    const rows = [...host.sessions(query)].filter(
+      ({ id, cwd, subagent }) => !subagent && id.startsWith(wanted.id ?? "") && isWithin(cwd),
+    );
+    const waiting = newestFirst(rows).map((session) => ({ session, to: new Outline() }));
+    const limit = wanted.limit || waiting.length;
+    let outlines: typeof waiting = [];
+    while (waiting.length > 0 && outlines.filter(({ to }) => to.end).length < limit) {
+      const batch = waiting.splice(0, limit);
+      if (host.readEnds) host.readEnds(query, batch, wanted);
+      else for (const { session, to } of batch) await host.read(query, session, to, wanted);
+      outlines = outlines.concat(batch);
+    }
     if (outlines.some(({ to }) => to.isUnknown && !to.end))
       wanted.onWarning?.(newerFormatWarning(host.label));
     // A session in which nothing was asked has nothing to hand off.
@@ -123,16 +131,13 @@ async function listSqlite<Row extends SessionRow>(
       wanted.onWarning?.(error.message);
     }
   }
-  return newestFirst(sessions, ({ updatedAt }) => updatedAt);
+  return newestFirst(sessions);
 }
 
 /** The session that was asked for. Without an id, the newest, and one of this directory if there is any. */
 function chooseRow<Row extends SessionRow>(rows: Row[], { id, cwd, env }: ReadOptions): Row | undefined {
   if (id !== undefined) return rows.find((row) => row.id === id);
-  const sessions = newestFirst(
-    rows.filter(({ subagent }) => !subagent),
-    updateTime,
-  );
+  const sessions = newestFirst(rows.filter(({ subagent }) => !subagent));
   const isHere = withinTest({ cwd, env, within: cwd });
   return sessions.find((session) => isHere(session.cwd)) ?? sessions[0];
 }
