@@ -1,0 +1,3 @@
+import { testOpencode } from "./successor.js";
+
+testOpencode(2);
