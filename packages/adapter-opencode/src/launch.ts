@@ -7,6 +7,7 @@ import {
   type HostStart,
   hasFlag,
   parseObject,
+  runHostProgram,
 } from "@baton-handoff/core/kit";
 import { warnOfPermissions } from "./permissions.js";
 import { type Delivery, pluginSource } from "./plugin.js";
@@ -114,6 +115,7 @@ async function startV2(start: HostStart): Promise<CommandLine> {
 
 export const opencodeLauncher = commandLauncher({
   program: "opencode",
+  check: async (request) => void (await runHostProgram(request, ["--version"])),
   async commandLine(start) {
     // Both versions are named `opencode`.
     const version = await start.runFirst(["--version"]).catch(() => "");

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { commandLauncher, flagValue, type HostStart, hasFlag } from "@baton-handoff/core/kit";
+import { commandLauncher, flagValue, type HostStart, hasFlag, runHostProgram } from "@baton-handoff/core/kit";
 
 /** With any of these, the user has chosen the session. */
 const sessionFlags = [
@@ -37,6 +37,7 @@ function chooseSession({ args, resumeSession, resumePath, handoff }: HostStart):
 
 export const piLauncher = commandLauncher({
   program: "pi",
+  check: async (request) => void (await runHostProgram(request, ["--version"])),
   commandLine(start) {
     const { args, headless, handoff, prompt } = start;
     const session = chooseSession(start);

@@ -2,14 +2,7 @@
 
 import { join, sep } from "node:path";
 import type { Env, SessionQuery, Sessions } from "@baton-handoff/core";
-import {
-  asNumber,
-  asText,
-  jsonlSessions,
-  namesIn,
-  readRecords,
-  withinTest,
-} from "@baton-handoff/core/kit";
+import { asNumber, asText, jsonlSessions, namesIn, readRecords, withinTest } from "@baton-handoff/core/kit";
 import { isSubagentName, readEntries, takeEntry } from "./entries.js";
 import { tools } from "./tools.js";
 

@@ -44,7 +44,7 @@ function isTyped({ type, synthetic, ignored }: Json): boolean {
 
 /** Reads one session's messages, which are `{info, parts}` in 1.x and have a `type` in 2.x. */
 export class Conversation {
-  private readonly session: Pick<OpencodeSession, "id" | "revertedFrom" | "subpath">;
+  private readonly session: Pick<OpencodeSession, "id" | "revertedFrom" | "subpath"> & { headless?: boolean };
   private readonly to: Recorder;
   private readonly sources: Sources;
   private readonly subagents = new Subagents((id) => this.openSubagent(id));
@@ -174,7 +174,9 @@ export class Conversation {
     const since = numberAt(info, "time", "created") ?? 0;
     this.unfinished = error || finish ? undefined : { since, sessions: [this.session.id, ...children] };
     if (error) this.end(endingOfError(asObject(error), timeOf(info)));
-    else if (wasRefused || (isEnded && !finish && parts.length === 0)) to.ending("interrupted");
+    // Headless, OpenCode itself refuses what it would have asked about.
+    else if (wasRefused) to.ending(this.session.headless ? "error" : "interrupted");
+    else if (isEnded && !finish && parts.length === 0) to.ending("interrupted");
     else to.ending(finish && finish !== "tool-calls" && finish !== "unknown" ? "finished" : "mid-turn");
     if (retry && !finish) this.endIfLimited(endingOfError(asObject(asObject(retry).error), timeOf(info)));
   }

@@ -51,13 +51,16 @@ export function readExport(path: string, options: ReadOptions): SessionReading {
   const id = asText(info.id);
   const to = createRecorder({ label: "OpenCode", tools }, options);
   const isUnseen = valueAt(info, "time", "idle") && !valueAt(info, "time", "viewed");
-  to.describe({
-    cwd: textAt(info, "directory") ?? textAt(info, "location", "directory"),
-    headless: Boolean(isUnseen) || forbidsQuestions(JSON.stringify(info.permission ?? [])),
-  });
+  const headless = Boolean(isUnseen) || forbidsQuestions(JSON.stringify(info.permission ?? []));
+  to.describe({ cwd: textAt(info, "directory") ?? textAt(info, "location", "directory"), headless });
   if (info.parentID) to.warn("This is a subagent's session: its task came from another agent.");
   if (!Array.isArray(exported.messages)) to.unknown("export");
-  const session = { id, revertedFrom: textAt(info, "revert", "messageID"), subpath: textAt(info, "subpath") };
+  const session = {
+    id,
+    headless,
+    revertedFrom: textAt(info, "revert", "messageID"),
+    subpath: textAt(info, "subpath"),
+  };
   new Conversation(session, to).read(asObjects(exported.messages));
   const startedAt = asTime(valueAt(info, "time", "created"));
   const updatedAt = asTime(valueAt(info, "time", "updated")) ?? mtime.toISOString();

@@ -12,15 +12,15 @@ const tailBytes = 2 ** 20;
 
 type Entry = Partial<Record<string, string>>;
 
-function readTail(path: string): string {
+function readTail(path: string): Buffer {
   let file: number | undefined;
   try {
     file = openSync(path, "r");
     const { size } = fstatSync(file);
-    const bytes = Buffer.alloc(Math.min(size, tailBytes));
-    return bytes.toString("utf8", 0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
+    const bytes = Buffer.allocUnsafe(Math.min(size, tailBytes));
+    return bytes.subarray(0, readSync(file, bytes, 0, bytes.length, size - bytes.length));
   } catch {
-    return "";
+    return Buffer.alloc(0);
   } finally {
     if (file !== undefined) closeSync(file);
   }
@@ -37,7 +37,7 @@ function parseLine(line: string): Entry {
 /** The end of OpenCode's log, which is read when it is first needed. */
 export class Log {
   private readonly path: string;
-  private parsed: Entry[] | undefined;
+  private tail: Buffer | undefined;
 
   constructor(dataDirectory: string) {
     this.path = join(dataDirectory, "log", "opencode.log");
@@ -45,26 +45,34 @@ export class Log {
 
   /** The failure of the session's latest request, if that was made after `since` and has failed. */
   failure(session: string, since: number): Failure | undefined {
-    const entry = this.entries().findLast(
-      (one) => one["session.id"] === session && one.small !== "true" && one.message !== logMessages.session,
+    const isRequest = ({ message = "", small }: Entry): boolean =>
+      small !== "true" && (message.startsWith("stream") || message === logMessages.retry);
+    const entry = this.findLast(
+      ` session.id=${session}`,
+      (one) => one["session.id"] === session && isRequest(one),
     );
     const message = entry?.["error.error"];
     const at = Date.parse(entry?.timestamp ?? "");
-    return message && at >= since ? { message, at, waitMs: Number(entry.next) - at || undefined } : undefined;
+    if (!message || !(at >= since)) return undefined;
+    // Only a 429 makes OpenCode wait for long.
+    return entry.next ? { message, at, status: 429, waitMs: Number(entry.next) - at } : { message, at };
   }
 
   /** The session in which one of these processes last took a prompt. */
   sessionOf(pids: readonly number[]): string | undefined {
-    const isTheirs = ({ message, pid }: Entry): boolean =>
-      message === logMessages.session && pids.includes(Number(pid));
-    return this.entries().findLast(isTheirs)?.["session.id"];
+    const isTheirs = ({ pid }: Entry): boolean => pids.includes(Number(pid));
+    return this.findLast(` message="${logMessages.session}"`, isTheirs)?.["session.id"];
   }
 
-  private entries(): Entry[] {
-    this.parsed ??= readTail(this.path)
-      .split("\n")
-      .filter((line) => / message=(?:"?stream|"baton )/.test(line))
-      .map(parseLine);
-    return this.parsed;
+  /** `baton run` asks every few seconds, so only the lines that hold `text` are parsed. */
+  private findLast(text: string, test: (entry: Entry) => boolean): Entry | undefined {
+    this.tail ??= readTail(this.path);
+    for (let rest = this.tail, at = rest.lastIndexOf(text); at >= 0; at = rest.lastIndexOf(text)) {
+      const [start, end] = [rest.lastIndexOf("\n", at) + 1, rest.indexOf("\n", at)];
+      const entry = parseLine(rest.toString("utf8", start, end < 0 ? undefined : end));
+      if (test(entry)) return entry;
+      rest = rest.subarray(0, start);
+    }
+    return undefined;
   }
 }

@@ -4,7 +4,6 @@ import {
   imagePlaceholder,
   type Json,
   type Recorder,
-  requestIn,
   textAt,
 } from "@baton-handoff/core/kit";
 
@@ -25,10 +24,7 @@ function pathOf(file: Json): string | undefined {
 export function takePrompt(text: string, files: unknown, to: Recorder): void {
   const attachments = asObjects(files).flatMap((file) => pathOf(file) ?? []);
   const skill = skillEnd.exec(text);
-  const words = skill ? text.slice(skill.index + skill[0].length).trim() : text;
-  // The call is the whole request when it has no words, and no request when the skill is Baton's.
-  const call = skill && `/${skill[1]} ${words}`.trim();
-  const request = call && !(words && requestIn(call)) ? call : words;
+  const request = skill ? `/${skill[1]} ${text.slice(skill.index + skill[0].length)}`.trim() : text;
   const hasImage = asObjects(files).some((file) => asText(file.mime).startsWith("image/") && !pathOf(file));
   to.prompt(request || (hasImage ? imagePlaceholder : ""), { attachments });
   if (skill?.[1]) to.emit({ type: "skill", name: skill[1] });

@@ -109,7 +109,7 @@ function errorResult(error: unknown): ToolResult {
   if (type === "aborted" || /^Tool execution (?:aborted|interrupted)/.test(text))
     return { text, outcome: "unknown" };
   const isStock =
-    /^(?:The user (?:rejected permission|declined|dismissed|has specified a rule)|Permission denied: )/.test(
+    /^(?:The user (?:rejected permission|declined|dismissed|has specified a rule)|Permission denied: |This non-interactive run )/.test(
       text,
     );
   if (!isStock && type !== "permission.rejected") return { text, outcome: "failed" };
