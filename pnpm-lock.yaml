@@ -242,6 +242,9 @@ importers:
       '@baton-handoff/test-support':
         specifier: workspace:*
         version: link:../../tests/support
+      node-sqlite3-wasm:
+        specifier: 0.8.62
+        version: 0.8.62
 
   packages/adapter-pi:
     dependencies:

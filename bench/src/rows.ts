@@ -13,6 +13,7 @@ import {
   scriptedSession,
   writeFiles,
 } from "./inputs.js";
+import { fillEveryHost } from "./many-sessions.js";
 import type { Job } from "./measure.js";
 import { cli, scriptPath, type User } from "./user.js";
 
@@ -115,6 +116,15 @@ function hostRows(host: Host, label: string): Row[] {
 }
 
 const commandRows: Row[] = [
+  {
+    work: "`sessions` among 1,000 in each of nine hosts",
+    ...againstNode,
+    target: 20,
+    prepare(user) {
+      fillEveryHost(user, 1000);
+      return [baton(/usage limit/, "sessions"), emptyNode];
+    },
+  },
   {
     work: "`convert`",
     ...againstNode,

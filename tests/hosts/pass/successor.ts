@@ -22,6 +22,14 @@ interface Successor {
   ): Promise<{ model: ChatModel; home: string; run(args: string[], options?: RunOptions): Promise<unknown> }>;
   /** How its session is listed after a limit in a headless run. */
   headlessEnding: string;
+  /** It has no permission to give, so there is no warning that a headless run cannot edit. */
+  editsUnasked?: boolean;
+  /** False for a host that drops a limit's `retry-after`. */
+  recordsReset?: boolean;
+  /** Headless, it sleeps until a limit resets, so there the limit resets at once. */
+  waitsForReset?: boolean;
+  /** What the user types to leave it. Default: Ctrl-C, twice. */
+  quitLine?: string;
   /** What the user does in a terminal for the limit to be recorded. */
   acceptLimit?(terminal: ReturnType<typeof openTerminal>): Promise<void>;
 }
@@ -32,9 +40,11 @@ function latestHandoff(text: string): string {
   return text.slice(text.lastIndexOf("<baton-handoff "), text.lastIndexOf("</baton-handoff>"));
 }
 
-export function testSuccessor({ name, rig, setUp, headlessEnding, acceptLimit }: Successor): void {
+export function testSuccessor(successor: Successor): void {
+  const { name, rig, setUp, headlessEnding, acceptLimit } = successor;
+  const { editsUnasked = false, recordsReset = true, waitsForReset = false } = successor;
   /** Claude Code has met its limit, and the successor's model is scripted to edit and then meet its own. */
-  async function limitedInClaude() {
+  async function limitedInClaude(resetInMs = 7_200_000) {
     const user = hostUser();
     const secret = `ghp_${randomBytes(18).toString("hex")}`;
     const claude = await claudeSteps.setUpClaude(user);
@@ -46,7 +56,7 @@ export function testSuccessor({ name, rig, setUp, headlessEnding, acceptLimit }:
     );
     await session.end();
     user.write(".env", `GITHUB_TOKEN=${secret}\n# ENV-BODY\n`);
-    const resetsAt = new Date(Date.now() + 7_200_000);
+    const resetsAt = new Date(Date.now() + resetInMs);
     const fix = rig.edit(join(user.cwd, shopFix.path), shopFix.from, shopFix.to);
     model.script(...fix, rig.shell("npm test"), rig.usageLimit({ resetsAt }));
 
@@ -82,7 +92,9 @@ export function testSuccessor({ name, rig, setUp, headlessEnding, acceptLimit }:
   }
 
   test("headless, it takes Claude Code's work, edits, meets its limit, hands back, and is resumed", async () => {
-    const { user, model, listed, expectHandoff, expectWayBack } = await limitedInClaude();
+    const { user, model, listed, expectHandoff, expectWayBack } = await limitedInClaude(
+      waitsForReset ? 0 : undefined,
+    );
     const { stderr } = await user.baton(["pass", name, "--headless", "--", ...rig.allowAll]);
     expect(model.requests.length, stderr).toBeGreaterThan(0);
     expect(stderr).not.toContain("will not");
@@ -95,7 +107,7 @@ export function testSuccessor({ name, rig, setUp, headlessEnding, acceptLimit }:
 
     model.script(say("Back again."));
     const again = await user.baton(["pass", name, "--back", "--headless"]);
-    expect(again.stderr).toContain("will not be able to edit");
+    expect(again.stderr.includes("will not be able to edit")).toBe(!editsUnasked);
     expect(model.last().text).toContain(rule);
     expect(latestHandoff(model.last().text)).toContain("Tax is next.");
     expect(await listed()).toMatchObject([{ id: session.id, ending: "finished" }]);
@@ -107,15 +119,17 @@ export function testSuccessor({ name, rig, setUp, headlessEnding, acceptLimit }:
     expectHandoff(await until(() => model.requests[0], terminal.screen));
     expect(model.requests[0]?.text).toContain(rule);
     const { stdout: commandLines } = await user.run("sh", ["-c", "cat /proc/[0-9]*/cmdline"]);
-    expect(commandLines).toContain("Baton handoff");
+    expect(commandLines).toContain(`pass\0${name}`);
     expect(commandLines).not.toContain("whole cents");
     await acceptLimit?.(terminal);
     const session = await until(
       async () => (await listed()).find(({ ending }: { ending: string }) => ending === "usage-limit"),
       terminal.screen,
     );
-    expect(Math.abs(Date.parse(session.resetsAt) - Date.now() - 7_200_000)).toBeLessThan(600_000);
-    await terminal.pressUntil("C-c", () => terminal.press("C-c") ?? terminal.shows("[exited"));
+    const offBy = Math.abs(Date.parse(session.resetsAt) - Date.now() - 7_200_000);
+    expect(offBy < 600_000, session.resetsAt).toBe(recordsReset);
+    if (successor.quitLine) await terminal.submit(successor.quitLine, () => terminal.shows("[exited"));
+    else await terminal.pressUntil("C-c", () => terminal.press("C-c") ?? terminal.shows("[exited"));
     await expectWayBack();
 
     const before = model.requests.length;

@@ -124,6 +124,8 @@ export interface SessionQuery extends Place {
   withinAny?: readonly string[];
   /** Only sessions whose id starts with this. Ids keep their case. */
   id?: string;
+  /** Only this many of the newest are needed. Giving more only costs time. */
+  limit?: number;
   /** Told of a session that cannot be read, with the cause. */
   onWarning?(message: string): void;
   /** Called now and then with the share of the files that were looked at, from 0 to 1. */

@@ -59,7 +59,7 @@ function withoutRepeats(sessions: readonly HostSession[]): HostSession[] {
 export async function findSessions(
   context: Context,
   hosts: readonly SessionHost[],
-  query: Pick<SessionQuery, "within" | "withinAny" | "id">,
+  query: Pick<SessionQuery, "within" | "withinAny" | "id" | "limit">,
 ): Promise<HostSession[]> {
   // The hosts are read side by side, and the slowest sets the pace.
   const shares = hosts.map(() => 0);
@@ -91,9 +91,12 @@ export async function findSessions(
   const shortIds = shortenIds(listed.map((session) => session.id));
   for (const session of listed) session.shortId = shortIds.get(session.id);
   const roots = query.withinAny ?? (query.within === undefined ? undefined : [query.within]);
-  return (roots ? inWorktrees(listed, roots) : listed).sort(
-    (a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt),
-  );
+  const kept = roots ? inWorktrees(listed, roots) : listed;
+  // Sessions of a repository inside this one may have used up a host's limit.
+  if (query.limit && listed.length >= query.limit && kept.length < listed.length) {
+    return findSessions(context, hosts, { ...query, limit: undefined });
+  }
+  return kept.sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
 }
 
 /** The sessions that last worked in one of these worktrees. */
@@ -110,10 +113,15 @@ function inWorktrees(sessions: readonly HostSession[], roots: readonly string[])
 export async function findRepositorySessions(
   context: Context,
   hosts: readonly SessionHost[],
+  limit?: number,
 ): Promise<HostSession[]> {
   const roots = await repositoryRoots(context);
   // A host may know only `within`, which must then not hide the other worktrees.
-  return findSessions(context, hosts, roots.length === 1 ? { within: roots[0] } : { withinAny: roots });
+  return findSessions(
+    context,
+    hosts,
+    roots.length === 1 ? { within: roots[0], limit } : { withinAny: roots, limit },
+  );
 }
 
 /** What may be shown of a session: its request is redacted before it is cut. */

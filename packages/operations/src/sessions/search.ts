@@ -68,9 +68,10 @@ export async function listSessions(
   if (keywords.length > 0 && terms.length === 0)
     throw new BatonError("usage", "Give at least one word to search for.");
   const hosts = sessionHosts(context, host);
+  const needed = terms.length === 0 ? limit : undefined;
   const sessions = all
-    ? await findSessions(context, hosts, {})
-    : await findRepositorySessions(context, hosts);
+    ? await findSessions(context, hosts, { limit: needed })
+    : await findRepositorySessions(context, hosts, needed);
   const summarize = (session: HostSession): SessionSummary =>
     summarizeSession(context, session.adapter, session);
   if (terms.length === 0) return sessions.slice(0, limit).map(summarize);
