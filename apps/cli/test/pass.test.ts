@@ -47,6 +47,7 @@ test("--print needs no host, and a host's own option is told to follow --", () =
   session(user, "Fix the feed", 10).save();
   expect(user.baton(["pass", "--print"]).stdout).toContain("Fix the feed");
   expect(user.baton(["pass", "--print", path]).stdout).toContain("Fix the cart");
+  expect(user.baton(["pass", "codx", "--print"]).stderr).toContain("must be one of: claude");
   expect(user.baton(["pass", "codex", "--model", "x"])).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("baton pass codex -- --model x"),

@@ -135,6 +135,27 @@ describe("a limit within the hour", () => {
     },
   );
 
+  test.runIf(process.platform !== "win32")(
+    "stays passed on when the user then quits it, until it works again",
+    async () => {
+      const user = scratch();
+      installHosts(user, ["claude"]);
+      const limited = session(user, "Limited", 20).usageLimit();
+      limited.save();
+      const { id } = await libraryFor(user).pass({ host: "claude", headless: true });
+      session(user, markHandoff(id, "The work"), -1, {}, "codex").user("Go on").say("Done.").save();
+      const later = (minutes) => ({ timestamp: minutesAgo(-minutes).toISOString() });
+      limited.message("user", "<command-name>/exit</command-name>", later(5)).save();
+      expect([await chosen(user), await chosen(user, { host: "claude" })]).toEqual(["Go on", "Go on"]);
+      limited
+        .user("One more thing")
+        .usageLimit()
+        .message("user", "<command-name>/exit</command-name>", later(9))
+        .save();
+      expect(await chosen(user, { host: "claude" })).toBe("One more thing");
+    },
+  );
+
   test("still wins when the later session was given other work", async () => {
     const user = scratch();
     session(user, "Limited", 20).usageLimit().save();

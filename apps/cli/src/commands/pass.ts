@@ -1,69 +1,22 @@
-import { BatonError, type Host } from "@baton-handoff/core";
+import type { Host } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { shellLine } from "@baton-handoff/core/internal/system";
-import type { Baton, Passed, PassOptions, Successor } from "@baton-handoff/operations";
-import { describeApplied, describeLimit } from "@baton-handoff/operations/internal";
-import { type Command, Option } from "commander";
-import { act, addCommand, wholeNumber } from "../command.js";
+import type { Baton, Passed, PassOptions, PassRequest } from "@baton-handoff/operations";
+import { describeApplied } from "@baton-handoff/operations/internal";
+import type { Command } from "commander";
+import { act, addCommand, type Outcome, wholeNumber } from "../command.js";
 import { hostsOf } from "../hosts/of-command.js";
 import { waitInForeground } from "../terminal/foreground.js";
-import { hasTerminal, latestHelp, pick, prompts, sourceArgument } from "../terminal/input.js";
+import { hasTerminal, latestHelp, prompts, sourceArgument } from "../terminal/input.js";
 import { print, tell, warn } from "../terminal/output.js";
+import {
+  addHostFlags,
+  askForHost,
+  explainUnknownOption,
+  orMistypedHost,
+  readArguments,
+} from "./pass-arguments.js";
 import { sayVerdict } from "./read.js";
 import { describeSaved, tellSession } from "./save.js";
-
-/** Adds the flags that hosts declare. Gives each one's name and the key under which its value arrives. */
-function addHostFlags(command: Command, hosts: readonly Host[]): [name: string, key: string][] {
-  const added: [string, string][] = [];
-  for (const { name: host, deliver } of hosts) {
-    for (const { name, value, description } of deliver?.kind === "save" ? (deliver.options ?? []) : []) {
-      if (command.options.some(({ long }) => long === `--${name}`)) continue;
-      const option = new Option(`--${name} <${value}>`, `${host}: ${description}`);
-      command.addOption(option);
-      added.push([name, option.attributeName()]);
-    }
-  }
-  return added;
-}
-
-/** A picker of the installed hosts, with those at their limit last. */
-async function askForHost(baton: Baton, canAsk: boolean): Promise<string> {
-  const installed = (await baton.successors())
-    .filter((one) => one.installed)
-    .sort((a, b) => Number(a.limited) - Number(b.limited));
-  const describe = (one: Successor): string =>
-    one.limited ? `${one.label}, ${describeLimit(one)}` : one.label;
-  if (canAsk && installed.length > 0)
-    return (await pick("Pass the work to which agent?", installed, describe)).name;
-  const lines = installed.map((one) =>
-    one.limited ? `  (${describe(one)})` : `  ${shellLine(["baton", "pass", one.name])}`,
-  );
-  const opening =
-    installed.length > 0
-      ? "Name the host to pass the work to:"
-      : "No host that Baton can start is installed.";
-  throw new BatonError(
-    "usage",
-    [opening, ...lines, "For text to paste into any agent: baton pass --print"].join("\n"),
-  );
-}
-
-/** The arguments before `--`, and the host's own after it. */
-function splitArguments(args: readonly string[]): { own: string[]; hostArgs: string[] } {
-  const dashes = process.argv.indexOf("--");
-  const hostArgs = dashes === -1 ? [] : process.argv.slice(dashes + 1);
-  return { own: args.slice(0, args.length - hostArgs.length), hostArgs };
-}
-
-/** An option that `pass` does not know is most likely the host's. */
-function explainUnknownOption(message: string, write: (text: string) => void): void {
-  const option = /^error: unknown option '(.+)'$/m.exec(message)?.[1];
-  const words = process.argv.slice(2);
-  const first = words.indexOf(option ?? "");
-  const fixed = [...words.slice(0, first), "--", ...words.slice(first).filter((word) => word !== "--")];
-  const hint = `If it is for the host, it needs -- before it: ${shellLine(["baton", ...fixed])}\n`;
-  write(option && first !== -1 ? message + hint : message);
-}
 
 function tellProgress(passed: Passed): void {
   const { session, saved, supersededBy, directory, patch, patchedFiles: files = [] } = passed;
@@ -90,6 +43,38 @@ function showResult({ text, command, receipt }: Passed): void {
   if (!command) return;
   tell("There is no terminal here to start it in. Paste this into one, or add --headless:");
   print(command);
+}
+
+/** Passes the work on, and stays in the foreground for as long as the host runs. */
+async function passAndWait(
+  baton: Baton,
+  hosts: readonly Host[],
+  request: PassRequest & { json?: boolean },
+): Promise<Outcome> {
+  const { headless, json } = request;
+  let exit: Promise<number> | undefined;
+  const start: PassOptions["start"] = async (launch, ready) => {
+    const { host } = ready;
+    tellProgress(ready);
+    tell(`Starting ${labelOf(hosts.find(({ name }) => name === host) ?? { name: host })}…`);
+    const running = await baton.start({
+      host,
+      launch,
+      headless,
+      output: json && headless ? "stderr" : "inherit",
+    });
+    // Signals must reach the host from now on, also while the pass is being recorded.
+    exit = waitInForeground(running);
+  };
+  const { launch: _, ...passed } = await baton.pass({
+    ...request,
+    ...prompts(),
+    follow: true,
+    terminal: hasTerminal(),
+    start,
+  });
+  if (!exit) tellProgress(passed);
+  return { json: passed, show: () => showResult(passed), exitCode: (await exit) ?? (passed.stopped ? 1 : 0) };
 }
 
 export function addPassCommand(program: Command): void {
@@ -122,45 +107,19 @@ export function addPassCommand(program: Command): void {
   const hostFlags = addHostFlags(command, hosts);
 
   command.action(
-    act<PassOptions & { latest?: boolean } & Record<string, string>>(async ({ baton, args, options }) => {
-      const { own, hostArgs } = splitArguments(args);
-      // With --print, a lone argument that is no host is the source.
-      const isHost = hosts.some(({ name }) => name === own[0]?.toLowerCase());
-      const [host, source, ...excess] =
-        options.print && own.length === 1 && !isHost ? [undefined, ...own] : own;
-      if (excess.length > 0) command.error("error: too many arguments. Put the host's own after --");
-      const target = host ?? (options.print ? undefined : await askForHost(baton, hasTerminal()));
-      const work = await sourceArgument(baton, source, options);
-      if (target && !options.print && !options.cwd && typeof work !== "object") {
-        const next = await baton.switchRun({ ...options, host: target, source: work, args: hostArgs });
-        if (next)
-          return { json: { host: target, switched: true }, show: () => print(`Switching to ${next}…`) };
+    act<PassOptions & { latest?: boolean } & Record<string, string>>(async ({ baton, options }) => {
+      const given = readArguments(command, options.print);
+      const source = await sourceArgument(baton, given.source, options);
+      const host = given.host ?? (options.print ? undefined : await askForHost(baton));
+      const args = given.hostArgs;
+      if (host && !options.print && !options.cwd && typeof source !== "object") {
+        const next = await baton.switchRun({ ...options, host, source, args });
+        if (next) return { json: { host, switched: true }, show: () => print(`Switching to ${next}…`) };
       }
-      let exit: Promise<number> | undefined;
-      const { launch: _, ...passed } = await baton.pass({
-        ...options,
-        ...prompts(),
-        host: target,
-        source: work,
-        follow: true,
-        terminal: hasTerminal(),
-        args: hostArgs,
-        hostOptions: Object.fromEntries(hostFlags.map(([name, key]) => [name, options[key]])),
-        async start(launch, ready) {
-          tellProgress(ready);
-          tell(`Starting ${labelOf(hosts.find(({ name }) => name === ready.host) ?? { name: ready.host })}…`);
-          const output = options.json && options.headless ? "stderr" : "inherit";
-          const running = await baton.start({ host: ready.host, launch, headless: options.headless, output });
-          // Signals must reach the host from now on, also while the pass is being recorded.
-          exit = waitInForeground(running);
-        },
+      const hostOptions = Object.fromEntries(hostFlags.map(([name, key]) => [name, options[key]]));
+      return passAndWait(baton, hosts, { ...options, host, source, args, hostOptions }).catch((error) => {
+        throw host === undefined && given.source !== undefined ? orMistypedHost(error, hosts) : error;
       });
-      if (!exit) tellProgress(passed);
-      return {
-        json: passed,
-        show: () => showResult(passed),
-        exitCode: (await exit) ?? (passed.stopped ? 1 : 0),
-      };
     }),
   );
 }

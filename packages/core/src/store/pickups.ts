@@ -13,6 +13,11 @@ export interface Pickup {
   at: string;
 }
 
+export interface PassRecord extends Pickup {
+  /** Tells whether the session has taken a turn since. */
+  turnMark?: string;
+}
+
 /** The folders of a record, and then its name without the extension. */
 type Key = readonly string[];
 
@@ -55,7 +60,7 @@ async function record(env: Env, key: Key, pickup: Pickup): Promise<void> {
 }
 
 /** When the session was last passed on. */
-export function readPassed(env: Env, host: string, sessionId: string): Pickup | undefined {
+export function readPassed(env: Env, host: string, sessionId: string): PassRecord | undefined {
   return read(env, passedKey(host, sessionId)) ?? read(env, passedKey(undefined, sessionId));
 }
 
@@ -63,7 +68,7 @@ export function recordPassed(
   env: Env,
   host: string | undefined,
   sessionId: string,
-  pickup: Pickup,
+  pickup: PassRecord,
 ): Promise<void> {
   return record(env, passedKey(host, sessionId), pickup);
 }

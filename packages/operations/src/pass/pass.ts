@@ -1,12 +1,20 @@
-import { BatonError, type Handoff, type Host } from "@baton-handoff/core";
-import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { folderOf, recordPassed, recordResumed, topicOf } from "@baton-handoff/core/internal/store";
+import { BatonError, type Host } from "@baton-handoff/core";
+import { baseNameOf, labelOf } from "@baton-handoff/core/internal/adapter";
+import {
+  folderOf,
+  readPassed,
+  recordPassed,
+  recordResumed,
+  topicOf,
+} from "@baton-handoff/core/internal/store";
 import { redactText } from "@baton-handoff/core/redaction";
 import { adapterNamed, type Context } from "../context.js";
 import { budgetOfPass, describeLargerLaunch } from "../saving/room.js";
+import type { SessionSummary } from "../sessions/list.js";
+import { turnMarkOf } from "../sessions/passed.js";
 import { chooseOrigin } from "./back.js";
 import { describeLimitedTarget, describeLiveSource } from "./cautions.js";
-import { deliver, launchPrompt, launchQuoting } from "./deliver.js";
+import { deliver, launchPrompt, launchQuoting, type Outgoing } from "./deliver.js";
 import { describeIdleOptions } from "./idle-options.js";
 import type { Passed, PassOptions, PassRequest } from "./options.js";
 import { describeVerification, quoteHandoff } from "./quote.js";
@@ -37,10 +45,20 @@ async function mayProceed({ stops, verification }: Work, options: PassOptions): 
   return (await options.confirm?.(question)) ?? false;
 }
 
-async function recordPass(context: Context, target: Host, id: string, { source }: Handoff): Promise<void> {
-  const pickup = { id, to: labelOf(target), at: new Date().toISOString() };
-  await recordResumed(context.env, pickup);
-  if (source?.sessionId) await recordPassed(context.env, source.host, source.sessionId, pickup);
+async function recordPass(
+  context: Context,
+  { adapter, id, handoff, origin }: Outgoing,
+  session?: SessionSummary,
+): Promise<void> {
+  const { env } = context;
+  const { source } = handoff;
+  const pickup = { id, to: labelOf(adapter), at: new Date().toISOString() };
+  await recordResumed(env, pickup);
+  const turnMark = session && turnMarkOf(session);
+  if (source?.sessionId) await recordPassed(env, source.host, source.sessionId, { ...pickup, turnMark });
+  // The turn that returning work starts has no request of the user's, so the mark would not show it.
+  const left = origin && readPassed(env, baseNameOf(adapter), origin.session.id);
+  if (left) await recordPassed(env, baseNameOf(adapter), origin.session.id, { ...left, turnMark: undefined });
 }
 
 /** The warnings so far. They are taken now, since the caller shows them before the host has the terminal. */
@@ -86,7 +104,8 @@ export async function pass(
   });
   const { saved, reused } = stored ? {} : await saveOnce(context, composed, [budget, session?.updatedAt]);
   const [id, path] = [saved?.id ?? known.id ?? "", saved?.path ?? known.path ?? ""];
-  const delivery = await deliver(context, { ...sending, id, path, handoff: composed.handoff }, options);
+  const outgoing = { ...sending, id, path, handoff: composed.handoff };
+  const delivery = await deliver(context, outgoing, options);
 
   const cautions = [
     ...describeLargerLaunch(context, adapter, options, delivery.text),
@@ -108,6 +127,6 @@ export async function pass(
     warnings: takeWarnings(work, ...(saved ?? composed).warnings, ...delivery.warnings, ...cautions),
   };
   if (passed.launch) await options.start?.(passed.launch, passed);
-  if (passed.delivered) await recordPass(context, adapter, id, composed.handoff);
+  if (passed.delivered) await recordPass(context, outgoing, session);
   return passed;
 }

@@ -4,6 +4,7 @@ import { readSession } from "@baton-handoff/core/internal/kit/transcripts";
 import type { Context } from "../context.js";
 import { sessionHandoffs } from "../discovery/stored.js";
 import type { HostSession } from "./list.js";
+import { passedAt } from "./passed.js";
 
 /** How many later sessions are read to see whether one continues a session. */
 const maxLater = 8;
@@ -48,19 +49,21 @@ export function continuedTest(
     lineages.set(session, lineage);
     return lineage;
   };
+  const isFork = async (other: HostSession, session: HostSession): Promise<boolean> =>
+    session.ending === "usage-limit" &&
+    other.adapter === session.adapter &&
+    other.worktree === session.worktree &&
+    isForkOf(await lineageOf(other), await lineageOf(session));
+
   return async (session) => {
-    const later = sessions.slice(0, Math.min(sessions.indexOf(session), maxLater));
+    const stoppedAt = Math.min(Date.parse(session.updatedAt), passedAt(context, session) ?? Infinity);
+    const later = sessions.filter((other) => other !== session && Date.parse(other.updatedAt) > stoppedAt);
     const handoffs = later.length > 0 ? await sessionHandoffs(context, session.id) : [];
-    for (const other of later) {
-      if (handoffs.length > 0) {
-        const delivered = (await lineageOf(other)).handoffs;
-        if (handoffs.some(({ id, path }) => delivered.has(id) || delivered.has(path))) return true;
-      }
-      const mayBeFork =
-        session.ending === "usage-limit" &&
-        other.adapter === session.adapter &&
-        other.worktree === session.worktree;
-      if (mayBeFork && isForkOf(await lineageOf(other), await lineageOf(session))) return true;
+    const received = ({ handoffs: delivered }: Lineage): boolean =>
+      handoffs.some(({ id, path }) => delivered.has(id) || delivered.has(path));
+    for (const other of later.slice(0, maxLater)) {
+      if (handoffs.length > 0 && received(await lineageOf(other))) return true;
+      if (await isFork(other, session)) return true;
     }
     return false;
   };

@@ -131,6 +131,7 @@ export function summarizeSession(
   session: SessionInfo & { shortId?: string },
 ): SessionSummary {
   const { id, path, cwd, commit, updatedAt, ending, headless } = session;
+  const passed = readPassed(context.env, baseNameOf(adapter), id);
   return {
     host: adapter.name,
     hostLabel: labelOf(adapter),
@@ -147,6 +148,6 @@ export function summarizeSession(
     automated: session.automated,
     open: session.open,
     lastRequest: session.lastRequest && safeLine(session.lastRequest),
-    passed: readPassed(context.env, baseNameOf(adapter), id),
+    passed: passed && { id: passed.id, to: passed.to, at: passed.at },
   };
 }

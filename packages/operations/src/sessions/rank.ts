@@ -1,9 +1,8 @@
-import { baseNameOf } from "@baton-handoff/core/internal/adapter";
-import { readPassed } from "@baton-handoff/core/internal/store";
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { continuedTest } from "./continued.js";
 import type { HostSession } from "./list.js";
+import { passedAt } from "./passed.js";
 import { resolveLinks } from "./place.js";
 
 /** How long a limit marks the session that is meant. */
@@ -77,8 +76,7 @@ export async function rankSessions(
   const { root } = await context.project();
   const here = realPath(context.cwd);
   const tests: Tests = {
-    isWaiting: ({ adapter, id, updatedAt }) =>
-      !(Date.parse(readPassed(context.env, baseNameOf(adapter), id)?.at ?? "") >= Date.parse(updatedAt)),
+    isWaiting: (session) => passedAt(context, session) === undefined,
     isInThisWorktree: ({ worktree }) => worktree === root,
     isOfAnotherHost: ({ adapter }) => adapter.name !== destination,
     isInLine({ cwd = root }) {
@@ -95,7 +93,7 @@ export async function rankSessions(
     const best = likeliest(left, tests);
     const stale = new Set<HostSession>();
     for (const session of best) if (!session.automated && (await isContinued(session))) stale.add(session);
-    if (stale.size === 0) return best;
+    if (stale.size === 0 || stale.size === left.length) return best;
     left = left.filter((session) => !stale.has(session));
   }
 }
