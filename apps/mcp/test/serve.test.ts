@@ -142,7 +142,7 @@ test("create replaces a draft and saves a patch, search reads bodies, and latest
   expect((await json("verify", { latest: true })).verdict).toBe("HANDOFF VERIFIED");
 });
 
-test("after /clear, the calling Claude Code session is the one that holds the call", async () => {
+test("after /clear, the calling Claude Code session is the one that holds the call, in its own directory", async () => {
   const user = scratch();
   const [cleared, current] = [0, 1].map((number) =>
     startTranscript("claude", { ...user, number })
@@ -152,10 +152,9 @@ test("after /clear, the calling Claude Code session is the one that holds the ca
   cleared.save();
   current.raw({ type: "call-started", toolUseId: "toolu_now" }).save();
   user.env.CLAUDE_CODE_SESSION_ID = cleared.id;
-  const { call } = await connect(user, { cwd: user.cwd });
-  expect((await call("create", {}, { "claudecode/toolUseId": "toolu_now" })).json().session.id).toBe(
-    current.id,
-  );
+  const { call } = await connect(user);
+  const saved = (await call("create", {}, { "claudecode/toolUseId": "toolu_now" })).json();
+  expect(saved).toMatchObject({ id: expect.stringMatching(/^shop-/), session: { id: current.id } });
 });
 
 test("outside the project and the places where search looks, only a recognised handoff is opened", async () => {

@@ -4,7 +4,7 @@ import type { Caller, Env, Place } from "@baton-handoff/core";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
 import { entriesOf } from "@baton-handoff/core/internal/system";
 import { parseObject, textAt } from "@baton-handoff/core/kit";
-import { projectFolders } from "./hooks/transcript.js";
+import { locateTranscript, projectFolders } from "./hooks/transcript.js";
 import { configDirectory } from "./settings/index.js";
 
 /** A call is recorded as it starts, but may then wait for the user's approval. */
@@ -35,10 +35,20 @@ function sessionWithCall(callId: string, env: Env): string | undefined {
   return path && basename(path, ".jsonl");
 }
 
+/** The session may have entered a worktree since the server started. */
+function directoryOf(id: string, env: Env): string | undefined {
+  for (const record of recordsFromEnd(locateTranscript(id, undefined, env) ?? "", ['"cwd"'])) {
+    const directory = textAt(record, "cwd");
+    if (directory) return directory;
+  }
+  return undefined;
+}
+
 /** Claude Code names the session to an MCP server once, at its start, and `/clear` makes a new one. */
 export function readCaller(meta: unknown, { cwd, env }: Place): Caller | undefined {
   const callId = textAt(meta, "claudecode/toolUseId");
   if (!callId) return undefined;
   const id = sessionOfParent(env) ?? sessionWithCall(callId, env) ?? env.CLAUDE_CODE_SESSION_ID;
-  return { env: { CLAUDE_CODE_SESSION_ID: id }, directories: [env.CLAUDE_PROJECT_DIR ?? cwd] };
+  const directory = (id ? directoryOf(id, env) : undefined) ?? env.CLAUDE_PROJECT_DIR ?? cwd;
+  return { env: { CLAUDE_CODE_SESSION_ID: id }, directories: [directory] };
 }

@@ -11,7 +11,8 @@ const compactShare = 0.9 / 0.95;
 
 /** The bucket of the default models. Others, such as a fast model's, are recorded in turn with it. */
 const mainBucket = "codex";
-const maxQuotaRecords = 20;
+/** How many counts to read back. An API key has no limits at all, which a few counts show. */
+const maxQuotaRecords = { withLimits: 20, withNone: 3 };
 
 type Quota = NonNullable<ContextUse["quota"]>;
 
@@ -35,7 +36,8 @@ function readQuota(transcript: string): Quota | undefined {
     const limits = valueAt(record, "payload", "rate_limits");
     const bucket = textAt(limits, "limit_id") ?? mainBucket;
     if (limits && !buckets.has(bucket)) buckets.set(bucket, quotasOf(limits));
-    if (buckets.has(mainBucket) || ++read === maxQuotaRecords) break;
+    if (buckets.has(mainBucket) || ++read >= maxQuotaRecords[buckets.size > 0 ? "withLimits" : "withNone"])
+      break;
   }
   return [...buckets.values()].flat().sort((first, second) => second.usedPercent - first.usedPercent)[0];
 }

@@ -59,6 +59,10 @@ async function measureSession(
         : `${labelOf(adapter)} tells only Baton's plugin the size of its window. Install that, or give: ${fill}`,
     );
   }
+  if (!adapter.hooks)
+    warnings.push(
+      `Baton cannot measure the context of ${labelOf(adapter)}. Give --used-tokens and --context-window.`,
+    );
   const quota = describeQuota(use?.quota);
   if (quota)
     warnings.push(
