@@ -110,7 +110,8 @@ export async function warn(
   const advice = chooseAdvice(context, assessment, quota !== undefined);
   if (!fill && !quota) {
     const repeated =
-      context.hooks.repeatsHealth && "If you have already done this since the last compaction, do not repeat it.";
+      context.hooks.repeatsHealth &&
+      "If you have already done this since the last compaction, do not repeat it.";
     return { context: sentences(news, advice, repeated) };
   }
   const command = quota && !env.BATON_RUN && (await work.suggestPass(host, event.cwd));

@@ -8,13 +8,17 @@ import { hookBudget } from "../saving/save.js";
 import { loadSource } from "../sources/load.js";
 
 /**
- * Keeps at most one next action: the one that the session's agent wrote. A capture's own is for a successor, and
- * would contradict the instruction that ends an injection.
+ * Leaves at most one next action: the one that the session's agent wrote or else, after a clear, the capture's own.
+ * After compaction the agent is still at work, and the capture's would contradict the instruction that follows it.
  */
-function withWritersNextAction(handoff: RedactedHandoff): RedactedHandoff {
+function withOneNextAction(handoff: RedactedHandoff, cleared: boolean): RedactedHandoff {
   if (handoff.source?.kind === "draft") return handoff;
-  const sections = handoff.sections.filter((section) => section.role !== "next" || isFromCheckpoint(section));
-  return { ...handoff, sections };
+  const all = handoff.sections.filter(({ role }) => role === "next");
+  const kept = all.find(isFromCheckpoint) ?? (cleared ? all[0] : undefined);
+  return {
+    ...handoff,
+    sections: handoff.sections.filter((section) => section.role !== "next" || section === kept),
+  };
 }
 
 export async function restoreSession(
@@ -28,7 +32,7 @@ export async function restoreSession(
     return undefined;
 
   const { handoff: stored } = await loadSource(context, latest.path);
-  const handoff = withWritersNextAction(stored);
+  const handoff = withOneNextAction(stored, deliberateSince !== undefined);
   const { id } = latest;
   // The user's budget counts characters, and the host's cap may count bytes: the text must be within both.
   const scale = limit.size / hookBudget(context);
