@@ -36,7 +36,7 @@ function describeRefusals(request: StartRequest): string[] {
   const allows =
     request.args.some((arg) => /^--(permission-|allowed-?tools|settings|dangerously-skip)/i.test(arg)) ||
     readSettingsFiles(request).some(({ settings }) => /"(allow|defaultMode)"/.test(JSON.stringify(settings)));
-  const advice = "Add --permission-mode acceptEdits or --allowedTools to its args setting.";
+  const advice = "It needs --permission-mode acceptEdits, or --allowedTools.";
   return allows ? [] : [`Headless, Claude Code will not be allowed to edit files. ${advice}`];
 }
 
@@ -87,6 +87,6 @@ export const claudeLauncher: Launcher = {
   program: "claude",
   prepare,
   start: async (request) => launchWith(request, request.prompt),
-  check: async (request) => void (await runHostProgram(request, ["--version"])),
+  check: (request) => runHostProgram(request, ["--version"]),
   currentSession,
 };

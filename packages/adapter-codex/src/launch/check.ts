@@ -13,7 +13,7 @@ export function describeReadOnly({ args, env }: StartRequest): string[] {
   const isChosen =
     hasFlag(args, "--sandbox", "-s", "--full-auto", "--profile", "-p", "--config", "-c", ...withoutSandbox) ||
     (existsSync(config) && /sandbox_mode|permissions|trust_level/.test(readFileSync(config, "utf8")));
-  const advice = "Add --sandbox workspace-write to its args setting.";
+  const advice = "It needs --sandbox workspace-write.";
   return isChosen ? [] : [`Headless, Codex will not be allowed to edit files. ${advice}`];
 }
 

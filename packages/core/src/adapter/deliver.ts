@@ -56,7 +56,7 @@ export interface HostExit {
 
 /** A host that Baton has started. */
 export interface HostProcesses extends Place {
-  /** Its process and those below it, parents first. Empty once it has exited. */
+  /** Its process and those below it, parents first. After its exit, those that were last seen. */
   pids: readonly number[];
   /** The start of what a headless run wrote to standard error. */
   stderr: string;
@@ -71,7 +71,7 @@ export interface Launcher {
   /** Starts the host with no handoff. */
   start?(request: StartRequest): Promise<Launch>;
   /** Throws, with the cause, if the host could not start like this. It must not call a model. */
-  check?(request: StartRequest): Promise<void>;
+  check?(request: StartRequest): Promise<unknown>;
   /** The id of the session that these processes have open now, where the host leaves a trace of that. */
   currentSession?(host: HostProcesses): Promise<string | undefined>;
   /** For a host that records no limit in its session: the ending that its exit shows, if any. */

@@ -32,9 +32,10 @@ function stampOf(path: string): string {
 export class SessionTracker {
   private readonly host: StartedHost;
   private id: string | undefined;
-  /** The processes that last told their session. */
-  private pids: number[] | undefined;
-  private last: { session: SessionInfo; stamp: string; at: number } | undefined;
+  private readonly startedAt = Date.now();
+  /** The host's processes as they were last listed, and whether they told their session. */
+  private processes = { pids: [] as number[], told: false };
+  private last: { session: SessionInfo; stamp?: string; at: number } | undefined;
   /** The sessions in the folder that are not this host's. Undefined when the folder is not watched. */
   private foreign: Set<string> | undefined;
 
@@ -46,21 +47,28 @@ export class SessionTracker {
   /** Call this before the host starts. */
   static async begin(host: StartedHost): Promise<SessionTracker> {
     const tracker = new SessionTracker(host);
-    // Only a person can move a host on to another session.
-    if (!host.launcher.currentSession && !(host.headless && host.sessionId)) {
+    const { launcher, headless, sessionId } = host;
+    // Only a person can move a host on from the session that its launch named.
+    if (sessionId ? !headless : !launcher.currentSession) {
       const earlier = await tracker.listFolder().catch(() => []);
-      tracker.foreign = new Set(earlier.map(({ id }) => id).filter((id) => id !== host.sessionId));
+      tracker.foreign = new Set(earlier.map(({ id }) => id).filter((id) => id !== sessionId));
     }
     return tracker;
   }
 
   async current(): Promise<SessionInfo | undefined> {
-    this.id = (await (this.foreign ? this.newestOwn(this.foreign) : this.askHost())) ?? this.id;
-    const { id, last } = this;
-    if (!id) return undefined;
-    const stamp = last?.session.id === id ? stampOf(last.session.path) : "";
+    const told = await this.askHost();
+    if (told) this.foreign = undefined;
+    this.id = told ?? (this.foreign && (await this.newestOwn(this.foreign))) ?? this.id;
+    const session = this.id === undefined ? undefined : await this.find(this.id);
+    return session ?? (this.host.headless && !this.host.pid() ? this.onlyRecent() : undefined);
+  }
+
+  private async find(id: string): Promise<SessionInfo | undefined> {
+    const { last } = this;
+    const stamp = last?.session.id === id ? stampOf(last.session.path) : undefined;
     const isRecent = last && performance.now() - last.at < trustUnchangedMs;
-    if (isRecent && stamp === last.stamp && stamp && this.host.pid()) return last.session;
+    if (isRecent && stamp && stamp === last.stamp && this.host.pid()) return last.session;
 
     const { cwd, env, sessions } = this.host;
     const session = (await sessions.list({ cwd, env, id })).find((each) => each.id === id);
@@ -77,10 +85,20 @@ export class SessionTracker {
     const { cwd, env, launcher } = this.host;
     if (!launcher.currentSession) return undefined;
     const pid = this.host.pid();
-    const pids = pid ? (this.pids ?? (await listDescendants(pid))) : [];
+    const pids = pid && !this.processes.told ? await listDescendants(pid) : this.processes.pids;
     const id = await launcher.currentSession({ cwd, env, pids, stderr: this.host.stderr() });
-    this.pids = id ? pids : undefined;
+    this.processes = { pids, told: id !== undefined };
     return id;
+  }
+
+  /** A headless run can be over before Baton has seen its trace. */
+  private async onlyRecent(): Promise<SessionInfo | undefined> {
+    if (this.id) return undefined;
+    const taken = this.host.taken();
+    const isOwn = (session: SessionInfo): boolean =>
+      session.headless && Date.parse(session.updatedAt) >= this.startedAt && !taken.includes(session.id);
+    const [only, ...others] = (await this.listFolder()).filter(isOwn);
+    return others.length === 0 ? only : undefined;
   }
 
   /** A later session in the folder is taken for `/clear`, unless another copy of the host could have begun it. */

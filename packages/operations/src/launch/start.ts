@@ -151,7 +151,13 @@ export async function startHost(
   const tracker =
     sessions &&
     (await SessionTracker.begin({
-      ...{ cwd, env, launcher, sessions, headless, pid, taken },
+      cwd,
+      env,
+      launcher,
+      sessions,
+      headless,
+      pid,
+      taken,
       sessionId: launch.sessionId,
       stderr: () => stderr.start,
     }));
@@ -178,7 +184,7 @@ export async function startHost(
   const exited = awaitExit(child).then(async (exit) => {
     // A wrapper exits before the program that it ran, which may write to the terminal until it ends.
     await stopping;
-    if (stopping || exit.status > 128) restoreTerminal?.();
+    if (stopping || exit.status !== 0) restoreTerminal?.();
     removeTemporary(launch);
     return { ...exit, stderr: stderr.end };
   });

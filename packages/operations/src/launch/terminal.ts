@@ -4,6 +4,8 @@ import { isatty } from "node:tty";
 
 /** Turns off what a host that is ended by a signal leaves on. */
 const resetModes = [
+  // Leaving the alternate screen moves the cursor to where it was last saved, even from the main one.
+  "\x1b7",
   // The main and the alternate screen each have their own stack of keyboard modes.
   "\x1b[<u\x1b[?1049l\x1b[<u\x1b[>4;0m",
   // Bracketed paste, focus reports and scrolling by arrow keys.

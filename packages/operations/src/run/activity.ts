@@ -27,7 +27,10 @@ export async function readActivity(
   const counts = { ...noActivity };
   let lastWords = "";
   const { startedAt, ending, resetsAt } = await readSession(sessions, path, {
-    ...{ cwd, env, id, skim: true },
+    cwd,
+    env,
+    id,
+    skim: true,
     onEvent(event) {
       if (event.type === "user") counts.turns++;
       else if (event.type === "handoff") counts.deliveries++;

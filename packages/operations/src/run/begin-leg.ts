@@ -122,9 +122,14 @@ async function beginWithHandoff(
   const passed = await pass(
     afresh(run.context),
     {
-      ...{ host: host.name, headless, terminal: !headless, follow: true },
-      ...{ source, from: request?.source ? undefined : work.session?.host },
-      ...{ focus: request?.focus, args: request?.args },
+      host: host.name,
+      headless,
+      terminal: !headless,
+      follow: true,
+      source,
+      from: request?.source ? undefined : work.session?.host,
+      focus: request?.focus,
+      args: request?.args,
       budget: request?.budget ?? budget,
       acceptDrift: request?.acceptDrift || acceptDrift,
       async start(launch, ready) {

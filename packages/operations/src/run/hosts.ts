@@ -11,12 +11,19 @@ import type { RunOptions } from "./types.js";
 /** A host that Baton can start, and whose limit it can see. */
 export type RunHost = LaunchingHost & SessionHost;
 
+function argsCommand(name: string): string {
+  return `baton config set args.${name} -- ARGUMENTS`;
+}
+
 export function runHost(context: Context, name: string): RunHost {
   const able = context.adapters.filter(
     (host): host is RunHost => host.deliver?.kind === "launch" && host.sessions !== undefined,
   );
   const host = able.find((each) => each.name === name.toLowerCase());
   if (host) return host;
+  if (name.startsWith("-")) {
+    throw new BatonError("usage", `In a run, each host has its own arguments: ${argsCommand("HOST")}`);
+  }
   const names = able.map((each) => each.name).join(", ");
   throw new BatonError("usage", `Baton cannot run ${safeLine(name)}. A host must be one of: ${names}.`);
 }
@@ -33,6 +40,8 @@ export async function checkHost(
     const launch = await host.deliver.start?.(request);
     if (launch) removeTemporary(launch);
     launch?.warnings.forEach(context.warn);
+    if (launch?.warnings.length)
+      context.warn(`To give ${labelOf(host)} arguments in a run: ${argsCommand(host.name)}`);
     await host.deliver.check?.({ ...request, env: { ...request.env, ...launch?.env } });
   } catch (cause) {
     const code = cause instanceof BatonError ? cause.code : "host";

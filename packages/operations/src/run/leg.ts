@@ -69,7 +69,7 @@ function concludeExit(
 }
 
 async function settle(leg: StartedLeg, watch: LegWatch, end: Interruption): Promise<LegResult> {
-  const isLimited = (await watch.look()) || end.cause === "limit";
+  const isLimited = await watch.look();
   const { before, now } = await watch.compare();
   const session = watch.session && { ...watch.session, host: leg.host.name };
   const achieved = now.steps !== before.steps;
@@ -77,7 +77,8 @@ async function settle(leg: StartedLeg, watch: LegWatch, end: Interruption): Prom
   const limit = { ending: "usage-limit", resetsAt: session?.resetsAt } as const;
 
   if (end.cause !== "exit") {
-    if (end.cause === "limit") return { ...facts, ...limit };
+    // Some hosts record being ended, after which their session no longer shows the limit.
+    if (end.cause === "limit") return { ...facts, ...limit, resetsAt: end.resetsAt };
     const ending = session?.ending === "finished" ? "finished" : "interrupted";
     const state = isLimited ? limit : ({ ending } as const);
     if (end.cause === "switch") return { ...facts, ...state, switchTo: end.request };
@@ -113,7 +114,7 @@ export async function superviseLeg(
     }
     const result = await settle(leg, watch, end);
     // Ctrl-C reaches a headless host too, which may exit before Baton has heard of it.
-    if (run.signal?.aborted && end.cause === "exit" && end.exit.status !== 0) {
+    if (run.signal?.aborted && end.cause === "exit" && result.conclusion?.reason !== "finished") {
       return { ...result, ending: "interrupted", conclusion: stopped, failure: undefined };
     }
     keepsJobs = end.cause === "exit" && end.exit.status === 0 && result.ending === "finished";

@@ -165,7 +165,10 @@ class Relay {
     const previous = this.work.session && { host: this.work.session.host, id: this.work.session.id };
     await this.run.record.update({ launchId: undefined, current: previous, previous });
     const leg: Leg = {
-      ...{ host: host.name, session: session?.id ?? null, ending, handoff: this.work.handoff ?? null },
+      host: host.name,
+      session: session?.id ?? null,
+      ending,
+      handoff: this.work.handoff ?? null,
       startedAt: new Date(startedAt).toISOString(),
       endedAt: new Date().toISOString(),
     };

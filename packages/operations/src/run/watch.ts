@@ -12,7 +12,7 @@ import { type SwitchOptions, takeSwitch } from "./switch.js";
 const tickMs = 1000;
 /** The share of a core that looking at the session may take, and how many milliseconds of it may be saved up. */
 const cpuShare = 0.004;
-const cpuReserveMs = 100;
+const cpuReserveMs = 200;
 /** A resumed session that was written to, and still shows the limit this much later, has met it again. */
 const settledMs = 15_000;
 
@@ -31,7 +31,8 @@ export interface StartedLeg {
 /** Why the watch ended. In each case but `exit`, the host is still running. */
 export type Interruption =
   | { cause: "exit"; exit: Exited }
-  | { cause: "limit" | "signal" | "until" }
+  | { cause: "limit"; resetsAt?: string }
+  | { cause: "signal" | "until" }
   | { cause: "switch"; request: SwitchOptions };
 
 /** Watches one leg's session, and tells a new limit from one that it ended at before. */
@@ -72,10 +73,10 @@ export class LegWatch {
         if (request) return { cause: "switch", request };
         if (allowance > 0) {
           const before = process.cpuUsage();
-          if (await this.look()) return { cause: "limit" };
+          if (await this.look()) return { cause: "limit", resetsAt: this.session?.resetsAt };
           const { user, system } = process.cpuUsage(before);
           // One long read must not put the next look off for minutes.
-          allowance = Math.max(allowance - (user + system) / 1000, -cpuReserveMs / 2);
+          allowance = Math.max(allowance - (user + system) / 1000, -cpuReserveMs / 4);
         }
         allowance = Math.min(allowance + tickMs * cpuShare, cpuReserveMs);
         await pause(tickMs, undefined, { signal: wake.signal }).catch(() => undefined);
@@ -95,8 +96,10 @@ export class LegWatch {
       this.session = session;
       await this.record.update({ current: { host: host.name, id: session.id } });
       const before = await this.baseline(session);
-      if (session.ending !== "usage-limit") this.seenWorking.add(session.id);
-      if (session.ending !== "usage-limit") return false;
+      if (session.ending !== "usage-limit") {
+        this.seenWorking.add(session.id);
+        return false;
+      }
       if (before.ending !== "usage-limit" || this.seenWorking.has(session.id)) return true;
 
       const now = await this.activity(session);

@@ -31,7 +31,9 @@ export function withToys(scripts: Record<string, object[]>) {
   const events = [];
   const run = (options = {}) =>
     baton.run({
-      ...{ hosts: Object.keys(scripts), headless: true, output: "ignore" },
+      hosts: Object.keys(scripts),
+      headless: true,
+      output: "ignore",
       prompt: "from" in options ? undefined : request,
       ...options,
       onEvent(event) {
