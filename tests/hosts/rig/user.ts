@@ -12,6 +12,7 @@ import { patienceMs } from "./wait.js";
 export interface RunOptions {
   cwd?: string;
   input?: string;
+  timeout?: number;
   env?: Record<string, string | undefined>;
 }
 
@@ -51,7 +52,7 @@ export function hostUser(files: Record<string, string> = shopFiles) {
     const child = spawn(command, args, {
       cwd: options.cwd ?? cwd,
       env: { ...env, ...options.env },
-      timeout: patienceMs,
+      timeout: options.timeout ?? patienceMs,
     });
     child.stdin.on("error", () => {}).end(options.input ?? "");
     const [stdout, stderr, [status]] = await Promise.all([
