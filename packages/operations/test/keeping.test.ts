@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { chmodSync, cpSync, existsSync, readdirSync, renameSync, rmSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Scratch, scratch } from "@baton-handoff/test-support";
@@ -90,13 +91,23 @@ test("a team copy is resumed by its id in another clone, and names nothing in it
   });
 });
 
+test("a damaged safety capture is a warning", async () => {
+  const user = scratch();
+  const session = startTranscript("claude", user).user("Add gift cards.").usageLimit();
+  const { path } = await create(user);
+  const hash = createHash("sha256").update(session.id).digest("hex").slice(0, 8);
+  user.write(join(dirname(path), `add-gift-cards-auto-${hash}.md`), "\0".repeat(100));
+  const { warnings } = await libraryFor(user).pass({ host: "codex", source: session.save(), print: true });
+  expect(warnings.join()).toContain("safety capture is damaged");
+});
+
 describe("prune", () => {
   test("deletes a patch with its last handoff, and what a killed write left", async () => {
     const user = scratch();
     user.write("a.js", "new\n");
     const [first, second] = [await create(user, { allFiles: true }), await create(user, { allFiles: true })];
     const folder = dirname(first.path);
-    const left = [".baton-5ede7b6d.tmp.399254", "changes-98a70005.patch.252398", "changes-98a70005.patch"];
+    const left = [".baton-5ede7b6d.tmp.399254", "changes-98a70005.patch.2523980439", "changes-98a70005.patch"];
     for (const path of [first.path, ...left.map((name) => user.write(join(folder, name), ""))])
       utimesSync(path, 1e9, 1e9);
     const underWay = basename(user.write(join(folder, ".baton-0a1b.tmp"), ""));

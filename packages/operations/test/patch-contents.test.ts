@@ -101,6 +101,14 @@ describe("what a patch holds", () => {
     });
   });
 
+  test.runIf(posix)("a binary file in a folder whose name ends in a space", async () => {
+    const { sender, receiver } = twoMachines();
+    sender.write("old drafts /logo.png", Buffer.from([0, 255]));
+    sender.write("old drafts /notes.txt", "text\n");
+    await apply(receiver, (await create(sender, { allFiles: true })).path);
+    expect(filesUnder(receiver.cwd)).toEqual(filesUnder(sender.cwd));
+  });
+
   test.runIf(posix)("a file named through a link to the project", async () => {
     const user = scratch();
     const cwd = join(user.base, "link");

@@ -96,7 +96,9 @@ export async function readChanges(
     // After `git rm --cached`, a file is listed both as deleted and as untracked.
     const isUnstaged = untracked.delete(path);
     const state = committed ? "edited" : "new";
-    if (modeOnDisk === absentMode && !isUnstaged) {
+    // Git misses that a file is gone when a loop of links has taken the place of its folder.
+    const isGone = modeOnDisk === absentMode || !(path.includes("\uFFFD") || statOf(join(root, path)));
+    if (isGone && !isUnstaged) {
       if (committed) changes.push({ path, state: "deleted", hash: deletedHash, modifiedAt: 0 });
     } else if (modeOnDisk === "160000" && existsSync(join(root, path, ".git"))) {
       changes.push({ path, state, submodule: true, ...(await hashSubmodule(top, path, keepsModes)) });

@@ -7,7 +7,7 @@ import { joinZ, splitZ } from "./git.js";
 import { absentMode } from "./git-status.js";
 import { contentOf, statOf } from "./hashing.js";
 import { describeObjects, readObjects } from "./objects.js";
-import { maxPatchBytes, splitPatch } from "./patch-sections.js";
+import { maxPatchBytes, quoteAmbiguousNames, splitPatch } from "./patch-sections.js";
 import { PrivateIndex, type TreeChange } from "./private-index.js";
 import type { Project } from "./project.js";
 
@@ -110,7 +110,7 @@ async function diffWithout(
     index.git(["diff-tree", "-p", "--binary", "--full-index", "--no-renames", base, tree]),
     index.compare(base, tree),
   ]);
-  return { tree, content, carried };
+  return { tree, content: quoteAmbiguousNames(content), carried };
 }
 
 function sizesInPatch(content: Buffer, carried: readonly TreeChange[]): [string, number][] {

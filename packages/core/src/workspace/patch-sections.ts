@@ -31,3 +31,16 @@ export function splitPatch(patch: Buffer): PatchSection[] {
       };
     });
 }
+
+/** Git writes a path in which a folder's name ends in a space without quotes, and then cannot read it back. */
+export function quoteAmbiguousNames(patch: Buffer): Buffer {
+  if (!patch.includes(" /")) return patch;
+  const quote = (text: string): string =>
+    text.replace(/^diff --git a\/(.* \/.*) b\/\1\n/, 'diff --git "a/$1" "b/$1"\n');
+  return Buffer.from(
+    splitPatch(patch)
+      .map(({ content }) => quote(content.toString("latin1")))
+      .join(""),
+    "latin1",
+  );
+}

@@ -38,7 +38,7 @@ interface Work {
   leftOut: LeftOut[];
   warnings: string[];
   /** For the receiver, when the work is not as the handoff describes it. */
-  note?: string;
+  notes: string[];
 }
 
 export interface Outgoing extends Work {
@@ -60,7 +60,8 @@ async function workAsItIs(
     );
   }
   const branch = tree.identity.branch ?? tree.operation?.branch;
-  return { ...packed, workspace: { ...tree.identity, branch, ...recordChanges(changes) } };
+  const notes = tree.operation ? [`The ${tree.operation.kind} that was under way did not travel: only its files did.`] : [];
+  return { ...packed, notes, workspace: { ...tree.identity, branch, ...recordChanges(changes) } };
 }
 
 /** The recorded commit, with the patch that was saved then, if there is one. */
@@ -87,8 +88,8 @@ async function workAsRecorded(
       ? "This checkout is on another branch than the handoff, which has no patch, so its uncommitted work is not sent."
       : "The tree has changed since the handoff was made. What is sent is the work as it was then. To send it as it is now, add --all-files.",
   ];
-  const note = isLost ? "Its uncommitted work did not travel." : undefined;
-  return { workspace: { ...workspace, head }, attachment, files, leftOut: [], warnings, note };
+  const notes = isLost ? ["Its uncommitted work did not travel."] : [];
+  return { workspace: { ...workspace, head }, attachment, files, leftOut: [], warnings, notes };
 }
 
 async function findWork(
@@ -119,12 +120,12 @@ async function findWork(
   const warning = "The tree has changed since the handoff was made. What is sent is the work as it is now.";
   const note =
     "The files and commits are those of the moment it was pushed, and had changed since it was written.";
-  return { ...work, warnings: [warning, ...work.warnings], note };
+  return { ...work, warnings: [warning, ...work.warnings], notes: [note, ...work.notes] };
 }
 
-function describeTransfer({ leftOut, note }: Work): Section[] {
+function describeTransfer({ leftOut, notes }: Work): Section[] {
   const lines = [
-    ...(note ? [note] : []),
+    ...notes,
     ...describeLeftOut(leftOut, 10).map((files) => `Left on the sender's machine: ${files}.`),
   ];
   if (lines.length === 0) return [];

@@ -17,8 +17,8 @@ import { realPath } from "../paths.js";
 
 type Content = string | Buffer;
 
-/** The names that a killed write leaves behind: a draft's, and those that the first release's library made. */
-export const unfinishedWrite: RegExp = /^\.baton-.*\.tmp(?:\.\d+)?$|\.(?:md|patch|json)\.\d+$/;
+/** The names that a killed write leaves behind: a draft's, and the first release's, which end in a long number. */
+export const unfinishedWrite: RegExp = /^\.baton-.*\.tmp(?:\.\d+)?$|\.(?:md|patch)\.\d{9,10}$/;
 
 /** Writes content whole under a hidden name, for `name` to give it its real one. */
 async function withDraft<T>(
