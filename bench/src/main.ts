@@ -3,6 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { type IdleRow, idleRows } from "./idle.js";
 import { compare, peakMemory } from "./measure.js";
 import { type Row, rows } from "./rows.js";
 import { User } from "./user.js";
@@ -35,11 +36,22 @@ function runRow(row: Row, user: User): void {
   );
 }
 
-const matches = (row: Row, filter: string): boolean =>
+async function runIdleRow(row: IdleRow, user: User): Promise<void> {
+  const percent = await row.measure(user);
+  const missed = percent >= row.maxPercent;
+  if (missed) process.exitCode = 1;
+  const target = `${row.maxPercent}%${missed ? " (missed)" : ""}`;
+  printCells(row.work, "60 s", "one core", `**${percent.toFixed(2)}%**`, target, "", "");
+}
+
+const allRows = [...rows, ...idleRows];
+const matches = (row: Row | IdleRow, filter: string): boolean =>
   row.work.replaceAll("`", "").toLowerCase().includes(filter.toLowerCase());
-const chosen = rows.filter((row) => filters.every((filter) => matches(row, filter)));
+const chosen = allRows.filter((row) => filters.every((filter) => matches(row, filter)));
 if (chosen.length === 0) {
-  console.error(`No row has all of those words. The rows are:\n${rows.map(({ work }) => work).join("\n")}`);
+  console.error(
+    `No row has all of those words. The rows are:\n${allRows.map(({ work }) => work).join("\n")}`,
+  );
   process.exit(2);
 }
 
@@ -50,7 +62,8 @@ console.log("|---|--:|---|--:|--:|--:|--:|");
 for (const row of chosen) {
   const base = realpathSync(mkdtempSync(join(tmpdir(), "baton-bench-")));
   try {
-    runRow(row, new User(base));
+    if ("measure" in row) await runIdleRow(row, new User(base));
+    else runRow(row, new User(base));
   } catch (error) {
     console.error(`${row.work}: ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;
