@@ -107,7 +107,11 @@ describe("prune", () => {
     user.write("a.js", "new\n");
     const [first, second] = [await create(user, { allFiles: true }), await create(user, { allFiles: true })];
     const folder = dirname(first.path);
-    const left = [".baton-5ede7b6d.tmp.399254", "changes-98a70005.patch.2523980439", "changes-98a70005.patch"];
+    const left = [
+      ".baton-5ede7b6d.tmp.399254",
+      "changes-98a70005.patch.2523980439",
+      "changes-98a70005.patch",
+    ];
     for (const path of [first.path, ...left.map((name) => user.write(join(folder, name), ""))])
       utimesSync(path, 1e9, 1e9);
     const underWay = basename(user.write(join(folder, ".baton-0a1b.tmp"), ""));

@@ -60,7 +60,9 @@ async function workAsItIs(
     );
   }
   const branch = tree.identity.branch ?? tree.operation?.branch;
-  const notes = tree.operation ? [`The ${tree.operation.kind} that was under way did not travel: only its files did.`] : [];
+  const notes = tree.operation
+    ? [`The ${tree.operation.kind} that was under way did not travel: only its files did.`]
+    : [];
   return { ...packed, notes, workspace: { ...tree.identity, branch, ...recordChanges(changes) } };
 }
 

@@ -8,6 +8,7 @@ import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
 import { captureFrom } from "../saving/capture.js";
 import { nameFiles } from "../saving/patch.js";
+import { launchRoom } from "../saving/room.js";
 import type { ChooseSession } from "../sessions/choose.js";
 import { describeRedaction, type Loaded, loadSource } from "../sources/load.js";
 import { findNamed } from "../sources/named.js";
@@ -173,7 +174,8 @@ export async function push(context: Context, options: PushOptions = {}): Promise
   const named = await findNamed(context, { source: options.source, words: ["push"], choose: options.choose });
   if ("source" in named) return pushHandoff(context, await loadSource(context, named.source), options);
 
-  const saved = await captureFrom(context, named.session, {});
+  // A host will be started with it on the other machine.
+  const saved = await captureFrom(context, named.session, { budget: launchRoom(context) });
   for (const warning of saved.warnings) context.warn(warning);
   try {
     return await pushHandoff(context, await loadSource(context, saved.path ?? ""), options);
