@@ -211,6 +211,14 @@ describe("with no limit", () => {
     expect(await chosen(user, {}, { adapters: [...adapters, toy] })).toBe("Add gift cards");
   });
 
+  test("a person's session is found behind any number of a script's", async () => {
+    const user = scratch();
+    session(user, "Add gift cards", 300).save();
+    for (let minutes = 100; minutes < 160; minutes++)
+      session(user, "Lint", minutes, { headless: true }).save();
+    expect(await chosen(user)).toBe("Add gift cards");
+  });
+
   test("a script's run that has just failed beats last week's session", async () => {
     const user = scratch();
     session(user, "Explain the build", week).save();

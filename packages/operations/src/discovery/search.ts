@@ -151,7 +151,7 @@ async function findCandidates(context: Context, terms: Term[], options: SearchOp
   const skimmed =
     terms.length > 0 && !options.text
       ? skimMatching(context, files, terms)
-      : skimFiles(context, files, { searchable: options.text });
+      : skimFiles(context, files, { searchable: options.text || options.all });
   const candidates = withoutCopies(skimmed.concat(records));
   return options.text ? candidates.map((candidate) => searchBody(candidate, terms)) : candidates;
 }

@@ -7,6 +7,9 @@ import { findSessions } from "../sessions/list.js";
 /** How long a limit is taken to last when its host recorded no reset: the length of the usual window. */
 const assumedLimitMs = 5 * 3_600_000;
 
+/** A limit is looked for among this many of a host's newest sessions. */
+const newestSessions = 20;
+
 /** A host that Baton can start. */
 export interface Successor {
   name: string;
@@ -23,7 +26,9 @@ export async function findLimit(
   context: Context,
   host: Host,
 ): Promise<Pick<Successor, "limited" | "resetsAt">> {
-  const sessions = await findSessions(context, adaptersWith({ adapters: [host] }, "sessions"), {});
+  const sessions = await findSessions(context, adaptersWith({ adapters: [host] }, "sessions"), {
+    limit: newestSessions,
+  });
   const last = sessions.find(({ ending }) => ending === "usage-limit" || ending === "finished");
   if (last?.ending !== "usage-limit") return { limited: false };
   const end = last.resetsAt ? Date.parse(last.resetsAt) : Date.parse(last.updatedAt) + assumedLimitMs;

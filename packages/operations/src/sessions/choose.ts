@@ -4,20 +4,12 @@ import { BatonError } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { notATranscript, withTranscript } from "@baton-handoff/core/internal/kit/transcripts";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import {
-  clip,
-  countOf,
-  describeAge,
-  messageOf,
-  realPath,
-  shellLine,
-} from "@baton-handoff/core/internal/system";
+import { clip, describeAge, messageOf, realPath, shellLine } from "@baton-handoff/core/internal/system";
 import { adapterNamed, type Context } from "../context.js";
 import { findFile } from "../sources/read.js";
 import { findCallingSession } from "./calling.js";
 import { describeSession } from "./describe.js";
 import {
-  findRepositorySessions,
   findSessions,
   type HostSession,
   type SessionHost,
@@ -26,7 +18,7 @@ import {
   sessionHosts,
   summarizeSession,
 } from "./list.js";
-import { prefer, rankSessions } from "./rank.js";
+import { findLikeliest, prefer } from "./rank.js";
 
 const dayMs = 24 * 3_600_000;
 const maxPassedOver = 3;
@@ -66,19 +58,15 @@ async function sessionsInFile(context: Context, adapter: SessionHost, path: stri
   );
 }
 
-/** The host whose transcript the file is. Where several hosts can read it, it is the one that lists it. */
+/** The host whose transcript the file is. No two hosts claim the same file. */
 export async function detectTranscript(
   context: Context,
   hosts: readonly SessionHost[],
   path: string,
 ): Promise<SessionRef | undefined> {
   if (!statSync(path).isFile()) return undefined;
-  const able: SessionHost[] = [];
-  for (const adapter of hosts) if (await claims(context, adapter, path)) able.push(adapter);
-  for (const adapter of able.length > 1 ? able : []) {
-    if ((await sessionsInFile(context, adapter, path)).length > 0) return { adapter, path };
-  }
-  return able[0] && { adapter: able[0], path };
+  for (const adapter of hosts) if (await claims(context, adapter, path)) return { adapter, path };
+  return undefined;
 }
 
 function commandFor(context: Context, { words, flags = [] }: SessionChoice, session: { id: string }): string {
@@ -166,15 +154,18 @@ function explainChoice(
       `A newer session was passed over: ${described}\n  To take that one: ${commandFor(context, choice, session)}`,
     );
   }
-  if (newer.length > maxPassedOver) {
-    const more = countOf(newer.length - maxPassedOver, "more newer session");
-    context.warn(`${more} passed over. To see them: ${shellLine([...context.command, "sessions"])}`);
-  }
+  if (newer.length > maxPassedOver)
+    context.warn(
+      `There are more newer sessions. To see them: ${shellLine([...context.command, "sessions"])}`,
+    );
 }
 
 async function fromRanking(context: Context, choice: SessionChoice): Promise<SessionRef> {
-  const sessions = await findRepositorySessions(context, sessionHosts(context, choice.host));
-  const best = await rankSessions(context, sessions, choice.destination);
+  const { best, sessions } = await findLikeliest(
+    context,
+    sessionHosts(context, choice.host),
+    choice.destination,
+  );
   const [first] = best;
   if (!first) {
     const { root } = await context.project();

@@ -1,7 +1,7 @@
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { continuedTest } from "./continued.js";
-import type { HostSession } from "./list.js";
+import { findRepositorySessions, type HostSession, type SessionHost } from "./list.js";
 import { passedAt } from "./passed.js";
 import { resolveLinks } from "./place.js";
 
@@ -9,6 +9,8 @@ import { resolveLinks } from "./place.js";
 const limitWindowMs = 60 * 60_000;
 /** Sessions that were last active this close together are as likely as each other. */
 const tieWindowMs = 2 * 60_000;
+/** How many of each host's newest sessions are ranked first, which nearly always settles it. */
+const firstLook = 50;
 
 type Test = (session: HostSession) => boolean;
 
@@ -64,26 +66,11 @@ function likeliest(sessions: readonly HostSession[], tests: Tests): HostSession[
   return prefer(nearNewest(lastHour, tieWindowMs), tests.isWaiting);
 }
 
-/**
- * The sessions that the user most likely means: one, or several that are as likely. `sessions` are this
- * repository's, newest first, and `destination` is the host that the work is going to.
- */
-export async function rankSessions(
+async function rank(
   context: Context,
   sessions: readonly HostSession[],
-  destination?: string,
+  tests: Tests,
 ): Promise<HostSession[]> {
-  const { root } = await context.project();
-  const here = realPath(context.cwd);
-  const tests: Tests = {
-    isWaiting: (session) => passedAt(context, session) === undefined,
-    isInThisWorktree: ({ worktree }) => worktree === root,
-    isOfAnotherHost: ({ adapter }) => adapter.name !== destination,
-    isInLine({ cwd = root }) {
-      const folder = here === root ? root : resolveLinks(cwd);
-      return (pathWithin(here, folder) ?? pathWithin(folder, here)) !== undefined;
-    },
-  };
   // Finding out that a session was continued takes reading, so only the winners are checked.
   const isContinued = continuedTest(
     context,
@@ -96,4 +83,46 @@ export async function rankSessions(
     if (stale.size === 0 || stale.size === left.length) return best;
     left = left.filter((session) => !stale.has(session));
   }
+}
+
+/** Whether no session that the first look missed could beat the winner. */
+function isSettled(winner: HostSession | undefined, seen: readonly HostSession[], tests: Tests): boolean {
+  const hosts = new Set(seen.map(({ adapter }) => adapter));
+  const lastSeen = [...hosts].flatMap(
+    (host) => seen.filter(({ adapter }) => adapter === host)[firstLook - 1] ?? [],
+  );
+  if (!winner || lastSeen.length === 0) return true;
+  const isIdeal = [isAttended, tests.isOfAnotherHost, tests.isInThisWorktree, tests.isInLine].every((test) =>
+    test(winner),
+  );
+  const hasWon =
+    !winner.automated && (isIdeal || (isRecent(winner) && isAtLimit(winner) && tests.isWaiting(winner)));
+  return hasWon && lastSeen.every((last) => timeOf(winner) - timeOf(last) > limitWindowMs);
+}
+
+/**
+ * The sessions of this repository that the user most likely means: one, or several that are as likely.
+ * `sessions` are those that were ranked, newest first. `destination` is the host that the work is going to.
+ */
+export async function findLikeliest(
+  context: Context,
+  hosts: readonly SessionHost[],
+  destination?: string,
+): Promise<{ best: HostSession[]; sessions: HostSession[] }> {
+  const newest = await findRepositorySessions(context, hosts, firstLook);
+  const { root } = await context.project();
+  const here = realPath(context.cwd);
+  const tests: Tests = {
+    isWaiting: (session) => passedAt(context, session) === undefined,
+    isInThisWorktree: ({ worktree }) => worktree === root,
+    isOfAnotherHost: ({ adapter }) => adapter.name !== destination,
+    isInLine({ cwd = root }) {
+      const folder = here === root ? root : resolveLinks(cwd);
+      return (pathWithin(here, folder) ?? pathWithin(folder, here)) !== undefined;
+    },
+  };
+  const best = await rank(context, newest, tests);
+  if (isSettled(best[0], newest, tests)) return { best, sessions: newest };
+  const sessions = await findRepositorySessions(context, hosts);
+  return { best: await rank(context, sessions, tests), sessions };
 }
