@@ -35,7 +35,7 @@ function header(event: Json, file: FileContext): SessionHeader | undefined {
   };
 }
 
-/** The database has the last word, as it also shows what statements Baton cannot follow did. */
+/** The database has the last word, as Baton follows only the simpler statements. */
 async function takeStoredTasks({ path, env }: FileContext, to: Recorder): Promise<void> {
   const database = fileBeside(path, "session.db");
   if (!database || !existsSync(database)) return;

@@ -42,9 +42,10 @@ export class Conversation {
       if (text && this.isNew(id) && !cannedReply.test(text)) this.to.say(text);
       for (const call of asObjects(message.toolCalls)) this.takeCall(id, call);
       if (!message.toolCalls) this.takeCallParts(parts);
-    } else if (!this.isNew(id)) {
-      // Only the agent's messages change.
-    } else if (type === "user") {
+      return;
+    }
+    if (!this.isNew(id)) return;
+    if (type === "user") {
       this.takeResponses(parts);
       takeUserMessage(message, this.to);
     } else if (type === "error" || type === "info" || type === "warning") {
@@ -55,7 +56,9 @@ export class Conversation {
   }
 
   private isNew(key: string): boolean {
-    return !key || (!this.seen.has(key) && Boolean(this.seen.add(key)));
+    if (key && this.seen.has(key)) return false;
+    this.seen.add(key);
+    return true;
   }
 
   private takeStatus(text: string, at: unknown): void {

@@ -28,7 +28,7 @@ interface Successor {
   recordsReset?: boolean;
   /** Headless, it sleeps until a limit resets, so there the limit resets at once. */
   waitsForReset?: boolean;
-  /** What the user types to leave it. Default: Ctrl-C, twice. */
+  /** What the user types to leave it. Default: `/quit`. */
   quitLine?: string;
   /** What the user does in a terminal for the limit to be recorded. */
   acceptLimit?(terminal: ReturnType<typeof openTerminal>): Promise<void>;
@@ -128,8 +128,7 @@ export function testSuccessor(successor: Successor): void {
     );
     const offBy = Math.abs(Date.parse(session.resetsAt) - Date.now() - 7_200_000);
     expect(offBy < 600_000, session.resetsAt).toBe(recordsReset);
-    if (successor.quitLine) await terminal.submit(successor.quitLine, () => terminal.shows("[exited"));
-    else await terminal.pressUntil("C-c", () => terminal.press("C-c") ?? terminal.shows("[exited"));
+    await terminal.submit(successor.quitLine ?? "/quit", () => terminal.shows("[exited"));
     await expectWayBack();
 
     const before = model.requests.length;
