@@ -41,13 +41,15 @@ function readAssistant(text: string): Json[] {
 
 /** The records that the JSONL format would have. None for any other text. */
 export function textRecords(text: string): Json[] {
-  if (!/^\s*user:\r?\n/.test(text) || !text.includes("<user_query>")) return [];
+  if (!/^\s*user: *\r?\n/.test(text) || !text.includes("<user_query>")) return [];
   const records: Json[] = [];
   let block = "";
   // A user's block opens with a tag, and inside their query a line such as `assistant:` is only text.
   for (const chunk of text
     .trimStart()
-    .replaceAll("\r\n", "\n")
+    .split("\n")
+    .map((line) => line.trimEnd())
+    .join("\n")
     .split(/(?<=\n\n)(?=user:\n(?:<|\[Image)|assistant:\n)/)) {
     block += chunk;
     const role = block.startsWith("user:") ? "user" : "assistant";

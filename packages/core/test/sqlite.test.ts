@@ -1,9 +1,17 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
 import sqlite from "node-sqlite3-wasm";
 import { expect, onTestFinished, test } from "vitest";
-import { isDatabase, type Query, readDatabase } from "../src/kit/index.js";
+import { isDatabase, type Query, readDatabase } from "../src/kit/sqlite.js";
 
 /** A database whose writer stays open. Without `wal` it has a rollback journal. */
 function liveDatabase({ wal = true } = {}) {
@@ -73,11 +81,19 @@ test.skipIf(process.platform === "win32")("finds the WAL of a database behind a 
   expect(await read(texts, join(home, "link.db"))).toEqual(["first"]);
 });
 
-test.skipIf(process.platform === "win32")("reads a database of five gigabytes", async () => {
+test.skipIf(process.platform === "win32")("reads rows five gigabytes into a database", async () => {
   const { path, writer, read } = liveDatabase();
   writer.close();
+  // The file is sparse. Its header counts the hole as pages, so that a new table lands after it.
+  const bytes = readFileSync(path);
+  bytes.writeUInt32BE((5 * 2 ** 30) / bytes.readUInt16BE(16), 28);
+  writeFileSync(path, bytes);
   truncateSync(path, 5 * 2 ** 30);
-  expect(await read(texts)).toEqual(["first"]);
+  const again = new sqlite.Database(path);
+  again.exec("PRAGMA locking_mode = EXCLUSIVE; CREATE TABLE far (text); INSERT INTO far VALUES ('last')");
+  again.close();
+  expect(statSync(path).size).toBeGreaterThan(5 * 2 ** 30);
+  expect(await read((query) => query("SELECT text FROM far"))).toEqual([{ text: "last" }]);
 });
 
 test("names a missing table, a missing file and a file of another kind", async () => {

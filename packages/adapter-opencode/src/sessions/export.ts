@@ -25,7 +25,7 @@ export function isExport(path: string): boolean {
   try {
     file = openSync(path, "r");
     const head = new TextDecoder().decode(bytes.subarray(0, readSync(file, bytes)));
-    return opening.test(head) && /"(?:id|sessionID)"\s*:\s*"ses_/.test(head);
+    return opening.test(head) && /"(?:id|sessionID)"\s*:\s*"(?:ses|msg)_/.test(head);
   } catch {
     return false;
   } finally {

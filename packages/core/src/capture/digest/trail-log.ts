@@ -4,7 +4,8 @@ import type { Step } from "./types.js";
 
 /** The input of a call on one line. Field names stay, as they may be all that shows a value to be a secret. */
 export function describeInput({ input, kind }: Pick<SessionCall, "input" | "kind">): string {
-  if (kind === "subagent" && typeof input.description === "string") return input.description;
+  // A subagent's prompt reads like an order, so only its short description is shown.
+  if (kind === "subagent") return typeof input.description === "string" ? input.description : "";
   const entries = Object.entries(input).filter(([key, value]) => {
     const isOption = kind === "search" && (typeof value !== "string" || key.endsWith("mode"));
     return value !== undefined && value !== null && !isOption;

@@ -72,7 +72,7 @@ function describeCall(step: StepOf<"call">, context: CaptureContext): string[] {
   };
   return lengths[reach ?? (outcome === "failed" ? "effect" : "result")].map((max, level) => {
     if (kind === "subagent") {
-      const lead = `A subagent, asked ${quoted(input, 100 * (level + 1))},`;
+      const lead = input ? `A subagent, asked ${quoted(input, 100 * (level + 1))},` : "A subagent";
       return outcome === "passed"
         ? `${lead} reported: ${quoted(flatten(output), max)}`
         : lead + (states[outcome] || " ran");
