@@ -5,7 +5,7 @@ import { asText, type Json, readDatabase, taskStatus } from "@baton-handoff/core
 
 type Row = Record<string, string>;
 
-const literal = String.raw`'(?:[^']|'')*'`;
+const literal = "'(?:[^']|'')*'";
 const statements = new RegExp(`(?:${literal}|[^;'])+`, "g");
 const tuples = new RegExp(String.raw`\(((?:${literal}|\([^()]*\)|[^'()])*)\)`, "g");
 const values = new RegExp(String.raw`(?:${literal}|\([^()]*\)|[^',()])+`, "g");

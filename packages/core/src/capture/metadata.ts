@@ -6,37 +6,10 @@ import { detectLanguage } from "./language.js";
 import { describeEnding } from "./parts/ending.js";
 import { sessionFiles } from "./parts/files.js";
 import { pendingQuestion } from "./parts/next.js";
-import { plansOf } from "./parts/plans.js";
 import { quoted } from "./quote.js";
-import { findNewWork, proseOf, tidyTitle } from "./words/requests.js";
-import { widthOf } from "./words/terms.js";
+import { titleOf } from "./title.js";
+import { proseOf } from "./words/requests.js";
 import { latestRequest, type Turn } from "./words/turn.js";
-
-/** The work in hand: the plan in progress, the latest request that began new work, or else what opened it. */
-function titleOf(context: CaptureContext, turns: readonly Turn[]): string {
-  const { digest, redactor } = context;
-  if (context.sinceTitle) return tidyTitle(redactor.redact(context.sinceTitle));
-  const newWork = findNewWork(turns);
-  const plan = plansOf(context, turns).findLast(({ at, isPast }) => !isPast || at > (newWork?.turn.at ?? 0));
-  const heading =
-    plan && tidyTitle(/^#{1,2} (?:Plan ?[:：] ?)?(.+)/m.exec(plan.text.slice(0, 200))?.[1] ?? "");
-  if (heading && !/^(?:plan|context|summary|overview|goal|problem|step\b.*)$/i.test(heading)) return heading;
-  if (newWork) return newWork.title;
-  const parent = context.parents.at(-1);
-  // One turn may come before the handoff: the one that asked for it.
-  const beganWithParent = parent && digest.turns.filter(({ at }) => at < parent.at).length <= 1;
-  if (beganWithParent && parent.handoff.title) return tidyTitle(redactor.redact(parent.handoff.title));
-  const order = turns.length === 0 ? digest.steps.find((step) => step.type === "notice") : undefined;
-  const opening = order ? [{ number: 0, text: redactor.redactOutput(order.text) }] : turns.slice(0, 5);
-  const sentences = opening.flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
-  const title = sentences.find((sentence) => widthOf(sentence) >= 12) ?? (digest.summary ? "" : sentences[0]);
-  const { tasks, turns: own } = digest;
-  // "Take a look at review.md" alone would hide the job that grew out of it.
-  const isOutgrown =
-    tasks && tasks.list.length >= 8 && tasks.at > (own[1]?.at ?? tasks.at) && widthOf(title ?? "") < 45;
-  if (title && isOutgrown) return `${title}, then a list of ${tasks.list.length} tasks`;
-  return title || `${context.host.label} session ${context.shortId ?? digest.session.id}`;
-}
 
 function summaryOf(context: CaptureContext, turns: readonly Turn[], title: string): string {
   const files = sessionFiles(context.digest, context.tree).length;

@@ -38,7 +38,7 @@ export const tierLimits: Partial<Record<Tier, { share: number; overflow: Tier }>
   rules: { share: 0.2, overflow: "topWords" },
   state: { share: 0.17, overflow: "findings" },
   topWords: { share: 0.1, overflow: "words" },
-  live: { share: 0.25, overflow: "findings" },
+  live: { share: 0.25, overflow: "words" },
   words: { share: 0.7, overflow: "earlier" },
   findings: { share: 0.3, overflow: "earlier" },
 };
@@ -110,7 +110,9 @@ export const weights = {
     /** How many steps at the end are never cut. */
     lastSteps: 4,
     /** How many effects from before the live turn count as state. */
-    earlierEffects: 3,
+    earlierEffects: 2,
+    /** How many effects of the live turn are never cut. */
+    liveEffects: 5,
     /** How far back a parent's steps are carried. */
     inheritedSteps: 40,
     /** A longer message is taken for a finding, and not for a remark in passing. */

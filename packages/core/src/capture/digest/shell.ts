@@ -101,7 +101,10 @@ function targetsOf(bare: string, kind: CommandKind): string[] {
 
 /** The step from its program's name on. Of what runs in a container, only tests and checks concern the tree. */
 function bareOf(text: string): string {
-  const bare = text.replace(launcher, "").replace(/ ?[)}]$/, "");
+  const bare = text
+    .replace(/^command -[vV] /, "which ")
+    .replace(launcher, "")
+    .replace(/ ?[)}]$/, "");
   if (!container.test(bare)) return bare;
   const inside = bare.replace(container, "").replace(launcher, "");
   return ["test", "check"].includes(kindOf(inside)) ? inside : bare;
@@ -198,7 +201,7 @@ export function describeCommand(command: string, cwd?: string): CommandShape {
   const hides = ({ joint, text }: ShellStep): boolean =>
     text.endsWith("&") ||
     (joint !== undefined && joint !== "&&" && !(joint === "|" && command.includes("pipefail")));
-  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]*\.[a-z]\w*$/i.test(path);
+  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]+\.[a-z]\w*$/i.test(path);
   const filesOf = (pathsOf: (step: ShellStep) => string[]): string[] =>
     steps.slice(moved ? 1 : 0).some(isMove)
       ? []

@@ -10,7 +10,7 @@ import { codeSpans, someOf } from "../quote.js";
 import { nthIn, type Priority, priorityOf } from "../weights.js";
 import { covers, type PastFailure, sortFailures } from "./failures.js";
 import { changedAfterSession, sessionFiles, touchedFiles } from "./files.js";
-import { showCause, showCommand, showOutcome, showTally } from "./runs.js";
+import { showCause, showCommand, showOutcome, showTally, wholeCommand } from "./runs.js";
 import type { Trail } from "./trail.js";
 
 const maxFailures = 6;
@@ -43,7 +43,7 @@ function changesSince(run: Run, context: CaptureContext): string {
 }
 
 function describeRun(run: Run, context: CaptureContext): string {
-  return `${showCommand(run, context)} ${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
+  return `${showCommand(run, context, isCheck(run) ? wholeCommand : 200)} ${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
 }
 
 function failureItem(run: Run, priority: Priority, context: CaptureContext): Item {
@@ -184,7 +184,12 @@ export function commandParts(context: CaptureContext, trail?: Trail): Part[] {
       itemsOf(verified, (run) => `${describeRun(run, context)}, and no edit is recorded since.`),
     ),
     listPart("other", phrases.otherCommandsHeading, undefined, [
-      ...itemsOf(ended("declined"), (run) => `${showCommand(run, context)} was declined, and did not run.`),
+      ...itemsOf(
+        ended("declined").filter(
+          (run) => !ended("passed").some(({ at, verbs }) => at > run.at && verbs.join() === run.verbs.join()),
+        ),
+        (run) => `${showCommand(run, context, 200)} was declined, and did not run.`,
+      ),
       ...itemsOf(
         ended("running"),
         (run) => `${showCommand(run, context)} was still running in the background.`,

@@ -10,7 +10,7 @@ export interface PastFailure {
 
 const neverRan = /command not found|unrecognized subcommand|missing script|no module named/i;
 /** A command that is no test or check stands as failing only among this many last ones. */
-const lastCommands = 3;
+const lastCommands = 2;
 
 function isMove(step: string): boolean {
   return step.startsWith("cd ");

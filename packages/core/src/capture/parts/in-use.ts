@@ -21,7 +21,7 @@ function isWorthNaming(chain: string): boolean {
   const { kind, reach } = describeCommand(chain);
   // Naming a comment or a deployment here would invite a second one.
   if (reach === "effect") return chain.startsWith("git push");
-  return kind === "test" || kind === "check" || kind === "other" || chain.startsWith("gh ");
+  return kind === "test" || kind === "check" || kind === "other" || /^gh \w/.test(chain);
 }
 
 /** The commands that the agent ran most, and most lately. */
@@ -83,7 +83,7 @@ export function inUsePart(context: CaptureContext, trail?: Trail): Part {
     (text, index): Item => ({
       group: phrases.filesRead,
       text,
-      priority: priorityAt(index),
+      priority: isAbsolute(text.slice(1)) ? nthIn("findings", 3 * index + 6) : priorityAt(index),
       unless: trail?.showing(text),
     }),
   );

@@ -7,15 +7,30 @@ import { phrases } from "../phrases.js";
 import { code, someOf } from "../quote.js";
 import { describeEnding } from "./ending.js";
 
+/** Some hosts record only the branch that a session began on, so a later switch counts for more. */
+function branchOf({ digest, tree }: CaptureContext): string | undefined {
+  const switched = digest.runs.findLast(
+    ({ outcome, directory, verbs }) =>
+      outcome === "passed" &&
+      !directory &&
+      verbs.some((verb) => /^git (?:switch|checkout) [^.]*$/.test(verb)),
+  );
+  if (!switched) return digest.session.branch ?? tree?.identity.branch;
+  const named = /.*\bgit (?:switch|checkout(?= -[bB]))(?: -\S+)* ([\w./-]+)/s.exec(
+    switched.command.head,
+  )?.[1];
+  return tree?.identity.branch ?? named;
+}
+
 /** The folder and branch, and what the handoff's paths are relative to. */
 function describePlace(context: CaptureContext): string {
-  const { digest, tree, otherTree, redactor } = context;
+  const { otherTree, redactor } = context;
   const show = (text: string): string => code(redactor.redact(text), 300);
   if (otherTree) {
     const other = showLocated(locate(otherTree, context), context);
     return `The latest work was not in the session's own folder but in ${other}: commands ran there, and paths are relative to it.`;
   }
-  const branch = digest.session.branch ?? tree?.identity.branch;
+  const branch = branchOf(context);
   const onBranch = branch && branch !== "HEAD" ? `, on branch ${show(branch)}` : "";
   const [top, folder] = [topOf(context), folderOf(context)];
   const inside = below(top, folder) ?? ".";

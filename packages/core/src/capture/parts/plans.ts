@@ -5,7 +5,7 @@ import type { Part } from "../part.js";
 import { showPath } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { weights } from "../weights.js";
-import { findNewWork } from "../words/requests.js";
+import { findNewWork, requestsSince } from "../words/requests.js";
 import type { Turn } from "../words/turn.js";
 import { touchedFiles } from "./files.js";
 import { passagePart } from "./passage.js";
@@ -22,6 +22,8 @@ export interface Plan {
   isPast: boolean;
 }
 
+/** In requests that the user made after a report, other than to go on. */
+const overtakenAfter = 3;
 const headings: readonly string[] = [phrases.planHeading, phrases.proposedPlanHeading];
 
 export function isPlanSection({ heading }: Section): boolean {
@@ -83,7 +85,8 @@ export function plansOf(context: CaptureContext, turns: readonly Turn[]): Plan[]
     const hasEnded =
       digest.session.ending === "finished" ||
       digest.messages.some(({ at, closesTurn }) => closesTurn && at > plan.at && at < newWorkAt);
-    return { ...plan, isPast: hasBegun && hasEnded && openTasks(context).length === 0 };
+    const isOvertaken = requestsSince(turns, plan.at) >= (hasBegun ? overtakenAfter : 2 * overtakenAfter);
+    return { ...plan, isPast: isOvertaken || (hasBegun && hasEnded && openTasks(context).length === 0) };
   });
 }
 
@@ -92,7 +95,9 @@ export function planParts(context: CaptureContext, turns: readonly Turn[]): Part
     const { at, text, approved, path, inherited } = plan;
     if (context.isKnown(text)) return [];
     const edited = touchedFiles(context).filter((file) => !file.local && file.at > at).length;
+    const later = requestsSince(turns, at);
     const lead = [
+      plan.isPast && later > 0 && `The user has made ${countOf(later, "request")} since.`,
       edited > 0 && `Work on it has begun or is done: ${countOf(edited, "file")} changed after it.`,
       path && `In full: ${showPath(path, context)}`,
     ];

@@ -15,7 +15,7 @@ const lengths = {
   said: [320, 900, 2500],
   edit: [90, 320, 900],
   result: [0, 300, 1200],
-  effect: [100, 300, 1200],
+  effect: [80, 300, 1200],
   input: [240, 1200, 5000],
 };
 
@@ -48,7 +48,7 @@ function describeRun(run: Run, context: CaptureContext, isLive: boolean): string
   // What is not to be run again need not be whole.
   const isBrief = run.kind === "look" || run.reach !== undefined || !isLive;
   const limits = isBrief
-    ? [isLive && run.reach ? 260 : 150, wholeCommand, wholeCommand]
+    ? [isLive && run.reach ? 220 : 130, wholeCommand, wholeCommand]
     : [wholeCommand, wholeCommand, 3 * wholeCommand];
   const output = showOutput(run, context);
   return lengths[run.reach ?? "result"].map((max, level) => {

@@ -98,11 +98,12 @@ function prioritiesOf(step: Step, { age, ageInKind, isLive, isLast, isNamed, isO
     const fullest = step.reach === "input" ? nthIn("live", 4) : nthIn("findings", worn);
     return [priorityOf("essential", 0.01 * (1 + Math.min(age, 5))), fuller, fullest];
   }
-  if (step.reach === "effect") {
+  if (step.reach === "effect" && !hasFailed(step)) {
+    if (isLive && ageInKind < trail.liveEffects) return [nthIn("essential", ageInKind + 2), ...spare];
     const isRecent = isLive || ageInKind < trail.earlierEffects;
     return [isRecent ? nthIn("state", ageInKind / 4) : nthIn("findings", ageInKind), ...spare];
   }
-  if (step.reach === "input") {
+  if (step.reach === "input" && !hasFailed(step)) {
     const isReport = step.type !== "command";
     const place = ageInKind * (isReport ? 1 : 3);
     if (isLive ? isReport || isNamed || ageInKind < 2 : isNamed && isReport)
@@ -157,7 +158,7 @@ function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: Reado
     const isNamed = reach === "input" && isNamedBy(said, brief);
     const place = {
       age,
-      ageInKind: counts[reach ?? "none"]++,
+      ageInKind: counts[reach && !hasFailed(step) ? reach : "none"]++,
       isLive,
       isLast: lastOnes.includes(step),
       isOrder: step === order,

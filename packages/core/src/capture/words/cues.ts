@@ -49,3 +49,7 @@ export function soundsLikeOrder(text: string): boolean {
   orderPattern ??= new RegExp(orderCues.join("|"));
   return orderPattern.test(text.toLowerCase());
 }
+
+/** Wording by which the user only tells the agent to go on. */
+export const onlyUrges =
+  /\b(?:continue|go on|keep going|carry on|proceed|weiter|sigue)\b|继续|続け|계속|продолж/i;

@@ -1,7 +1,7 @@
 import { tellingLines } from "../digest/results.js";
 import type { Piece, Stretch } from "../part.js";
 import { comparePriority, highest, lowest, nthIn, type Priority, priorityOf, weights } from "../weights.js";
-import { soundsLikeOrder } from "./cues.js";
+import { onlyUrges, soundsLikeOrder } from "./cues.js";
 import { type Novelty, type Standing, scoreNovelty } from "./novelty.js";
 import { findNewWork } from "./requests.js";
 import { type Segment, segmentsOf } from "./segments.js";
@@ -24,7 +24,6 @@ const typedTurn = 1500;
 /** The turns before the latest, which it often leans on. */
 const recentTurns = 2;
 const lastPriority = priorityOf("repeats", 0.95);
-const onlyUrges = /\b(?:continue|go on|keep going|carry on|proceed|weiter|sigue)\b|继续|続け|계속|продолж/i;
 
 interface ScoredTurn {
   turn: Turn;

@@ -1,5 +1,5 @@
 import { clip, oneLine } from "../../system/index.js";
-import { soundsLikeOrder } from "./cues.js";
+import { onlyUrges, soundsLikeOrder } from "./cues.js";
 import { segmentsOf } from "./segments.js";
 import { widthOf } from "./terms.js";
 import type { Turn } from "./turn.js";
@@ -51,4 +51,11 @@ export function findNewWork(turns: readonly Turn[]): { turn: Turn; title: string
     if (title) return { turn, title };
   }
   return undefined;
+}
+
+/** How many times the user has asked for something more since this position, once the agent had reported. */
+export function requestsSince(turns: readonly Turn[], start: number): number {
+  return turns.filter(
+    ({ at = 0, followsReport, text }) => at > start && followsReport && !onlyUrges.test(text),
+  ).length;
 }

@@ -1,0 +1,57 @@
+import type { CaptureContext } from "./context.js";
+import { liveStart } from "./parts/ending.js";
+import { plansOf } from "./parts/plans.js";
+import { openTasks } from "./parts/tasks.js";
+import { findNewWork, proseOf, requestsSince, tidyTitle } from "./words/requests.js";
+import { widthOf } from "./words/terms.js";
+import type { Turn } from "./words/turn.js";
+
+/** After this many further requests, such as "yes, do that", the one that named the work may name finished work. */
+const staleTitle = 2;
+const intention =
+  /(?:^|[.!] )I(?:['’]m| am|['’]ll| will) (?!(?:not|check|look|read|inspect|start|go|first|take|see)\w*\b)([a-z].{20,}?)(?=[.:;,] |\.?$)/m;
+
+/** What the agent said that it is doing in the live turn. */
+function statedWork(context: CaptureContext): string | undefined {
+  const { digest, redactor } = context;
+  const start = liveStart(digest);
+  const task =
+    (digest.tasks?.at ?? 0) > start
+      ? openTasks(context).find(({ status }) => status === "active")
+      : undefined;
+  const said = digest.messages
+    .filter(({ at }) => at > start)
+    .slice(0, 3)
+    .map(({ text }) => redactor.redactOutput(text));
+  const work = task ? redactor.redactOutput(task.title) : intention.exec(said.join("\n"))?.[1];
+  return work && tidyTitle(work);
+}
+
+/** The work in hand: the plan in progress, the latest request that began new work, or else what opened it. */
+export function titleOf(context: CaptureContext, turns: readonly Turn[]): string {
+  const { digest, redactor } = context;
+  if (context.sinceTitle) return tidyTitle(redactor.redact(context.sinceTitle));
+  const newWork = findNewWork(turns);
+  const plan = plansOf(context, turns).findLast(({ at, isPast }) => !isPast || at > (newWork?.turn.at ?? 0));
+  const heading =
+    plan && tidyTitle(/^#{1,2} (?:Plan ?[:：] ?)?(.+)/m.exec(plan.text.slice(0, 200))?.[1] ?? "");
+  if (heading && !/^(?:plan|context|summary|overview|goal|problem|step\b.*)$/i.test(heading)) return heading;
+  const isOld = requestsSince(turns, newWork?.turn.at ?? 0) >= staleTitle;
+  const stated = isOld ? statedWork(context) : undefined;
+  if (stated) return stated;
+  if (newWork) return newWork.title;
+  const parent = context.parents.at(-1);
+  // One turn may come before the handoff: the one that asked for it.
+  const beganWithParent = parent && digest.turns.filter(({ at }) => at < parent.at).length <= 1;
+  if (beganWithParent && parent.handoff.title) return tidyTitle(redactor.redact(parent.handoff.title));
+  const order = turns.length === 0 ? digest.steps.find((step) => step.type === "notice") : undefined;
+  const opening = order ? [{ number: 0, text: redactor.redactOutput(order.text) }] : turns.slice(0, 5);
+  const sentences = opening.flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle));
+  const title = sentences.find((sentence) => widthOf(sentence) >= 12) ?? (digest.summary ? "" : sentences[0]);
+  const { tasks, turns: own } = digest;
+  // "Take a look at review.md" alone would hide the job that grew out of it.
+  const isOutgrown =
+    tasks && tasks.list.length >= 8 && tasks.at > (own[1]?.at ?? tasks.at) && widthOf(title ?? "") < 45;
+  if (title && isOutgrown) return `${title}, then a list of ${tasks.list.length} tasks`;
+  return title || `${context.host.label} session ${context.shortId ?? digest.session.id}`;
+}
