@@ -73,14 +73,15 @@ function narrator(hosts: readonly Host[]) {
     }
   }
 
-  function showSummary(ran: Ran, given: readonly string[]): void {
+  function showSummary(ran: Ran, words: readonly string[]): void {
     const skipped = ran.skipped.map(({ host, cause }) => `Skipped: ${label(host)}. ${cause}`);
     print(
       [...ran.legs.map(legLine), ...skipped, ran.message, ...(ran.limits ?? []).map(limitLine)].join("\n"),
     );
     const source = ran.session ?? ran.handoff;
-    if (source && ran.ending !== "finished")
-      print(`To carry on: ${shellLine(["baton", "run", ...given, "--from", source])}`);
+    if (source && (ran.ending !== "finished" || ran.reason === "drift")) {
+      print(`To carry on: ${shellLine(["baton", "run", ...words, "--from", source])}`);
+    }
   }
   return { label, tellEvent, showSummary };
 }
@@ -106,7 +107,7 @@ export function addRunCommand(program: Command): void {
     .option("--budget <characters>", "the size that each handoff stays within", wholeNumber)
     .action(
       act<Omit<RunOptions, "from"> & { from?: string | true }>(async ({ baton, hosts, args, options }) => {
-        const { headless, json, from } = options;
+        const { headless, json, from, cwd } = options;
         if (!headless && !hasTerminal()) {
           throw new BatonError("usage", "There is no terminal here for a host to take over. Add --headless.");
         }
@@ -144,7 +145,8 @@ export function addRunCommand(program: Command): void {
         const signalled = 128 + constants.signals[stopping.signal.reason as NodeJS.Signals];
         const exitCode =
           ran.reason === "stopped" ? signalled : (ran.status ?? (ran.reason === "finished" ? 0 : 1));
-        return { json: ran, show: () => showSummary(ran, args), exitCode };
+        const words = [...args, ...(headless ? ["--headless"] : []), ...(cwd ? ["--cwd", cwd] : [])];
+        return { json: ran, show: () => showSummary(ran, words), exitCode };
       }),
     );
 }

@@ -19,8 +19,8 @@ export function describeReadOnly({ args, env }: StartRequest): string[] {
 
 export async function checkStart(request: StartRequest): Promise<void> {
   const { args, headless } = request;
-  // Codex refuses a flag that it does not know before it prints its help.
-  await runHostProgram(request, [...(headless ? ["exec"] : []), ...args, "--help"]);
+  // Codex refuses a flag that it does not know before it prints its version.
+  await runHostProgram(request, [...(headless && args.length > 0 ? ["exec"] : []), ...args, "--version"]);
   if (!headless || hasFlag(args, "--skip-git-repo-check", "--cd", "-C", ...withoutSandbox)) return;
   const git = await runProgram("git", ["rev-parse", "--git-dir"], request).catch(() => undefined);
   if (git?.stderr.includes("not a git repository")) {

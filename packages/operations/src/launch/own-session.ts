@@ -16,8 +16,8 @@ export interface StartedHost extends Place {
   pid(): number | undefined;
   /** The start of what it wrote to standard error. */
   stderr(): string;
-  /** The ids of the sessions that belong to other runs. */
-  taken(): string[];
+  /** In a run: the ids of the sessions that belong to other runs. */
+  taken?(): string[];
 }
 
 function stampOf(path: string): string {
@@ -47,9 +47,9 @@ export class SessionTracker {
   /** Call this before the host starts. */
   static async begin(host: StartedHost): Promise<SessionTracker> {
     const tracker = new SessionTracker(host);
-    const { launcher, headless, sessionId } = host;
-    // Only a person can move a host on from the session that its launch named.
-    if (sessionId ? !headless : !launcher.currentSession) {
+    const { launcher, sessionId, taken } = host;
+    // A run must find its session even if the host's trace fails. Other starts are spared the listing.
+    if (taken || !(sessionId || launcher.currentSession)) {
       const earlier = await tracker.listFolder().catch(() => []);
       tracker.foreign = new Set(earlier.map(({ id }) => id).filter((id) => id !== sessionId));
     }
@@ -58,13 +58,21 @@ export class SessionTracker {
 
   async current(): Promise<SessionInfo | undefined> {
     const told = await this.askHost();
-    if (told) this.foreign = undefined;
-    this.id = told ?? (this.foreign && (await this.newestOwn(this.foreign))) ?? this.id;
-    const session = this.id === undefined ? undefined : await this.find(this.id);
-    return session ?? (this.host.headless && !this.host.pid() ? this.onlyRecent() : undefined);
+    if (told) {
+      this.id = told;
+      this.foreign = undefined;
+    }
+    const named = await this.find(this.id);
+    // Only a person can move a host on from the session that it is in.
+    if (!this.foreign || (named && this.host.headless)) return named;
+    const found = await (this.host.headless ? this.onlyNew(this.foreign) : this.newestOwn(this.foreign));
+    if (!found || found.id === this.id) return named;
+    this.id = found.id;
+    return found;
   }
 
-  private async find(id: string): Promise<SessionInfo | undefined> {
+  private async find(id: string | undefined): Promise<SessionInfo | undefined> {
+    if (id === undefined) return undefined;
     const { last } = this;
     const stamp = last?.session.id === id ? stampOf(last.session.path) : undefined;
     const isRecent = last && performance.now() - last.at < trustUnchangedMs;
@@ -76,9 +84,11 @@ export class SessionTracker {
     return session;
   }
 
-  private listFolder(): Promise<SessionInfo[]> {
+  private async listFolder(): Promise<SessionInfo[]> {
     const { cwd, env, sessions } = this.host;
-    return sessions.list({ cwd, env, within: realPath(cwd) });
+    const folder = realPath(cwd);
+    const listed = await sessions.list({ cwd, env, within: folder });
+    return listed.filter((session) => realPath(session.startedIn ?? session.cwd ?? cwd) === folder);
   }
 
   private async askHost(): Promise<string | undefined> {
@@ -91,31 +101,43 @@ export class SessionTracker {
     return id;
   }
 
-  /** A headless run can be over before Baton has seen its trace. */
-  private async onlyRecent(): Promise<SessionInfo | undefined> {
-    if (this.id) return undefined;
-    const taken = this.host.taken();
-    const isOwn = (session: SessionInfo): boolean =>
-      session.headless && Date.parse(session.updatedAt) >= this.startedAt && !taken.includes(session.id);
-    const [only, ...others] = (await this.listFolder()).filter(isOwn);
-    return others.length === 0 ? only : undefined;
+  /** A host that leaves a trace would have told of a session that it has open. */
+  private isOpenElsewhere({ open }: SessionInfo): boolean {
+    return open === true && this.host.launcher.currentSession !== undefined;
+  }
+
+  private hasRival(): Promise<boolean> {
+    const { cwd, launcher } = this.host;
+    return runsElsewhere(launcher.program, realPath(cwd), this.host.pid() ?? process.pid);
+  }
+
+  /** A headless host has one session, so it is the only one that has been written since the start. */
+  private async onlyNew(foreign: Set<string>): Promise<SessionInfo | undefined> {
+    const taken = this.host.taken?.() ?? [];
+    const isNew = ({ id, headless, updatedAt }: SessionInfo): boolean =>
+      !foreign.has(id) || (headless && Date.parse(updatedAt) >= this.startedAt);
+    const [only, ...others] = (await this.listFolder()).filter(
+      (session) => isNew(session) && !taken.includes(session.id) && !this.isOpenElsewhere(session),
+    );
+    if (!only || others.length > 0) return undefined;
+    // While the host runs, its own may be yet to come.
+    return this.host.pid() && (await this.hasRival()) ? undefined : only;
   }
 
   /** A later session in the folder is taken for `/clear`, unless another copy of the host could have begun it. */
-  private async newestOwn(foreign: Set<string>): Promise<string | undefined> {
-    const { cwd, headless, launcher } = this.host;
-    if (headless && this.id) return undefined;
-    const taken = this.host.taken();
+  private async newestOwn(foreign: Set<string>): Promise<SessionInfo | undefined> {
+    const taken = this.host.taken?.() ?? [];
     for (const id of taken) if (id !== this.id) foreign.add(id);
-    const folder = realPath(cwd);
     const listed = await this.listFolder();
-    const newest = listed.find(
-      (session) => !foreign.has(session.id) && realPath(session.cwd ?? cwd) === folder,
-    );
-    if (!newest || !this.id || newest.id === this.id) return newest?.id;
-    const pid = this.host.pid();
-    const isAlone = !newest.headless && !listed.some(({ id }) => id !== this.id && taken.includes(id));
-    if (pid && isAlone && !(await runsElsewhere(launcher.program, folder, pid))) return newest.id;
+    const newest = listed.find(({ id }) => !foreign.has(id));
+    const hasOtherSign = this.id !== undefined || this.host.launcher.currentSession !== undefined;
+    if (!newest || newest.id === this.id || !hasOtherSign) return newest;
+    const isAnothers =
+      newest.headless ||
+      this.isOpenElsewhere(newest) ||
+      listed.some(({ id }) => id !== this.id && taken.includes(id)) ||
+      (await this.hasRival());
+    if (!isAnothers) return newest;
     foreign.add(newest.id);
     return undefined;
   }

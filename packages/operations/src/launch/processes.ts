@@ -39,13 +39,26 @@ function readProc(pid: string, file: string): string {
   }
 }
 
+/** The program's name comes in brackets before these fields, and may itself hold any character. */
+function fieldsOf(pid: string): string[] {
+  return readProc(pid, "stat")
+    .replace(/^.*\) /s, "")
+    .split(" ");
+}
+
+function startOf(fields: string[]): number {
+  return Number(fields[19] ?? 0);
+}
+
+/** What tells a living process from a later one with its number. Undefined once it has ended. */
+export function birthOf(pid: number): string | undefined {
+  if (!sendSignal(pid, 0)) return undefined;
+  if (process.platform !== "linux") return "";
+  const fields = fieldsOf(String(pid));
+  return fields[0] === "Z" ? undefined : String(startOf(fields));
+}
+
 function listFromProc(since: string): ProcessRow[] {
-  // The program's name comes in brackets before these fields, and may itself hold any character.
-  const fieldsOf = (pid: string): string[] =>
-    readProc(pid, "stat")
-      .replace(/^.*\) /s, "")
-      .split(" ");
-  const startOf = (fields: string[]): number => Number(fields[19] ?? 0);
   const earliest = startOf(fieldsOf(since));
   return readdirSync("/proc").flatMap((name) => {
     const fields = /^\d+$/.test(name) ? fieldsOf(name) : [];
@@ -87,6 +100,11 @@ function withDescendants(rows: readonly ProcessRow[], roots: readonly number[]):
 /** A process and those below it, parents first. */
 export async function listDescendants(pid: number): Promise<number[]> {
   return withDescendants(await listProcesses(pid), [pid]);
+}
+
+/** Whether any process of the launch is left. */
+export async function isLaunchAlive(launchId: string): Promise<boolean> {
+  return (await listProcesses(undefined)).some((row) => row.carries(launchId));
 }
 
 function worksIn(pid: number, directory: string): boolean {

@@ -2,7 +2,6 @@ import type { ChildProcess } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
-import type { Socket } from "node:net";
 import { constants } from "node:os";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Host, HostExit, Launch, Launcher, SessionInfo, StartRequest } from "@baton-handoff/core";
@@ -16,11 +15,10 @@ import {
   systemCode,
 } from "@baton-handoff/core/internal/system";
 import { adapterNamed, type Context } from "../context.js";
+import { relayOutput } from "./output.js";
 import { SessionTracker } from "./own-session.js";
 import { endProcesses, signalForeground, withLaunchId } from "./processes.js";
 import { saveTerminal } from "./terminal.js";
-
-const keptStderr = 8000;
 
 export interface StartOptions {
   host: string;
@@ -39,6 +37,8 @@ export interface StartOptions {
 export interface Exited extends HostExit {
   /** What a shell would report: the exit code, or 128 plus the number of the signal. */
   status: number;
+  /** In a run, the end of what a headless host wrote to standard output. Otherwise empty. */
+  stdout: string;
 }
 
 export interface RunningHost {
@@ -57,9 +57,9 @@ export interface RunningHost {
 /** What a run adds to a start. */
 interface Supervision {
   /** Marks the host's processes, so that a later run can end them if this one is killed. */
-  launchId?: string;
+  launchId: string;
   /** The ids of the sessions that belong to other runs. */
-  taken?(): string[];
+  taken(): string[];
 }
 
 export type LaunchingHost = Host & { deliver: Launcher };
@@ -108,23 +108,17 @@ function cannotStart(launch: Launch, cause: unknown): BatonError {
   return new BatonError("host", `Cannot start ${launch.command}: ${reason}.`, { cause });
 }
 
-/** A terminal that has been closed must not end Baton with an error before it has ended the host. */
-function echo(text: string): void {
-  process.stderr.write(text, (error) => error && process.stderr.once("error", () => undefined));
-}
-
 export function removeTemporary({ temporary = [] }: Launch): void {
   for (const path of temporary) rmSync(path, { recursive: true, force: true });
 }
 
-async function awaitExit(child: ChildProcess): Promise<Omit<Exited, "stderr">> {
+async function awaitExit(child: ChildProcess): Promise<Pick<Exited, "code" | "status">> {
   const closed = new Promise((resolve) => child.once("close", resolve));
   const [code, signal] = await new Promise<[number | null, NodeJS.Signals | null]>((resolve) =>
     child.once("exit", (...end) => resolve(end)),
   );
   // A job that the host left running may hold the pipe open.
   await Promise.race([closed, pause(250, undefined, { ref: false })]);
-  (child.stderr as Socket | null)?.unref();
   return { code, status: code ?? 128 + (signal ? constants.signals[signal] : 0) };
 }
 
@@ -132,22 +126,24 @@ async function awaitExit(child: ChildProcess): Promise<Omit<Exited, "stderr">> {
 export async function startHost(
   context: Context,
   options: StartOptions,
-  { launchId = randomUUID(), taken = () => [] }: Supervision = {},
+  supervision?: Supervision,
 ): Promise<RunningHost> {
   const { headless = false, output = "inherit", prompt, args } = options;
+  const { launchId = randomUUID(), taken } = supervision ?? {};
   const host = launchingHost(context, options.host);
   const launch = options.launch ?? (await prepareStart(context, host, { headless, prompt, args }));
   const cwd = launch.cwd ?? context.cwd;
   // Some hosts take their directory from PWD.
   const env = withLaunchId({ ...context.env, ...launch.env, PWD: cwd }, launchId);
   const input = launch.stdin !== undefined ? "pipe" : headless ? "ignore" : "inherit";
+  // A run reports why a host failed, which some say only on standard output.
+  const answers = supervision ? "pipe" : output === "stderr" ? 2 : output;
   const restoreTerminal = headless ? undefined : saveTerminal();
 
   let child: ChildProcess;
   const pid = (): number | undefined =>
     child.exitCode === null && child.signalCode === null ? child.pid : undefined;
   const { deliver: launcher, sessions } = host;
-  const stderr = { start: "", end: "" };
   const tracker =
     sessions &&
     (await SessionTracker.begin({
@@ -165,7 +161,7 @@ export async function startHost(
     child = spawnProgram(launch.command, launch.args, {
       cwd,
       env,
-      stdio: headless ? [input, output === "stderr" ? 2 : output, "pipe"] : [input, "inherit", "inherit"],
+      stdio: headless ? [input, answers, "pipe"] : [input, "inherit", "inherit"],
     });
     await once(child, "spawn");
   } catch (cause) {
@@ -174,11 +170,9 @@ export async function startHost(
   }
   // A host that refuses its arguments exits without reading, and its own message says why.
   child.stdin?.on("error", () => undefined).end(launch.stdin);
-  child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
-    stderr.start = (stderr.start + chunk).slice(0, keptStderr);
-    stderr.end = (stderr.end + chunk).slice(-keptStderr);
-    if (output !== "ignore") echo(chunk);
-  });
+  const errors = output === "ignore" ? undefined : process.stderr;
+  const stderr = relayOutput(child.stderr, errors);
+  const stdout = relayOutput(child.stdout, output === "inherit" ? process.stdout : errors);
 
   let stopping: Promise<void> | undefined;
   const exited = awaitExit(child).then(async (exit) => {
@@ -186,7 +180,7 @@ export async function startHost(
     await stopping;
     if (stopping || exit.status !== 0) restoreTerminal?.();
     removeTemporary(launch);
-    return { ...exit, stderr: stderr.end };
+    return { ...exit, stdout: stdout.finish(), stderr: stderr.finish() };
   });
   return {
     pid: child.pid as number,

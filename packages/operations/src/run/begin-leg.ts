@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Launch } from "@baton-handoff/core";
+import { labelOf } from "@baton-handoff/core/internal/adapter";
 import { markPrompt } from "@baton-handoff/core/internal/model";
 import { messageOf } from "@baton-handoff/core/internal/system";
 import type { Verification } from "@baton-handoff/core/internal/workspace";
@@ -56,6 +57,9 @@ export async function saveWork({ context, options }: RunScope, work: Progress): 
   }
 }
 
+/** The host's program could not be run, as against a launch that could not be prepared. */
+class SpawnFailure extends Error {}
+
 type Starting = Omit<Extract<RunEvent, { type: "starting" }>, "type" | "host">;
 
 async function start(
@@ -82,7 +86,9 @@ async function start(
     context,
     { host: host.name, launch: supervised, headless, output },
     { launchId, taken: () => record.taken() },
-  );
+  ).catch((cause) => {
+    throw new SpawnFailure(messageOf(cause), { cause });
+  });
   const resumed = resumes && activity ? { id: resumes, activity } : undefined;
   return { host, running, headless, preparedAt, startedAt, resumed };
 }
@@ -113,7 +119,7 @@ async function beginWithHandoff(
   run: RunScope,
   host: RunHost,
   work: Progress,
-  request?: SwitchOptions,
+  { request, refusal }: { request?: SwitchOptions; refusal?: string },
 ): Promise<Beginning> {
   const { headless, budget, acceptDrift } = run.options;
   const source = request?.source ?? work.session?.id ?? work.source;
@@ -136,16 +142,22 @@ async function beginWithHandoff(
         const { id, verdict, differences, notes, current, resumed: resumes } = ready;
         const handoff = id ?? undefined;
         Object.assign(work, resumes ? { news: handoff } : { handoff, news: undefined });
+        if (refusal)
+          run.context.warn(`${labelOf(host)} gets a new session, with the whole handoff. ${refusal}`);
         ready.warnings.forEach(run.context.warn);
         const verification = { verdict, differences, notes, current };
         leg = await start(run, host, launch, { preparedAt, handoff, resumes, verification });
       },
     },
     // Passing a host its own session asks for a fresh start.
-    { supervised: true, backIfPossible: work.session?.host !== host.name },
-  );
+    { supervised: true, backIfPossible: !refusal && work.session?.host !== host.name },
+  ).catch((error) => {
+    // A host that is at work has to be watched, whatever has failed since its start.
+    if (!leg) throw error;
+    run.context.warn(messageOf(error));
+  });
   if (leg) return { leg };
-  return passed.stopped
+  return passed?.stopped
     ? { drift: passed }
     : { failure: `It is no longer on PATH as ${host.deliver.program}.` };
 }
@@ -159,11 +171,13 @@ export async function beginLeg(
 ): Promise<Beginning> {
   const isNew = !work.session && work.source === undefined && !request?.source;
   const carriesOn = work.session?.host === host.name && host.deliver.start !== undefined && !request;
-  try {
-    return await (isNew || carriesOn
-      ? beginPlainly(run, host, work)
-      : beginWithHandoff(run, host, work, request));
-  } catch (error) {
-    return { failure: messageOf(error) };
-  }
+  const first =
+    isNew || carriesOn ? beginPlainly(run, host, work) : beginWithHandoff(run, host, work, { request });
+  return first
+    .catch((error) => {
+      if (isNew || error instanceof SpawnFailure || run.options.signal?.aborted) throw error;
+      // A host that cannot return to its session may still be able to begin one.
+      return beginWithHandoff(run, host, work, { request, refusal: messageOf(error) });
+    })
+    .catch((error) => ({ failure: messageOf(error) }));
 }

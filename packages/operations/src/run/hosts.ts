@@ -6,6 +6,7 @@ import { messageOf } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { type LaunchingHost, removeTemporary, type StartOptions, startRequest } from "../launch/start.js";
 import type { SessionHost } from "../sessions/list.js";
+import type { RunState } from "./record.js";
 import type { RunOptions } from "./types.js";
 
 /** A host that Baton can start, and whose limit it can see. */
@@ -40,8 +41,9 @@ export async function checkHost(
     const launch = await host.deliver.start?.(request);
     if (launch) removeTemporary(launch);
     launch?.warnings.forEach(context.warn);
-    if (launch?.warnings.length)
+    if (launch?.warnings.length) {
       context.warn(`To give ${labelOf(host)} arguments in a run: ${argsCommand(host.name)}`);
+    }
     await host.deliver.check?.({ ...request, env: { ...request.env, ...launch?.env } });
   } catch (cause) {
     const code = cause instanceof BatonError ? cause.code : "host";
@@ -64,8 +66,13 @@ function findMistake({ prompt, from, headless, maxLegs, until }: RunOptions): st
 }
 
 /** Checks the options and every host, so that a mistake shows at once. Returns the hosts' names, in order. */
-export async function checkRun(context: Context, options: RunOptions): Promise<string[]> {
-  const given = options.hosts?.length ? options.hosts : readSettings(context.env).run;
+export async function checkRun(
+  context: Context,
+  options: RunOptions,
+  killed: RunState | undefined,
+): Promise<string[]> {
+  const earlier = options.from === undefined ? undefined : killed?.hosts;
+  const given = options.hosts?.length ? options.hosts : (earlier ?? readSettings(context.env).run);
   const names = [...new Set(given.map((name) => runHost(context, name).name))];
   const mistake =
     names.length === 0

@@ -32,10 +32,20 @@ export interface LegResult {
 export const stopped: Conclusion = { reason: "stopped", message: "The run was stopped." };
 export const timeIsUp: Conclusion = { reason: "until", message: "The run's time is up (--until)." };
 
-function describeExit({ status, stderr }: Exited): string {
-  const lines = stderr.split("\n").filter((line) => line.trim());
-  const complaint = lines.findLast((line) => /error/i.test(line)) ?? lines.at(-1);
-  return `exited with status ${status}${complaint ? ` (${safeLine(complaint)})` : ""}`;
+/** A host that is not signed in, or whose key is refused. */
+const signedOut =
+  /\b401\b|unauthori[sz]ed|not (?:logged|signed) in|\/login\b|(?:invalid|incorrect|no) api.key|failed to authenticate/i;
+
+/** The line that best says why a headless host failed. */
+function complaintOf({ stdout, stderr }: Exited): string | undefined {
+  const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim());
+  const [answers, errors] = [linesOf(stdout), linesOf(stderr)];
+  return errors.findLast((line) => /error/i.test(line)) ?? answers.at(-1) ?? errors.at(-1);
+}
+
+function describeExit(exit: Exited): string {
+  const complaint = complaintOf(exit);
+  return `exited with status ${exit.status}${complaint ? ` (${safeLine(complaint)})` : ""}`;
 }
 
 /** How the run ends when a host has exited by itself, at no limit. */
@@ -68,6 +78,11 @@ function concludeExit(
   return { ending: isTold ? recorded : "error", conclusion: { reason: "error", message } };
 }
 
+/** Whether a host gave up by itself, and was not ended by a signal. */
+function hasFailed({ status }: Exited): boolean {
+  return status !== 0 && status <= 128;
+}
+
 async function settle(leg: StartedLeg, watch: LegWatch, end: Interruption): Promise<LegResult> {
   const isLimited = await watch.look();
   const { before, now } = await watch.compare();
@@ -89,10 +104,13 @@ async function settle(leg: StartedLeg, watch: LegWatch, end: Interruption): Prom
   const wasWritten = hasGrown(before, now) || Date.parse(session?.updatedAt ?? "") >= leg.startedAt;
   const told = leg.headless ? leg.host.deliver.readExit?.(exit) : undefined;
   const recorded = told?.ending ?? session?.ending ?? (exit.status === 0 ? "finished" : "error");
-  if (leg.headless && recorded === "usage-limit" && (told || wasWritten)) {
-    return { ...facts, ...limit, resetsAt: told?.resetsAt ?? limit.resetsAt };
-  }
-  const neverBegan = !wasWritten && exit.status !== 0 && exit.status <= 128;
+  // In a terminal, a clean exit is the user's, whatever the session ended at.
+  const isAtLimit = leg.headless
+    ? recorded === "usage-limit" && (told || wasWritten)
+    : isLimited && hasFailed(exit);
+  if (isAtLimit) return { ...facts, ...limit, resetsAt: told?.resetsAt ?? limit.resetsAt };
+  const neverBegan =
+    hasFailed(exit) && (!wasWritten || (!achieved && signedOut.test(complaintOf(exit) ?? "")));
   const failure = neverBegan ? `It ${describeExit(exit)} before it began to work.` : undefined;
   return { ...facts, ...concludeExit(leg, exit, recorded, now.question), failure };
 }

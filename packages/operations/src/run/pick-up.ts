@@ -1,20 +1,13 @@
-import { rmSync } from "node:fs";
 import { BatonError } from "@baton-handoff/core";
 import type { Context } from "../context.js";
-import { endProcesses, sendSignal } from "../launch/processes.js";
 import { findSessions, sessionHosts } from "../sessions/list.js";
 import { loadSource } from "../sources/load.js";
 import { findNamed } from "../sources/named.js";
 import type { SourceInput } from "../sources/read.js";
 import type { Progress } from "./begin-leg.js";
-import { listRuns, type RunState } from "./record.js";
+import { clearKilledRuns } from "./killed-runs.js";
+import { type ListedRun, listRuns, type RunState } from "./record.js";
 import type { HeldSession, RunOptions } from "./types.js";
-
-/** The runs of this tree whose Baton was killed. Oldest first. */
-export async function findKilledRuns(context: Context): Promise<(RunState & { path: string })[]> {
-  const { root } = await context.project();
-  return listRuns(context.env).filter((run) => run.root === root && !sendSignal(run.pid, 0));
-}
 
 async function findHeld(context: Context, known: RunState["current"]): Promise<HeldSession | undefined> {
   const host = sessionHosts(context).find(({ name }) => name === known?.host);
@@ -38,10 +31,14 @@ async function identify(
   return { host: adapter.name, id: id ?? (await adapter.sessions.read(path, { cwd, env, onEvent() {} })).id };
 }
 
-/** Finds the work that `from` names, and ends whatever a killed run has left at work in this tree. */
-export async function pickUp(context: Context, host: string, options: RunOptions): Promise<Progress> {
+/** Finds the work that `from` names, and ends whatever the killed runs have left at work. */
+export async function pickUp(
+  context: Context,
+  host: string,
+  options: RunOptions,
+  killed: readonly ListedRun[],
+): Promise<Progress> {
   const { from } = options;
-  const killed = await findKilledRuns(context);
   const last = killed.at(-1);
   const left =
     from === true
@@ -51,17 +48,14 @@ export async function pickUp(context: Context, host: string, options: RunOptions
   const named = left ?? (await identify(context, host, source, options));
 
   const isNamed = ({ current }: RunState): boolean => current !== undefined && current.id === named?.id;
-  const owner = listRuns(context.env).find((run) => isNamed(run) && sendSignal(run.pid, 0));
+  const owner = listRuns(context.env).find((run) => run.isGoing && isNamed(run));
   if (owner) {
     throw new BatonError(
       "conflict",
       `Another baton run (process ${owner.pid}) has that session. Stop it first.`,
     );
   }
-  for (const { launchId, path } of killed) {
-    if (launchId) await endProcesses({ launchId });
-    rmSync(path, { force: true });
-  }
+  await clearKilledRuns(context, killed);
   if (!named) return { source };
 
   // A transcript that was named by its path may lie where its host does not look.

@@ -5,13 +5,17 @@ import type { Env } from "@baton-handoff/core";
 import { batonHome, makePrivateDirectory, stateDirectory } from "@baton-handoff/core/internal/store";
 import { entriesOf, replaceFile } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
-import { sendSignal } from "../launch/processes.js";
+import { birthOf } from "../launch/processes.js";
 
 /** The path of a run's record, given to its hosts. Baton's hooks and `pass` know by it that they are inside a run. */
 export const runVariable = "BATON_RUN";
 
 const recordSchema = z.object({
   pid: z.int().check(z.positive()),
+  /** Tells that process from a later one with the same number. */
+  birth: z.string(),
+  /** The hosts, in order of preference. */
+  hosts: z.array(z.string()),
   /** The top of the tree that the run began in. */
   root: z.string(),
   /** The mark on the processes of the host that is at work. */
@@ -24,6 +28,9 @@ const recordSchema = z.object({
 
 export type RunState = z.infer<typeof recordSchema>;
 
+/** A record, and whether its Baton still runs. One that does not was killed. */
+export type ListedRun = RunState & { path: string; isGoing: boolean };
+
 export function readState(path: string): RunState | undefined {
   try {
     return recordSchema.parse(JSON.parse(readFileSync(path, "utf8")));
@@ -33,13 +40,13 @@ export function readState(path: string): RunState | undefined {
 }
 
 /** The records of the runs that are going, and of those that were killed. Oldest first. */
-export function listRuns(env: Env): (RunState & { path: string })[] {
+export function listRuns(env: Env): ListedRun[] {
   const folder = join(stateDirectory(env), "runs");
   const names = entriesOf(folder).map(({ name }) => name);
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
     const state = name.endsWith(".json") ? readState(path) : undefined;
-    return state ? [{ ...state, path }] : [];
+    return state ? [{ ...state, path, isGoing: birthOf(state.pid) === state.birth }] : [];
   });
 }
 
@@ -49,11 +56,11 @@ export class RunRecord {
   private readonly env: Env;
   private state: RunState;
 
-  constructor(env: Env, root: string) {
+  constructor(env: Env, root: string, hosts: string[]) {
     const folder = makePrivateDirectory(batonHome(env), ".state", "runs");
     this.path = join(folder, `${Date.now()}-${randomUUID()}.json`);
     this.env = env;
-    this.state = { pid: process.pid, root };
+    this.state = { pid: process.pid, birth: birthOf(process.pid) ?? "", hosts, root };
     writeFileSync(this.path, JSON.stringify(this.state), { mode: 0o600 });
   }
 
@@ -67,7 +74,7 @@ export class RunRecord {
 
   /** The ids of the sessions that other runs are in. */
   taken(): string[] {
-    const others = listRuns(this.env).filter(({ path, pid }) => path !== this.path && sendSignal(pid, 0));
+    const others = listRuns(this.env).filter(({ path, isGoing }) => isGoing && path !== this.path);
     return others.flatMap(({ current }) => current?.id ?? []);
   }
 

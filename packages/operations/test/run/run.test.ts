@@ -127,11 +127,10 @@ describe.skipIf(process.platform === "win32")("a run", () => {
     async (next) => {
       const turns = [limit("Hm.", 0, { shell: "git switch -qc other" }), { say: "Done." }];
       const { run, starts } = withToys({ one: turns, two: [{ say: "Done." }] });
-      const hosts = [...new Set(["one", next])];
-      const ran = await run({ hosts });
+      const ran = await run({ hosts: ["one", next] });
       expect(ran).toMatchObject({ reason: "drift", legs: [{ handoff: expect.any(String) }] });
       expect(starts()).toHaveLength(1);
-      expect(story(await run({ hosts, from: ran.legs[0].session, acceptDrift: true }))).toEqual([
+      expect(story(await run({ hosts: [next], from: ran.legs[0].session, acceptDrift: true }))).toEqual([
         `${next} finished`,
       ]);
     },
