@@ -8,6 +8,9 @@ export default defineConfig({
     include: ["{packages,apps}/*/test/**/*.test.ts"],
     // The default leaves one core idle, which is half of a small CI machine.
     maxWorkers: availableParallelism(),
+    // Importing the packages afresh for each file would take a third of the run. So files share a process,
+    // and a test must put back any global that it changes. `vi.mock` does not work here.
+    isolate: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

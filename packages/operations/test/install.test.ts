@@ -1,24 +1,26 @@
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import fs, { existsSync, readdirSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
 import { standInClaude } from "@baton-handoff/test-support/stand-in-claude";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { adapters } from "../../../apps/cli/src/adapters.js";
 import { applyStep } from "../src/install/steps.js";
-
-// No real file system refuses the second of two renames in one directory on demand.
-vi.mock("node:fs", async (original) => {
-  const fs = await original();
-  return { ...fs, renameSync: vi.fn(fs.renameSync) };
-});
 
 test("when the new plugin cannot be moved into place, the old one is put back", async () => {
   const user = scratch({ git: false });
   user.write("plugin/a.txt", "old");
-  const rename = renameSync.getMockImplementation();
-  renameSync.mockImplementationOnce(rename).mockImplementationOnce(() => {
+  // No real file system refuses the second of two renames in one directory on demand.
+  const { renameSync } = fs;
+  const rename = vi.spyOn(fs, "renameSync");
+  rename.mockImplementationOnce(renameSync).mockImplementationOnce(() => {
     throw Object.assign(new Error("busy"), { code: "EBUSY" });
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    rename.mockRestore();
+    syncBuiltinESMExports();
   });
   const step = {
     kind: "directory",
