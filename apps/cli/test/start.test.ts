@@ -32,6 +32,6 @@ test("too old a Node gets one line", () => {
 
 test("an edit of the program that keeps its length is run", () => {
   const { change, run } = copyOfCli();
-  change("program.cjs", (bytes) => bytes.toString("latin1").replace("Move unfinished", "Take unfinished"));
+  change("program.cjs", (bytes) => bytes.toString("latin1").replaceAll("Move unfinished", "Take unfinished"));
   expect(run("--help").stdout).toContain("Take unfinished");
 });
