@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { type Adapter, BatonError, type Env, type Host, type Place } from "@baton-handoff/core";
 import { Store } from "@baton-handoff/core/internal/store";
-import { typedPath } from "@baton-handoff/core/internal/system";
+import { messageOf, typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import { withProfiles } from "./accounts/list.js";
@@ -45,9 +45,15 @@ export function createContext(options: BatonOptions<Host>): Context {
   if (!statSync(place.cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new BatonError("not-found", `${place.cwd} is not a directory.`);
   }
-  const sandboxTemps = options.adapters.flatMap((adapter) => adapter.sandboxTemps?.(place.env) ?? []);
-  let project: Promise<Project> | undefined;
   const warnings: string[] = [];
+  const warn = (message: string): void => {
+    const { text } = redactText(message);
+    if (!warnings.includes(text)) warnings.push(text);
+  };
+  const sandboxTemps = options.adapters.flatMap(
+    (host) => askHost({ warn }, host, () => host.sandboxTemps?.(env)) ?? [],
+  );
+  let project: Promise<Project> | undefined;
   return {
     ...options,
     ...place,
@@ -59,11 +65,22 @@ export function createContext(options: BatonOptions<Host>): Context {
       return project;
     },
     warnings,
-    warn: (message) => {
-      const { text } = redactText(message);
-      if (!warnings.includes(text)) warnings.push(text);
-    },
+    warn,
   };
+}
+
+/** For a question that Baton can do without: a host's failure is a warning, and gives no answer. */
+export function askHost<Answer>(
+  { warn }: Pick<Context, "warn">,
+  host: Pick<Host, "name">,
+  ask: () => Answer,
+): Answer | undefined {
+  try {
+    return ask();
+  } catch (error) {
+    warn(`The adapter ${host.name} failed, and Baton went on without its answer: ${messageOf(error)}`);
+    return undefined;
+  }
 }
 
 export type AdapterWith<Capability extends keyof Host> = Host & Required<Pick<Host, Capability>>;

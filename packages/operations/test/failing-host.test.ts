@@ -1,0 +1,32 @@
+import { scratch } from "@baton-handoff/test-support";
+import { libraryFor } from "@baton-handoff/test-support/library";
+import { startTranscript } from "@baton-handoff/test-support/transcripts";
+import { expect, test } from "vitest";
+import { adapters } from "../../../apps/cli/src/adapters.js";
+
+function fail() {
+  throw new Error("out of order");
+}
+
+test.each([["sandboxTemps", { sandboxTemps: fail }]])(
+  "a host whose %s throws is named in a warning, and the rest works",
+  async (_, members) => {
+    const user = scratch();
+    user.write("cart.js", "export {};\n");
+    startTranscript("claude", user).user("Round every price.").edit("cart.js").save();
+    const warnings = [];
+    const baton = libraryFor(user, {
+      adapters: [{ name: "faulty", ...members }, ...adapters],
+      onWarning: (message) => warnings.push(message),
+    });
+    const captured = await baton.capture();
+    const listed = await baton.list();
+    const converted = await baton.convert({ text: "Fix the cart." }, { to: "json" });
+    expect([JSON.stringify(listed), converted.text]).toEqual([
+      expect.stringContaining(captured.id),
+      expect.stringContaining("Fix the cart."),
+    ]);
+    warnings.push(...[captured, listed, converted].flatMap((result) => result.warnings ?? []));
+    expect(warnings).toContainEqual(expect.stringMatching(/faulty.*out of order/));
+  },
+);
