@@ -1,19 +1,8 @@
 import type { Scratch } from "@baton-handoff/test-support";
+import { draft } from "@baton-handoff/test-support/draft";
 import { expect } from "vitest";
 
-export function draft(title = "Coupon codes", extra = "") {
-  return `# ${title}
-
-## Goal
-Add coupon codes to the cart, because the shop has a sale next week.
-
-## Constraints
-Do not change the price table.
-
-## Next action
-Run \`npm test\`, then upper-case the code in lookup().
-${extra}`;
-}
+export { draft, fakeToken } from "@baton-handoff/test-support/draft";
 
 /** Saves a draft, and returns what `create --json` printed. */
 export function create(user: Scratch, text = draft(), args: string[] = [], options = {}) {
@@ -21,5 +10,3 @@ export function create(user: Scratch, text = draft(), args: string[] = [], optio
   expect(run.status, run.stderr).toBe(0);
   return run.json();
 }
-
-export const fakeToken = ["ghp", "_", "aB3dE6gH9".repeat(4)].join("");

@@ -1,20 +1,9 @@
 import type { Scratch } from "@baton-handoff/test-support";
+import { draft } from "@baton-handoff/test-support/draft";
 import { libraryFor } from "@baton-handoff/test-support/library";
 import type { CreateOptions } from "../src/index.js";
 
-export function draft(title = "Coupon codes", extra = "") {
-  return `# ${title}
-
-## Goal
-Add coupon codes to the cart, because the shop has a sale next week.
-
-## Constraints
-Do not change the price table.
-
-## Next action
-Run \`npm test\`, then upper-case the code in lookup().
-${extra}`;
-}
+export { draft, fakeToken } from "@baton-handoff/test-support/draft";
 
 type Options = Partial<CreateOptions> & { text?: string; cwd?: string; env?: Scratch["env"] };
 
@@ -26,5 +15,3 @@ export async function create(
   const saved = await libraryFor(user, { cwd, env }).create({ draft: { text }, ...options });
   return saved as typeof saved & { id: string; path: string; text: string };
 }
-
-export const fakeToken = ["ghp", "_", "aB3dE6gH9".repeat(4)].join("");

@@ -5,21 +5,7 @@ import { findProgram } from "@baton-handoff/core/internal/system";
 import type { Scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 
-export const fakeToken = ["ghp", "_", "aB3dE6gH9".repeat(4)].join("");
-
-export function draft(title = "Coupon codes", extra = "") {
-  return `# ${title}
-
-## Goal
-Add coupon codes to the cart, because the shop has a sale next week.
-
-## Constraints
-Do not change the price table.
-
-## Next action
-Run \`npm test\`, then upper-case the code in lookup().
-${extra}`;
-}
+export { draft, fakeToken } from "@baton-handoff/test-support/draft";
 
 export const minutesAgo = (minutes: number) => new Date(Date.now() - minutes * 60_000);
 
