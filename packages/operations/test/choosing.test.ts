@@ -3,10 +3,15 @@ import { join } from "node:path";
 import { markHandoff } from "@baton-handoff/core/internal/model";
 import { recordPassed } from "@baton-handoff/core/internal/store";
 import { describeTime } from "@baton-handoff/core/internal/system";
-import { scratch } from "@baton-handoff/test-support";
+import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { adapters } from "../../../apps/cli/src/adapters.js";
+import { createContext } from "../src/context.js";
+import { suggestPass } from "../src/pass/successors.js";
+import { turnMarkOf } from "../src/sessions/passed.js";
+import { findLikeliest } from "../src/sessions/rank.js";
 import { fakeToken, installHosts, minutesAgo, session, toyHost } from "./support/work.js";
 
 const print = (user, options = {}, library = {}) =>
@@ -186,7 +191,107 @@ describe("a limit within the hour", () => {
   });
 });
 
+describe("last week's session", () => {
+  test("does not beat last night's limit in another worktree, or in the target's own host", async () => {
+    const user = scratch();
+    session(user, "Explain the build", week).save();
+    session(user, "Gift cards", 8 * 60, addWorktree(user, "cards"), "codex")
+      .usageLimit()
+      .save();
+    expect(await chosen(user)).toBe("Gift cards");
+  });
+
+  test("does not beat work that was passed on today, or the session that took it", async () => {
+    const user = scratch();
+    session(user, "Explain the build", week).save();
+    const cards = addWorktree(user, "cards");
+    const source = session(user, "Gift cards", 20, cards);
+    source.save();
+    const { id, text } = await print(user, { source: source.id, follow: true });
+    await recordPassed(user.env, "claude", source.id, { id, at: minutesAgo(15).toISOString() });
+    expect(await chosen(user)).toBe("Gift cards");
+    session(user, text, 10, cards, "codex").user("Go on").save();
+    expect(await chosen(user)).toBe("Go on");
+  });
+});
+
+test("work that came back is not continued by the session that it left, though that is quit later", async () => {
+  const user = scratch();
+  const first = session(user, "Gift cards", 40, {}, "codex");
+  first.save();
+  const second = session(user, (await print(user)).text, 30)
+    .user("Go on")
+    .say("Going on.");
+  second.save();
+  const { id, text, session: summary } = await print(user, { source: second.id });
+  const at = minutesAgo(20).toISOString();
+  await recordPassed(user.env, "claude", second.id, { id, at, turnMark: turnMarkOf(summary) });
+  first.time = minutesAgo(10).getTime();
+  first.user(text).user("Finish it").usageLimit().save();
+  second
+    .message("user", "<command-name>/exit</command-name>", { timestamp: minutesAgo(2).toISOString() })
+    .save();
+  expect(await chosen(user, { host: "claude" })).toBe("Finish it");
+});
+
+test("a look at each host's newest sessions chooses as a look at all of them does", async () => {
+  const user = scratch();
+  const places = [{ cwd: user.cwd }, addFolder(user, "api"), addWorktree(user, "cards")];
+  const context = createContext({ adapters: [], ...user });
+  // A burst of a script's runs can hide the few sessions that matter.
+  const kind = fc.record({
+    minutes: fc.constantFrom(-200, 1, 30, 70, 100, 200, 1400, 1500, week),
+    count: fc.constantFrom(1, 1, 60),
+    place: fc.constantFrom(...places),
+    ending: fc.constantFrom("finished", "usage-limit", "error"),
+    headless: fc.boolean(),
+    automated: fc.constantFrom(false, false, true),
+  });
+  const property = fc.asyncProperty(
+    fc.array(kind, { maxLength: 4 }),
+    fc.array(kind, { maxLength: 3 }),
+    async (...kinds) => {
+      const lists = kinds.map((ofHost, host) =>
+        ofHost
+          .flatMap(({ minutes, count, place, ...traits }, group) =>
+            Array.from({ length: count }, (_, index) => ({
+              id: `${host}-${group}-${index}`,
+              updatedAt: minutesAgo(minutes + 0.5 + group / 100 + index / 1000).toISOString(),
+              cwd: place.cwd,
+              ...traits,
+            })),
+          )
+          .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt)),
+      );
+      const hosts = lists.map((list, host) => toyHost(user, list, `toy${host}`));
+      const winners = async (isLimited) => {
+        const listing = hosts.map((host) => ({
+          ...host,
+          sessions: {
+            ...host.sessions,
+            list: async ({ limit }) => (await host.sessions.list({})).slice(0, isLimited ? limit : undefined),
+          },
+        }));
+        return (await findLikeliest(context, listing, "toy1")).best.map(({ id }) => id);
+      };
+      expect(await winners(true)).toEqual(await winners(false));
+    },
+  );
+  await fc.assert(property, propertyRuns(15));
+});
+
 describe("with no limit", () => {
+  test("a headless run that was given a person's work beats an earlier terminal session", async () => {
+    const user = scratch();
+    session(user, "Explain the build", 120, {}, "codex").save();
+    session(user, "Gift cards", 20).save();
+    session(user, (await print(user)).text, 10, { headless: true }, "codex")
+      .user("Go on")
+      .save();
+    session(user, "Lint", 5, { headless: true }, "codex").save();
+    expect(await chosen(user, { host: "claude" })).toBe("Go on");
+  });
+
   test("the target's own session is taken when there is no other", async () => {
     const user = scratch();
     session(user, "Codex work", 5, {}, "codex").save();
@@ -336,6 +441,18 @@ describe.runIf(process.platform !== "win32")("where the successor starts", () =>
     expect((await pass()).launch.cwd).toBe(cwd);
   });
 
+  test("a folder that is gone from a worktree that is not leads to that worktree", async () => {
+    const { user, pass } = ready();
+    const cards = addWorktree(user, "cards");
+    session(user, "Gift cards", 3, { ...cards, cwd: join(cards.cwd, "api") })
+      .usageLimit()
+      .save();
+    expect((await pass()).warnings).toEqual([expect.stringContaining(`add: --cwd ${cards.cwd}`)]);
+    const there = await pass({}, cards);
+    expect(there.launch.cwd).toBe(cards.cwd);
+    expect(there.warnings[0]).toMatch(/folder is gone.*add --cwd\.$/);
+  });
+
   test("going back is offered with Yes as the answer", async () => {
     const { user } = ready();
     const first = session(user, "Gift cards", 20).usageLimit();
@@ -358,8 +475,10 @@ describe.runIf(process.platform !== "win32")("a host at its limit", () => {
       program: "toy",
       prepare: async () => ({ command: "toy", args: [], warnings: [] }),
     };
-    const baton = libraryFor(user, { adapters: [adapters[0], { ...toyHost(user, sessions), deliver }] });
-    return { user, baton, limited: async () => (await baton.successors()).at(-1).limited };
+    const hosts = [adapters[0], { ...toyHost(user, sessions), deliver }];
+    const baton = libraryFor(user, { adapters: hosts });
+    const suggested = () => suggestPass(createContext({ ...user, adapters: hosts }), "claude");
+    return { user, baton, suggested, limited: async () => (await baton.successors()).at(-1).limited };
   }
 
   test("is known from any project's session, and passing to it is a warning with the time", async () => {
@@ -372,6 +491,13 @@ describe.runIf(process.platform !== "win32")("a host at its limit", () => {
     expect((await baton.pass({ host: "toy", headless: true })).warnings).toEqual([
       expect.stringContaining(`at its limit until ${describeTime(resetsAt)}`),
     ]);
+  });
+
+  test("is never suggested, though it is the only other", async () => {
+    expect(await withToy([{ id: "a" }]).suggested()).toBe("baton pass toy");
+    expect(await withToy([{ id: "a", ending: "usage-limit", resetsAt }]).suggested()).toBe(
+      "baton pass --print",
+    );
   });
 
   test("is free once the time has come, or a turn has finished since", async () => {

@@ -31,6 +31,36 @@ describe("drift", () => {
     });
   });
 
+  test.each(["git switch -c sale", "git add . && git checkout -q -b sale", "git checkout -b sale main"])(
+    "the agent's own `%s` is none, where its host records only the first branch",
+    async (command) => {
+      const user = scratch();
+      session(user, "Fix the cart", 5, { commit: user.git("rev-parse", "HEAD") }, "codex")
+        .run(command)
+        .run("git checkout README")
+        .run("git switch other", "fatal", 128)
+        .save();
+      expect((await print(user)).differences).toEqual(["Branch: was sale, now main"]);
+      user.git("switch", "-qc", "sale");
+      expect(await print(user)).toMatchObject({ stopped: false, verdict: "HANDOFF VERIFIED" });
+    },
+  );
+
+  test("nor is the branch of work that came back to such a session", async () => {
+    const user = scratch();
+    const first = session(user, "Fix the cart", 5, { commit: user.git("rev-parse", "HEAD") }, "codex");
+    user.git("switch", "-qc", "sale");
+    user.git("commit", "--allow-empty", "-qm", "Later", "--date", "2020-01-01");
+    first.save();
+    expect((await print(user)).stopped).toBe(true);
+    const { id } = await create(user);
+    first
+      .user((await print(user, { source: id })).text)
+      .say("Going on.")
+      .save();
+    expect(await print(user)).toMatchObject({ stopped: false, verdict: "HANDOFF VERIFIED" });
+  });
+
   test("a session of another directory that exists stops it", async () => {
     const [user, other] = [scratch(), scratch()];
     expect(await print(user, { source: session(other, "Fix the cart", 5).save() })).toMatchObject({

@@ -68,7 +68,8 @@ test("a profile whose folder is missing gives the way on, and hides no other ses
 
   expect(await library.sessions()).toMatchObject([{ host: "codex" }]);
   expect(warnings.join()).toContain("baton config unset profiles.spare");
-  await expect(library.pass({ host: "spare", headless: true })).rejects.toThrow(/missing.*sign in/);
+  await expect(library.pass({ host: "spare" })).rejects.toThrow(/missing.*sign in/);
+  expect((await library.successors()).at(-1)).toMatchObject({ name: "spare", installed: false });
   expect((await library.changeConfig("profiles.spare")).settings).toEqual({ "profiles.spare": [] });
 });
 

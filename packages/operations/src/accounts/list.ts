@@ -40,3 +40,9 @@ export function withProfiles(given: readonly Host[], env: Env): Host[] {
     if (folder === "" || existsSync(folder)) add(host, folder);
   return hosts;
 }
+
+/** The folder that the user's settings give a profile, if that is missing. */
+export function missingFolderOf({ name, profileOf: host }: Host, env: Env): string | undefined {
+  const folder = host && readUsableSettings(env).profiles[name]?.folder;
+  return folder && !existsSync(folder) ? folder : undefined;
+}

@@ -37,7 +37,7 @@ function inAccount<Request extends Place>(account: Account, request: Request): R
 }
 
 /** The host would make an empty folder, and ask for a sign-in in the middle of the night. */
-function checkFolder({ name, folder }: Account): void {
+export function checkFolder({ name, folder }: Omit<Account, "variable">): void {
   if (folder === "" || existsSync(folder)) return;
   const fix = `Create it and sign in there, or remove the profile: ${shellLine(["baton", "config", "unset", `profiles.${name}`])}`;
   throw new BatonError("not-found", `The folder of the profile ${name} is missing: ${folder}. ${fix}`);

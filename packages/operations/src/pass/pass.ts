@@ -8,6 +8,8 @@ import {
   topicOf,
 } from "@baton-handoff/core/internal/store";
 import { redactText } from "@baton-handoff/core/redaction";
+import { missingFolderOf } from "../accounts/list.js";
+import { checkFolder } from "../accounts/profile.js";
 import { adapterNamed, type Context } from "../context.js";
 import { budgetOfPass, describeLargerLaunch } from "../saving/room.js";
 import type { SessionSummary } from "../sessions/list.js";
@@ -75,6 +77,8 @@ export async function pass(
   { supervised, backIfPossible }: Supervision = {},
 ): Promise<Passed> {
   const adapter = findTarget(given, request);
+  const missing = missingFolderOf(adapter, given.env);
+  if (missing && !request.print) checkFolder({ name: adapter.name, folder: missing });
   const options = { ...request, host: adapter.name };
   const budget = budgetOfPass(given, adapter, options);
   const work = await findWork(given, options);

@@ -16,6 +16,8 @@ export interface Drift {
   stops: boolean;
 }
 
+const branchSwitch = /.*\bgit (switch|checkout)((?: -[\w-]+)*) ([\w./][\w./-]*)/s;
+
 /** The session's safety capture, unless the session went on to change the tree after it. */
 async function lastSnapshot(
   context: Context,
@@ -30,6 +32,35 @@ async function lastSnapshot(
   const committed =
     facts.commits?.length && (await listCommits(context, safety.createdAt, summary.updatedAt)).length;
   return workedOn || committed ? undefined : safety;
+}
+
+/**
+ * The branch and commit that the transcript last shows. A host that records a commit does so, and its branch,
+ * only where the session began. Since then the agent may have switched, or been given work from another branch.
+ */
+function lastPlace({ summary, tree, facts }: InspectedSession): { branch?: string; head?: string } {
+  const { digest, parents, commits } = facts;
+  const received = digest.deliveries.flatMap(({ at, id }) => {
+    const { branch, head, root } = parents.get(id)?.workspace ?? {};
+    return branch && root === tree.root ? [{ at, branch, head }] : [];
+  });
+  const switches = digest.runs.flatMap(({ at, outcome, directory, command }) => {
+    const [, verb, flags = "", branch] = branchSwitch.exec(command.head) ?? [];
+    // What follows a plain `checkout` may be a file.
+    const isBranch =
+      branch &&
+      !/ (?:-d|--detach|--)(?: |$)/.test(flags) &&
+      (verb === "switch" || / -b\b/i.test(flags) || branch === tree.identity.branch);
+    const hasSwitched = isBranch && outcome === "passed" && !directory;
+    return hasSwitched ? [{ at, branch, head: undefined }] : [];
+  });
+  // A handoff that the session began with is no later than the session's own record.
+  const began = Math.min(digest.turns[0]?.at ?? Infinity, digest.deliveries[0]?.at ?? Infinity);
+  const later = received.filter(({ at }) => at > began);
+  const moved = summary.commit && [...later, ...switches].sort((a, b) => a.at - b.at).at(-1);
+  const { branch, head } = moved || { branch: summary.branch, head: summary.commit };
+  // The session's own commits are no drift.
+  return { branch, head: commits?.[0]?.hash ?? head };
 }
 
 /** Compares the tree with what a session's transcript, and its last safety capture, recorded. */
@@ -47,9 +78,8 @@ export async function checkSessionDrift(context: Context, inspected: InspectedSe
   }
 
   const snapshot = ranHere ? await lastSnapshot(context, inspected) : undefined;
-  // The commit in a transcript is where the session began, and its own commits are no drift.
-  const head = facts.commits?.[0]?.hash ?? summary.commit;
-  const recorded = snapshot ?? { createdAt: summary.updatedAt, workspace: { branch: summary.branch, head } };
+  const workspace = lastPlace(inspected);
+  const recorded = snapshot ?? { createdAt: summary.updatedAt, workspace };
   const checked = await verifyWorkspace(recorded, tree, { env, here: true });
   const stops =
     checked.verdict === "HANDOFF NEEDS COMPATIBLE WORKSPACE" ||
@@ -57,7 +87,7 @@ export async function checkSessionDrift(context: Context, inspected: InspectedSe
   if (snapshot) return { verification: checked, stops };
 
   const matches = checked.differences.length === 0;
-  const confirmed = ranHere && tree.git && Boolean(summary.branch ?? head);
+  const confirmed = ranHere && tree.git && Boolean(workspace.branch ?? workspace.head);
   const verdict = !matches ? checked.verdict : confirmed ? "HANDOFF VERIFIED" : "HANDOFF UNVERIFIED";
   const notes = ranHere
     ? ["File contents could not be checked: no hook saved them when the session stopped."]

@@ -1,6 +1,7 @@
 import type { Host } from "@baton-handoff/core";
 import { labelOf } from "@baton-handoff/core/internal/adapter";
-import { describeTime, findProgram } from "@baton-handoff/core/internal/system";
+import { describeTime, findProgram, shellLine } from "@baton-handoff/core/internal/system";
+import { missingFolderOf } from "../accounts/list.js";
 import { adaptersWith, type Context } from "../context.js";
 import { findSessions } from "../sessions/list.js";
 
@@ -14,6 +15,7 @@ const newestSessions = 20;
 export interface Successor {
   name: string;
   label: string;
+  /** False too for a profile whose folder is missing. */
   installed: boolean;
   /** Whether its latest session, in any project, ended at a limit that has not reset. */
   limited: boolean;
@@ -41,8 +43,9 @@ export function describeLimit({ resetsAt }: Pick<Successor, "resetsAt">): string
     : "at its limit, with no reset time recorded";
 }
 
-function isInstalled(context: Context, { deliver }: Host): boolean {
-  return deliver?.kind === "launch" && findProgram(deliver.program, context.env) !== undefined;
+function isInstalled({ env }: Context, host: Host): boolean {
+  const program = host.deliver?.kind === "launch" && findProgram(host.deliver.program, env);
+  return Boolean(program) && !missingFolderOf(host, env);
 }
 
 /** In the order of the list of hosts. */
@@ -65,4 +68,20 @@ export async function suggestSuccessor(context: Context, fromHost: string): Prom
     if (!(await findLimit(context, host)).limited) return host.name;
   }
   return undefined;
+}
+
+/**
+ * The command that moves work away from a host. A hook's PATH may lack what the user's shell has, so where no
+ * other host seems to be installed, the first stands in. With none free, it is text for any agent.
+ */
+export async function suggestPass(context: Context, fromHost: string): Promise<string> {
+  const pass = (word: string): string => shellLine([...context.command, "pass", word]);
+  const others = context.adapters.filter(
+    ({ name, deliver }) => name !== fromHost && deliver?.kind === "launch",
+  );
+  const installed = others.filter((host) => isInstalled(context, host));
+  for (const host of installed.length > 0 ? installed : others.slice(0, 1)) {
+    if (!(await findLimit(context, host)).limited) return pass(host.name);
+  }
+  return pass("--print");
 }

@@ -61,7 +61,7 @@ async function sessionWork(given: Context, options: PassOptions, ref: SessionRef
   const { facts } = inspected;
   // Whether it is open is known to a listing, and need not be to a reading.
   const summary = { ...inspected.summary, open: inspected.summary.open ?? ref.open };
-  (await describeGoneFolder(context, summary)).forEach(context.warn);
+  (await describeGoneFolder(context, inspected)).forEach(context.warn);
   const asStored = measureAs(ceFormat);
   const { parents } = facts.digest;
   const checkpoint = await findCheckpoint(context, summary.id);

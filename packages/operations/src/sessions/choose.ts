@@ -18,9 +18,8 @@ import {
   sessionHosts,
   summarizeSession,
 } from "./list.js";
-import { findLikeliest, prefer } from "./rank.js";
+import { dayMs, findLikeliest, prefer } from "./rank.js";
 
-const dayMs = 24 * 3_600_000;
 const maxPassedOver = 3;
 const maxChoices = 8;
 
@@ -130,7 +129,8 @@ function withCauses(context: Context, message: string): string {
 async function fromId(context: Context, typed: string, choice: SessionChoice): Promise<SessionRef> {
   const sessions = await sessionsById(context, typed, choice.host);
   if (sessions.length > 0) return settle(context, sessions, choice);
-  const message = `There is no session or file named ${safeLine(typed)}. See what there is: baton sessions`;
+  const readable = context.warnings.length > 0 ? " that can be read" : "";
+  const message = `There is no session or file named ${safeLine(typed)}${readable}. See what there is: baton sessions`;
   throw new BatonError("not-found", withCauses(context, message));
 }
 

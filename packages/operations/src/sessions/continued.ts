@@ -6,8 +6,8 @@ import { sessionHandoffs } from "../discovery/stored.js";
 import type { HostSession } from "./list.js";
 import { passedAt } from "./passed.js";
 
-/** How many later sessions are read to see whether one continues a session. */
-const maxLater = 8;
+/** How many later sessions are read to see where they came from. */
+export const maxLater = 8;
 
 /** What shows where a session came from. */
 interface Lineage {
@@ -35,14 +35,16 @@ function isForkOf(later: Lineage, { messages }: Lineage): boolean {
   return messages.length > 0 && later.messages.length > messages.length && copies;
 }
 
-/**
- * Makes a test of whether a later session carries a session's work on: it was given one of that session's
- * handoffs or, after a limit, is a fork of it. `sessions` are newest first.
- */
-export function continuedTest(
-  context: Context,
-  sessions: readonly HostSession[],
-): (session: HostSession) => Promise<boolean> {
+/** Questions about where sessions came from. Each takes reading, so ask only where the answer matters. */
+export interface Lineages {
+  /** Whether a later session was given one of its handoffs or, after a limit, is a fork of it. */
+  isContinued(session: HostSession): Promise<boolean>;
+  /** Whether it was given a handoff. */
+  isSuccessor(session: HostSession): Promise<boolean>;
+}
+
+/** `sessions` are newest first. None is read twice. */
+export function lineagesOf(context: Context, sessions: readonly HostSession[]): Lineages {
   const lineages = new Map<HostSession, Lineage>();
   const lineageOf = async (session: HostSession): Promise<Lineage> => {
     const lineage = lineages.get(session) ?? (await readLineage(context, session));
@@ -54,17 +56,24 @@ export function continuedTest(
     other.adapter === session.adapter &&
     other.worktree === session.worktree &&
     isForkOf(await lineageOf(other), await lineageOf(session));
+  const stoppedAt = (session: HostSession): number =>
+    Math.min(Date.parse(session.updatedAt), passedAt(context, session) ?? Infinity);
 
-  return async (session) => {
-    const stoppedAt = Math.min(Date.parse(session.updatedAt), passedAt(context, session) ?? Infinity);
-    const later = sessions.filter((other) => other !== session && Date.parse(other.updatedAt) > stoppedAt);
-    const handoffs = later.length > 0 ? await sessionHandoffs(context, session.id) : [];
-    const received = ({ handoffs: delivered }: Lineage): boolean =>
-      handoffs.some(({ id, path }) => delivered.has(id) || delivered.has(path));
-    for (const other of later.slice(0, maxLater)) {
-      if (handoffs.length > 0 && received(await lineageOf(other))) return true;
-      if (await isFork(other, session)) return true;
-    }
-    return false;
+  return {
+    async isContinued(session) {
+      const stopped = stoppedAt(session);
+      const later = sessions
+        .filter(({ updatedAt }) => Date.parse(updatedAt) > stopped)
+        .filter((other) => stoppedAt(other) > stopped);
+      const handoffs = later.length > 0 ? await sessionHandoffs(context, session.id) : [];
+      const received = ({ handoffs: delivered }: Lineage): boolean =>
+        handoffs.some(({ id, path }) => delivered.has(id) || delivered.has(path));
+      for (const other of later.slice(0, maxLater)) {
+        if (handoffs.length > 0 && received(await lineageOf(other))) return true;
+        if (await isFork(other, session)) return true;
+      }
+      return false;
+    },
+    isSuccessor: async (session) => (await lineageOf(session)).handoffs.size > 0,
   };
 }

@@ -2,7 +2,7 @@ import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { type InspectedSession, inspectSession } from "./inspect.js";
-import type { SessionRef, SessionSummary } from "./list.js";
+import type { SessionRef } from "./list.js";
 import { isFolder, repositoryRoots, sessionContext, worktreeOf } from "./place.js";
 
 export interface SessionInPlace {
@@ -22,16 +22,21 @@ export async function inspectInPlace(given: Context, ref: SessionRef): Promise<S
   return { context, inspected: isSameTree ? inspected : await inspectSession(context, ref) };
 }
 
-/** A warning, with the way on, when the folder that a session of this repository worked in no longer exists. */
+/** A warning, with the way on, when the folder that a session worked in no longer exists. */
 export async function describeGoneFolder(
   context: Context,
-  { cwd, branch }: SessionSummary,
+  { summary: { cwd, branch }, tree }: InspectedSession,
 ): Promise<string[]> {
   if (cwd === undefined || isFolder(cwd)) return [];
   const gone = `The session's folder is gone: ${safeLine(cwd, 500)}. Its files cannot be checked, and the work would go on in ${context.cwd}.`;
-  if (!worktreeOf(await repositoryRoots(context), cwd)) return [`${gone} To use another folder, add --cwd.`];
-  const restore =
-    branch &&
-    ` If it was a worktree, restore it with: ${shellLine(["git", "worktree", "add", "-f", cwd, branch])}`;
-  return [`${gone} To use another folder, add --cwd.${restore ?? ""}`];
+  const worktree = worktreeOf(await repositoryRoots(context), cwd);
+  const other = worktree === tree.root ? undefined : worktree;
+  if (other && isFolder(other))
+    return [`${gone} To go on in its worktree, add: ${shellLine(["--cwd", other])}`];
+  // Once git has removed a worktree, only its branch shows that the folder was one.
+  const mayRestore = tree.git && branch && branch !== tree.identity.branch;
+  const restore = mayRestore
+    ? ` If it was a worktree, restore it with: ${shellLine(["git", "worktree", "add", "-f", other ?? cwd, branch])}`
+    : "";
+  return [`${gone} To use another folder, add --cwd.${restore}`];
 }

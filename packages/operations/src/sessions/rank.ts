@@ -1,12 +1,14 @@
 import { pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
-import { continuedTest } from "./continued.js";
+import { lineagesOf, maxLater } from "./continued.js";
 import { findRepositorySessions, type HostSession, type SessionHost } from "./list.js";
 import { passedAt } from "./passed.js";
 import { resolveLinks } from "./place.js";
 
 /** How long a limit marks the session that is meant. */
 const limitWindowMs = 60 * 60_000;
+/** After this long a session is old. */
+export const dayMs: number = 24 * 3_600_000;
 /** Sessions that were last active this close together are as likely as each other. */
 const tieWindowMs = 2 * 60_000;
 /** How many of each host's newest sessions are ranked first, which nearly always settles it. */
@@ -17,6 +19,7 @@ type Test = (session: HostSession) => boolean;
 /** What the ranking asks of a session. */
 interface Tests {
   isWaiting: Test;
+  isAttended: Test;
   isInThisWorktree: Test;
   isOfAnotherHost: Test;
   /** In this folder, above it or below it, as opposed to a sibling of it. */
@@ -27,9 +30,8 @@ const timeOf = ({ updatedAt }: HostSession): number => Date.parse(updatedAt);
 const isAtLimit: Test = ({ ending }) => ending === "usage-limit";
 const isRecent: Test = (session) => Date.now() - timeOf(session) <= limitWindowMs;
 /** A script's run that has just failed is as much the work in hand as a session at a terminal. */
-const isAttended: Test = (session) =>
-  !session.headless ||
-  (isRecent(session) && (session.ending === "error" || session.ending === "context-full"));
+const hasJustFailed: Test = (session) =>
+  isRecent(session) && (session.ending === "error" || session.ending === "context-full");
 
 /** Applies each test in turn, unless no session passes it. */
 export function prefer(sessions: readonly HostSession[], ...tests: Test[]): HostSession[] {
@@ -55,49 +57,70 @@ function amongLimits(limited: readonly HostSession[], tests: Tests): HostSession
 }
 
 function likeliest(sessions: readonly HostSession[], tests: Tests): HostSession[] {
-  const people = prefer(sessions, ({ automated }) => !automated);
   const isWaitingAtLimit: Test = (session) => isAtLimit(session) && tests.isWaiting(session);
-  const limited = people.filter((session) => isRecent(session) && isWaitingAtLimit(session));
+  const limited = sessions.filter((session) => isRecent(session) && isWaitingAtLimit(session));
   if (limited.length > 0) return amongLimits(limited, tests);
 
-  const near = prefer(people, tests.isOfAnotherHost, tests.isInThisWorktree, isAttended, tests.isInLine);
+  const near = prefer(
+    sessions,
+    tests.isOfAnotherHost,
+    tests.isInThisWorktree,
+    tests.isAttended,
+    tests.isInLine,
+  );
   // On the morning after, a limit in the last hour of work still marks the session that is meant.
   const lastHour = near.some(isRecent) ? near : prefer(nearNewest(near, limitWindowMs), isWaitingAtLimit);
   return prefer(nearNewest(lastHour, tieWindowMs), tests.isWaiting);
 }
 
+/** People's sessions. Where work met a limit or was passed on within the day, last week's is not what is meant. */
+function contenders(sessions: readonly HostSession[], tests: Tests): HostSession[] {
+  const people = prefer(sessions, ({ automated }) => !automated);
+  const today = people.filter((session) => Date.now() - timeOf(session) <= dayMs);
+  return today.some((session) => isAtLimit(session) || !tests.isWaiting(session)) ? today : people;
+}
+
 async function rank(
   context: Context,
   sessions: readonly HostSession[],
-  tests: Tests,
+  given: Tests,
 ): Promise<HostSession[]> {
-  // Finding out that a session was continued takes reading, so only the winners are checked.
-  const isContinued = continuedTest(
-    context,
-    sessions.filter(({ automated }) => !automated),
-  );
-  for (let left = sessions; ; ) {
+  let left = contenders(sessions, given);
+  const { isContinued, isSuccessor } = lineagesOf(context, left);
+  // A headless run that was given a handoff holds a person's work.
+  const successors = new Set<HostSession>();
+  const tests = { ...given, isAttended: (one: HostSession) => given.isAttended(one) || successors.has(one) };
+  const newest = left.slice(0, maxLater);
+  // Only the winners, and the sessions that they passed over, are worth reading.
+  for (;;) {
     const best = likeliest(left, tests);
+    const known = successors.size;
+    for (const one of newest) {
+      const isPassedOver = best.some((winner) => timeOf(one) > timeOf(winner)) && !best.includes(one);
+      if (isPassedOver && !tests.isAttended(one) && (await isSuccessor(one))) successors.add(one);
+    }
+    if (successors.size > known) continue;
     const stale = new Set<HostSession>();
-    for (const session of best) if (!session.automated && (await isContinued(session))) stale.add(session);
-    if (stale.size === 0 || stale.size === left.length) return best;
+    for (const session of best) if (await isContinued(session)) stale.add(session);
+    if (stale.size === 0) return best;
     left = left.filter((session) => !stale.has(session));
   }
 }
 
 /** Whether no session that the first look missed could beat the winner. */
-function isSettled(winner: HostSession | undefined, seen: readonly HostSession[], tests: Tests): boolean {
+function isSettled(winner: HostSession, seen: readonly HostSession[], tests: Tests): boolean {
   const hosts = new Set(seen.map(({ adapter }) => adapter));
   const lastSeen = [...hosts].flatMap(
     (host) => seen.filter(({ adapter }) => adapter === host)[firstLook - 1] ?? [],
   );
-  if (!winner || lastSeen.length === 0) return true;
-  const isIdeal = [isAttended, tests.isOfAnotherHost, tests.isInThisWorktree, tests.isInLine].every((test) =>
-    test(winner),
+  const isIdeal = [tests.isAttended, tests.isOfAnotherHost, tests.isInThisWorktree, tests.isInLine].every(
+    (test) => test(winner),
   );
   const hasWon =
     !winner.automated && (isIdeal || (isRecent(winner) && isAtLimit(winner) && tests.isWaiting(winner)));
-  return hasWon && lastSeen.every((last) => timeOf(winner) - timeOf(last) > limitWindowMs);
+  // Another machine's clock may have dated the winner in the future.
+  const horizon = Math.min(timeOf(winner), Date.now()) - limitWindowMs;
+  return lastSeen.every((last) => hasWon && timeOf(last) < horizon);
 }
 
 /**
@@ -114,6 +137,7 @@ export async function findLikeliest(
   const here = realPath(context.cwd);
   const tests: Tests = {
     isWaiting: (session) => passedAt(context, session) === undefined,
+    isAttended: (session) => !session.headless || hasJustFailed(session),
     isInThisWorktree: ({ worktree }) => worktree === root,
     isOfAnotherHost: ({ adapter }) => adapter.name !== destination,
     isInLine({ cwd = root }) {
@@ -122,7 +146,7 @@ export async function findLikeliest(
     },
   };
   const best = await rank(context, newest, tests);
-  if (isSettled(best[0], newest, tests)) return { best, sessions: newest };
+  if (best.every((winner) => isSettled(winner, newest, tests))) return { best, sessions: newest };
   const sessions = await findRepositorySessions(context, hosts);
   return { best: await rank(context, sessions, tests), sessions };
 }
