@@ -30,7 +30,10 @@ export async function checkSentinel(context: Context, packet: Packet): Promise<V
     return { ...found, verdict: "HANDOFF NEEDS COMPATIBLE WORKSPACE", differences };
   }
 
-  const sections = handoff.sections.filter(({ role }) => role === "checks");
+  // A sentinel is a list of what must be there, so every file that it names is a reference.
+  const sections = handoff.sections
+    .filter(({ role }) => role === "checks")
+    .map((section) => ({ ...section, role: "references" as const }));
   const missing = missingReferences({ ...handoff, sections }, root).map((path) => `File: ${path} is missing`);
   if (missing.length === 0) return found;
   return { ...found, verdict: "HANDOFF REGRESSION", differences: [...found.differences, ...missing] };
