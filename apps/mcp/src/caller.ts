@@ -2,6 +2,7 @@ import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { BatonError } from "@baton-handoff/core";
 import type { Baton } from "@baton-handoff/operations";
+import { serverOperationsOf } from "@baton-handoff/operations/internal";
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 
 async function clientRoots(server: Server): Promise<string[]> {
@@ -18,7 +19,7 @@ export interface Call {
 }
 
 export async function openCall(baton: Baton, server: Server, meta: unknown, cwd?: string): Promise<Call> {
-  const caller = await baton.identifyCaller(meta);
+  const caller = await serverOperationsOf(baton).identifyCaller(meta);
   const env = caller?.env;
   const directories = caller?.directories.length ? caller.directories : await clientRoots(server);
   if (cwd && isAbsolute(cwd)) return { baton: baton.with({ cwd, env }), directories };

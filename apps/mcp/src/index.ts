@@ -1,6 +1,7 @@
 import { messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Baton } from "@baton-handoff/operations";
+import { serverOperationsOf } from "@baton-handoff/operations/internal";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -39,7 +40,7 @@ export async function serve(baton: Baton, { version = "0.0.0" }: ServeOptions = 
         answer(async () => {
           const call = await openCall(baton, mcp.server, _meta, directory);
           const { source } = rest as { source?: string };
-          if (source) await call.baton.admitSource(source, call.directories);
+          if (source) await serverOperationsOf(call.baton).admitSource(source, call.directories);
           return run(call.baton, rest);
         }),
     );

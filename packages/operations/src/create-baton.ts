@@ -64,10 +64,12 @@ const operations = {
   readConfig,
   changeConfig,
   assess,
-  identifyCaller,
-  admitSource,
   ...codexThreadOperations,
 };
+
+/** What only the MCP server needs. A symbol keeps it out of the public API. */
+const serverOperations = { identifyCaller, admitSource };
+const serverKey = Symbol.for("baton.serverOperations");
 
 type Operation = (context: Context, ...args: never[]) => unknown;
 type Bound<T> = T extends (context: Context, ...args: infer Args) => infer Result
@@ -79,6 +81,12 @@ export type Baton = { [Name in keyof typeof operations]: Bound<(typeof operation
   /** The same Baton in another directory, or with other environment variables. */
   with(changes: Pick<BatonOptions, "cwd" | "env">): Baton;
 };
+
+type ServerOperations = { [Name in keyof typeof serverOperations]: Bound<(typeof serverOperations)[Name]> };
+
+export function serverOperationsOf(baton: Baton): ServerOperations {
+  return Reflect.get(baton, serverKey);
+}
 
 /** A warning may name a file or repeat what git said, and either can hold a secret. */
 function withCleanWarnings(context: Context, result: unknown): unknown {
@@ -104,9 +112,11 @@ export function createBaton(options: BatonOptions<Host>): Baton {
         for (const warning of context.warnings) options.onWarning?.(warning);
       }
     };
-  const bound = Object.entries(operations).map(([name, operation]) => [name, bind(operation)]);
+  const bindAll = (named: Record<string, Operation>): object =>
+    Object.fromEntries(Object.entries(named).map(([name, operation]) => [name, bind(operation)]));
   return {
-    ...Object.fromEntries(bound),
+    ...bindAll(operations),
+    [serverKey as symbol]: bindAll(serverOperations),
     with: ({ cwd = options.cwd, env }) =>
       createBaton({ ...options, cwd, env: { ...(options.env ?? process.env), ...env } }),
   } as Baton;

@@ -1,5 +1,6 @@
 import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { serverOperationsOf } from "@baton-handoff/operations/internal";
 import { scratch } from "@baton-handoff/test-support";
 import { diagnose, hookContext } from "@baton-handoff/test-support/hooks";
 import { libraryFor } from "@baton-handoff/test-support/library";
@@ -69,6 +70,7 @@ test("files, plugins and tools' sources can be named through a link", async () =
   expect(real.read(path)).toMatch(/^- `?src\/cart\.js/m);
   await baton.install("claude", { out: join(linked.home, "plugin") });
   expect(existsSync(join(real.home, "plugin/hooks/hooks.json"))).toBe(true);
-  await expect(baton.admitSource(join(linked.cwd, "README.md"), [real.cwd])).resolves.toBeUndefined();
-  await expect(baton.admitSource(join(real.cwd, "README.md"), [linked.cwd])).resolves.toBeUndefined();
+  const { admitSource } = serverOperationsOf(baton);
+  await expect(admitSource(join(linked.cwd, "README.md"), [real.cwd])).resolves.toBeUndefined();
+  await expect(admitSource(join(real.cwd, "README.md"), [linked.cwd])).resolves.toBeUndefined();
 });
