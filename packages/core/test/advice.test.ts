@@ -36,6 +36,16 @@ test.each([
     "1. Add decks.",
   ],
   [
+    "the plainer heading, of two that say more",
+    "# Cart\n\n## Next time you clone\nInstall the hooks.\n\n## Pending / next steps\nRound it.\n",
+    "Pending / next steps: Round it.",
+  ],
+  [
+    "a heading with other words",
+    "# Cart\n\n## Suggested next tasks\nRound it.\n",
+    "Suggested next tasks: Round it.",
+  ],
+  [
     "the newest entry, first",
     "# Handoff 2026-03-09\n\n## Next\nRelease.\n\n# Handoff 2026-03-02\n\n## Next\nTest.\n",
     "Release.",
@@ -56,6 +66,10 @@ test.each([
   ["a guide", "# Cart\n\n## Step 1\nInstall Node.\n\n## How to resume\nRun `npm ci`.\n"],
   ["a story", "# Cart\n\n## Notes\nNext, I rounded the total. Start with a clean tree, always.\n"],
   ["a heading about the past", "# Cart\n\n## What happened next\nThe build broke.\n"],
+  ["a list in order of priority", "# Cart\n\n## Open threads, in rough priority order\n1. Fees.\n"],
+  ["a first step of something else", "# Cart\n\n## First steps after cloning\nInstall the hooks.\n"],
+  ["a case that may arise", "# Cart\n\n## What to do if the build fails\nDelete the cache.\n"],
+  ["a heading about something else", "# Cart\n\n## Risks in the next phase\nThe tax may change.\n"],
   ["a section that says none", "# Cart\n\n## Next steps\nNone.\n"],
   [
     "an older entry",
@@ -66,7 +80,7 @@ test.each([
 });
 
 test("a long section gives whole steps, or only its place", () => {
-  const step = (number) => `${number}. ${"Round the total. ".repeat(20).trim()}`;
+  const step = (number) => `${number}. ${"Round the total. ".repeat(50).trim()}`;
   expect(adviceOf(`# Cart\n\n## Next\n${[1, 2, 3].map(step).join("\n")}\n`)).toEqual({
     heading: "Next",
     text: step(1),
@@ -76,4 +90,11 @@ test("a long section gives whole steps, or only its place", () => {
     heading: "Next",
     text: undefined,
   });
+});
+
+test("a step under a subheading is not cut between its parts", () => {
+  const step = (name) =>
+    `### ${name}\n**1. Read**\n${"Read it. ".repeat(50).trim()}\n\n**2. Write**\n${"Write it. ".repeat(50).trim()}`;
+  const { text } = adviceOf(`# Cart\n\n## Next\n${step("Tax")}\n\n${step("Fees")}\n`);
+  expect([text.includes("Write it."), text.includes("Fees")]).toEqual([true, false]);
 });

@@ -97,6 +97,7 @@ describe("missingReferences", () => {
       ["src/tax.ts", "docs/plan.md"],
     ],
     [{ files: "- cart.ts\n- tax.ts\n- lib/button.tsx" }, ["tax.ts"]],
+    [{ files: "- shop/src/cart.ts\n- shop/src/tax.ts" }, ["shop/src/tax.ts"]],
     [{ next: "Add a guard at src/tax.ts:40" }, ["src/tax.ts"]],
     [{ next: "Create src/tax.ts", other: "src/tax.ts will hold the rates" }, []],
     [{ files: "- src/tax.ts (deleted)" }, []],

@@ -17,6 +17,17 @@ test.each([
   });
 });
 
+test.each([
+  ["Markdown", `# Cart\n## Next steps\n${"- a\n".repeat(250_000)}`],
+  ["YAML", `next_steps:\n${"- a\n".repeat(250_000)}`],
+  ["JSON", JSON.stringify({ next_steps: Array(50_000).fill("a") })],
+])("one endless list in %s is refused, with the limit", async (_, text) => {
+  await expect(libraryFor(scratch({ git: false })).resume({ text })).rejects.toMatchObject({
+    code: "too-large",
+    message: expect.stringContaining("40000 lines"),
+  });
+});
+
 test("comments in a code block are no sections", async () => {
   const text = `# Cart\n\n## Notes\n\`\`\`sh\n${"# a\n".repeat(5000)}\`\`\`\n`;
   const converted = await libraryFor(scratch({ git: false })).convert({ text }, { to: "json" });

@@ -1,7 +1,7 @@
 import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
-import { checkHeadingCount, checkSectionCount } from "@baton-handoff/core/internal/documents/markdown";
+import { checkCount, checkTextSize } from "@baton-handoff/core/internal/documents/markdown";
 import { adaptersWith, type Context } from "../context.js";
 
 export interface NamedFormat {
@@ -29,12 +29,14 @@ export function formatNamed(context: Context, name: string): NamedFormat {
 
 /** The format that was asked for, or the one that the text declares. Undefined for a free-form document. */
 export function chooseFormat(context: Context, text: string, name?: string): NamedFormat | undefined {
-  checkHeadingCount(text);
+  checkTextSize(text);
   return name ? formatNamed(context, name) : listFormats(context).find(({ format }) => format.detect(text));
 }
 
 export function parseDocument(text: string, declared: NamedFormat | undefined): Handoff {
   const handoff = declared ? declared.format.parse(text) : readLoose(text);
-  checkSectionCount(handoff.sections.length);
+  checkCount("sections", handoff.sections.length);
+  // One line of JSON can hold a list of any length.
+  checkCount("lines", handoff.sections.flatMap(({ text }) => text.split("\n")).length);
   return handoff;
 }

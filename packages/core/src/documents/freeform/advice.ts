@@ -1,7 +1,7 @@
 import type { Handoff, Section } from "../../model/index.js";
 import { newestEntry } from "./journal.js";
 import { indentOf, linesOf, listItem } from "./lines.js";
-import { namesNext, saysOnlyNext, senseOf } from "./meaning.js";
+import { type Naming, namingOfNext, senseOf } from "./meaning.js";
 import { isFirstItem } from "./surface.js";
 import { saysNothing } from "./words.js";
 
@@ -15,7 +15,7 @@ export interface Advice {
   continues: boolean;
 }
 
-const maxLength = 1200;
+const maxLength = 1500;
 const finished = /^[^\p{L}]*(?:\[[xX]\]|~~|✅)/u;
 
 /** Paragraphs and list items, each with what stands below it. One that announces what follows keeps all of that. */
@@ -40,13 +40,25 @@ function stepsOf(text: string): string[] {
     .filter((step) => /[\p{L}\p{N}]/u.test(step) && !finished.test(step));
 }
 
+/** The steps under one subheading are one step. */
+function groupUnderHeadings(steps: readonly string[]): string[] {
+  const levelOf = (step: string): number => /^#+(?= )/.exec(step)?.[0].length ?? Infinity;
+  const groups: { level: number; steps: string[] }[] = [];
+  for (const step of steps) {
+    const open = groups.at(-1);
+    if (open && levelOf(step) > open.level) open.steps.push(step);
+    else groups.push({ level: levelOf(step), steps: [step] });
+  }
+  return groups.map((group) => group.steps.join("\n"));
+}
+
 function adviceIn({ heading, text }: Section, lead: string): Advice | undefined {
-  const steps = stepsOf(text);
+  const steps = groupUnderHeadings(stepsOf(text));
   if (steps.length === 0 || saysNothing(steps.join(" "))) return undefined;
   let length = 0;
-  const taken = steps.filter((step, index) => {
-    length += step.length;
-    return length <= (index === 0 ? maxLength : maxLength / 2);
+  const taken = steps.filter((step) => {
+    length += step.length + 1;
+    return length <= maxLength;
   });
   return {
     heading,
@@ -61,14 +73,14 @@ export function findAdvice({ title, sections, focus }: Handoff): Advice | undefi
     (section) => section.role === "next" && section.text !== "" && !isFirstItem(section),
   );
   // A format may give the role to a heading that the vocabulary reads otherwise.
-  const isPlain = ({ heading }: Section): boolean => {
-    const sense = senseOf(heading);
-    return sense?.role !== "next" || (sense.meaning === "next" && (sense.exact || saysOnlyNext(heading)));
-  };
-  const plain = stated.find(isPlain);
+  const named = (naming: Naming): Section | undefined =>
+    stated.find(
+      ({ heading }) => naming === (senseOf(heading)?.role === "next" ? namingOfNext(heading) : "alone"),
+    );
+  const plain = named("alone");
   if (plain) return adviceIn(plain, "");
   if (focus) return { heading: "", text: focus, continues: false };
   // A heading such as "Next: the couriers" is part of the step.
-  const named = stated.find(({ heading }) => namesNext(heading));
-  return named && adviceIn(named, `${named.heading}: `);
+  const section = named("part") ?? named("words");
+  return section && adviceIn(section, `${section.heading}: `);
 }

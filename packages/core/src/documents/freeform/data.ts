@@ -1,6 +1,6 @@
 import type { Section } from "../../model/index.js";
 import { BatonError } from "../../system/index.js";
-import { checkSectionCount, isJsonObject, type Json, type JsonObject } from "../markdown/index.js";
+import { checkCount, isJsonObject, type Json, type JsonObject } from "../markdown/index.js";
 import { factOf } from "./facts.js";
 import { headingOfKey, roleOfHeading, senseOf } from "./meaning.js";
 import { saysNothing } from "./words.js";
@@ -85,7 +85,7 @@ function isContent(key: string, value: Json, inFrontmatter: boolean): boolean {
 
 /** Sorts the keys of a JSON or YAML handoff, or of frontmatter. */
 export function readData(entries: readonly [string, Json][], { inFrontmatter = false } = {}): DataReading {
-  checkSectionCount(entries.length);
+  checkCount("sections", entries.length);
   const reading: DataReading = { sections: [], metadata: [] };
   // Beside GSD's phase, a short `task` is a position, such as "3 of 3" or "testing".
   const isPosition = (key: string, value: Json): boolean =>

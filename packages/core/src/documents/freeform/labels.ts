@@ -1,5 +1,5 @@
 import type { Section } from "../../model/index.js";
-import { checkSectionCount } from "../markdown/index.js";
+import { checkCount } from "../markdown/index.js";
 import { joinLines, linesOf } from "./lines.js";
 import { type Sense, senseOf } from "./meaning.js";
 
@@ -79,7 +79,7 @@ export function splitAtLabels(text: string): Section[] {
     const sense = label && senseOf(label.name);
     if (label && startsSection(label, sense, current)) {
       current = { label, role: sense?.role ?? "other", lines: [label.rest], hasText: label.rest !== "" };
-      checkSectionCount(parts.push(current));
+      checkCount("sections", parts.push(current));
     } else {
       current.lines.push(line);
       current.hasText ||= line.trim() !== "";

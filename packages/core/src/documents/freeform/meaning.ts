@@ -1,6 +1,6 @@
 import type { Role } from "../../model/index.js";
 import { type Meaning, vocabularies } from "./vocabulary/index.js";
-import { findTerms, type Occurrence, termsOf, wordList, wordsOf } from "./words.js";
+import { findTerms, termsOf, wordList, wordsOf } from "./words.js";
 
 /** What a heading, label, tag or key was taken to mean. */
 export interface Sense {
@@ -113,18 +113,25 @@ function partsOf(heading: string): string[][] {
   return parts.map(unnumbered).filter((words) => words.length > 0);
 }
 
-/** Whether the heading says "next step" and nothing else, as "Action items & next steps" does. */
-export function saysOnlyNext(heading: string): boolean {
-  return partsOf(heading.replace(aside, " ")).every((words) => wholeMeaning(words) === "next");
+/** "Suggested next tasks" is about the next step. "What happened next" and "Risks in the next phase" are not. */
+function isAboutNext(words: readonly string[]): boolean {
+  const [first] = findTerms(words, meanings());
+  if (!first || meanings().get(first.term) !== "next") return false;
+  const term = words.slice(first.start, first.end);
+  return (first.start === 0 || term.length > 1) && findTerms(term, wordList("nextWords")).length > 0;
 }
 
-/** Whether a part of the heading names the next step. One word does so only at the start: "What happened next" does not. */
-export function namesNext(heading: string): boolean {
-  const isNext = ({ term, start, end }: Occurrence): boolean =>
-    meanings().get(term) === "next" && (start === 0 || end - start > 1);
-  return partsOf(heading).some(
-    (words) => wholeMeaning(words) === "next" || findTerms(words, meanings()).some(isNext),
-  );
+/** How plainly a heading names the next step: with nothing else, in a whole part of it, or among other words. */
+export type Naming = "alone" | "part" | "words";
+
+export function namingOfNext(heading: string): Naming | undefined {
+  const saysNext = (words: readonly string[]): boolean => wholeMeaning(words) === "next";
+  const main = partsOf(heading.replace(aside, " "));
+  const sense = senseOf(heading);
+  if ((sense?.meaning === "next" && sense.exact) || (main.length > 0 && main.every(saysNext))) return "alone";
+  const parts = partsOf(heading);
+  if (parts.some(saysNext)) return "part";
+  return parts.some(isAboutNext) ? "words" : undefined;
 }
 
 /** The role of a section under this heading, in any language that Baton knows; else `other`. */

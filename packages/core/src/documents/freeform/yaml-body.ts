@@ -1,5 +1,5 @@
 import { BatonError } from "../../system/index.js";
-import { checkSectionCount, invalidYaml, isJsonObject, type Json, parseYaml } from "../markdown/index.js";
+import { checkCount, invalidYaml, isJsonObject, type Json, parseYaml } from "../markdown/index.js";
 import { dedent, joinLines } from "./lines.js";
 
 export interface YamlBody {
@@ -59,7 +59,7 @@ export function readYamlBody(text: string, firstLine: number): YamlBody | undefi
   const lines = text.split("\n").map((line) => (/^(?:---|\.\.\.)\s*$/.test(line) ? "" : line));
   if (!looksLikeYaml(lines)) return undefined;
   const starts = lines.flatMap((line, index) => (keyLine.test(line) ? index : []));
-  checkSectionCount(starts.length);
+  checkCount("sections", starts.length);
   refuseUnreadable(lines, starts, firstLine);
   const entries = starts.map((start, index): [string, Json] => {
     const key = keyLine.exec(lines[start] ?? "")?.[1] ?? "";

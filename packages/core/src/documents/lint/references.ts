@@ -79,8 +79,13 @@ export function missingReferences(handoff: Handoff, root: string): string[] {
     }
   }
   const paths = [...mentioned].filter((path) => !excused.has(path)).slice(0, maxPaths);
+  // A writer may start a path with the project's own folder, which has another name here.
+  const fromTop = (path: string): string[] => {
+    const [top = "", ...rest] = path.split("/");
+    return rest.length < 2 || existsSync(join(root, top)) ? [path] : rest;
+  };
   return absentEverywhere(
-    paths.filter((path) => !existsSync(join(root, path))),
+    paths.filter((path) => !existsSync(join(root, ...fromTop(path)))),
     root,
   );
 }

@@ -46,6 +46,7 @@ export const de: Vocabulary = {
   boilerplate: "sitzung, projekt, stand, für, die, nächste",
   definitionOpeners: "was ist",
   goalOpeners: "ziel ist, das ziel ist",
+  nextWords: "nächste, nächster, nächstes, nächsten, naechste, naechster, naechstes, naechsten",
   nextOpeners: "als nächstes, nächster schritt, der nächste schritt",
   nothing: "keine, keiner, keins, nichts",
   prohibitions: "nicht, nie, niemals, kein, keine, verboten",

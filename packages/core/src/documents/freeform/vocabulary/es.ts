@@ -48,6 +48,7 @@ export const es: Vocabulary = {
   handoff: "traspaso, relevo",
   boilerplate: "entrega, sesión, documento, contexto, proyecto, de, del, la",
   goalOpeners: "el objetivo es",
+  nextWords: "próximo, próximos, próxima, próximas, siguiente, siguientes, sigue",
   nextOpeners: "el siguiente paso, el próximo paso, lo siguiente",
   nothing: "ninguno, ninguna, nada",
   prohibitions: "no, nunca, jamás, evitar, prohibido",

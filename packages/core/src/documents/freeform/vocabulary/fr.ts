@@ -48,6 +48,7 @@ export const fr: Vocabulary = {
   boilerplate: "transmission, relais, reprise, projet, du",
   definitionOpeners: "quest ce que, cest quoi",
   goalOpeners: "lobjectif est, le but est",
+  nextWords: "prochain, prochains, prochaine, prochaines, suivante, suivantes",
   nextOpeners: "la prochaine étape, prochaine étape",
   nothing: "aucun, aucune, rien, néant, ras",
   prohibitions: "ne pas, jamais, éviter, interdit",

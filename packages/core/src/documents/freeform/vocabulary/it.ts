@@ -32,6 +32,7 @@ export const it: Vocabulary = {
   handoff: "passaggio, consegne",
   boilerplate: "consegna, sessione, progetto, di",
   definitionOpeners: "cosè, che cosè",
+  nextWords: "prossimo, prossimi, prossima, prossime, successivo, successivi",
   nextOpeners: "il prossimo passo",
   nothing: "nessuno, nessuna, niente, nulla",
   prohibitions: "non, mai, evitare, vietato",

@@ -45,6 +45,7 @@ export const ja: Vocabulary = {
   handoff: "引き継ぎ, 引継ぎ, 引継, 申し送り, ハンドオフ",
   boilerplate: "セッション, 資料, メモ, ドキュメント, ファイル, 作業, 書, ノート, 事項, レポート",
   goalOpeners: "目的は, 目標は",
+  nextWords: "次, ネクスト",
   nextOpeners: "次は, 次回は, 次のステップ",
   nothing: "なし, 無し, 特になし, ありません",
   prohibitions: "禁止, しないこと, しないで, いけない, 触らない, 避ける, 不可",

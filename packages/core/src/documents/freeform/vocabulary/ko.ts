@@ -40,6 +40,7 @@ export const ko: Vocabulary = {
   },
   handoff: "인수인계, 인계, 핸드오프",
   boilerplate: "세션, 문서, 작업, 프로젝트, 서",
+  nextWords: "다음",
   nextOpeners: "다음 단계, 다음 작업, 다음에는",
   nothing: "없음, 없습니다, 해당 없음",
   prohibitions: "금지, 하지 말, 하지 마, 안 됨, 안 된다, 말 것",

@@ -41,6 +41,7 @@ export const pt: Vocabulary = {
   handoff: "passagem, repasse",
   boilerplate: "bastão, transferência, sessão, projeto, da, do",
   goalOpeners: "o objetivo é",
+  nextWords: "próximo, próximos, próxima, próximas, a seguir",
   nextOpeners: "o próximo passo",
   nothing: "nenhum, nenhuma",
   prohibitions: "não, nunca, jamais, evite, proibido",

@@ -32,6 +32,7 @@ export const ru: Vocabulary = {
   handoff: "передача",
   boilerplate: "контекста, сессии, сессия, дел, проекта",
   definitionOpeners: "что такое",
+  nextWords: "следующий, следующие, следующая, следующее, дальнейшие",
   nextOpeners: "следующий шаг",
   nothing: "нет, ничего",
   prohibitions: "не, нельзя, никогда",

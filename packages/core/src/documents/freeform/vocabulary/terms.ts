@@ -52,6 +52,8 @@ export interface Vocabulary {
   definitionOpeners?: string;
   /** How a sentence that states the goal begins. */
   goalOpeners?: string;
+  /** The words for "next" itself. In a longer heading, "first" or "priority" may be about anything. */
+  nextWords: string;
   /** How a sentence that gives the next action begins. */
   nextOpeners: string;
   /** Ways to write that a section is empty. */

@@ -55,6 +55,7 @@ export const zh: Vocabulary = {
     日志, 笔记, 备忘`,
   definitionOpeners: "什么是, 什麼是",
   goalOpeners: "目标是, 目標是",
+  nextWords: "下一, 下步, 下次, 接下来, 接下來, 后续, 後續",
   nextOpeners: "下一步, 接下来, 接下來, 下次",
   nothing: "无, 無, 暂无, 暫無, 没有, 沒有",
   prohibitions: "不要, 禁止, 请勿, 請勿, 不得, 不能, 严禁, 切勿, 避免",
