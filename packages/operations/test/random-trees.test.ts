@@ -103,7 +103,8 @@ test.runIf(process.platform !== "win32")(
         saved.patch.leftOut.some(({ path }) => path === file) ||
         converted.includes(file.replace(/\s+/g, " ").trim());
       const unnamed = (files) => Object.entries(files).filter(([file]) => !isNamed(file));
-      for (const { reason } of saved.patch.leftOut) expect(reason).toMatch(/secret|takes the place/);
+      for (const { reason } of saved.patch.leftOut)
+        expect(reason).toMatch(/secret|takes the place|only in git/);
       for (const cwd of [receiver.cwd, worktree]) {
         expect(unnamed(filesUnder(cwd))).toEqual(unnamed(sent));
         if (saved.patch.leftOut.length > 0) continue;

@@ -1,10 +1,10 @@
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { safeLine } from "../redaction/index.js";
-import { BatonError, type Env, messageOf, pathWithin } from "../system/index.js";
+import { BatonError, type Env, entriesOf, messageOf, pathWithin } from "../system/index.js";
 import { newSecretsIn } from "./file-secrets.js";
 import { askGit, readGit, splitZ } from "./git.js";
 import { absentMode } from "./git-status.js";
-import { statInTree } from "./hashing.js";
+import { foldersAbove, statInTree } from "./hashing.js";
 import { describeObjects, readObjects } from "./objects.js";
 import { maxPatchBytes, type PatchSection, splitPatch } from "./patch-sections.js";
 import { PrivateIndex, type TreeChange } from "./private-index.js";
@@ -34,15 +34,42 @@ async function readSections(index: PrivateIndex, patch: Buffer): Promise<FileSec
     .filter(({ submodule }) => !submodule);
 }
 
-/** Fills the index with the commit, and with the patch's files as they are on disk. */
-async function loadCurrent(index: PrivateIndex, sections: readonly FileSection[]): Promise<void> {
+/** Where the file system ignores case, a file answers to both names of a rename from `a.js` to `A.js`. */
+function filesOnDisk(root: string, paths: readonly string[]): Set<string> {
+  const found = paths.filter((path) => statInTree(root, path)?.isDirectory() === false);
+  const spellings = new Map<string, number>();
+  const folded = (path: string): string => path.normalize("NFC").toLowerCase();
+  for (const name of found.map(folded)) spellings.set(name, (spellings.get(name) ?? 0) + 1);
+  const isSpelledSo = (path: string): boolean =>
+    [...foldersAbove(path), path].every((each) =>
+      entriesOf(join(root, dirname(each))).some(({ name }) => name === basename(each)),
+    );
+  return new Set(found.filter((path) => spellings.get(folded(path)) === 1 || isSpelledSo(path)));
+}
+
+/** A sparse checkout has files that are not on disk, and that the patch could neither edit nor delete. */
+async function refuseSparse(index: PrivateIndex, absent: readonly string[]): Promise<void> {
+  const listed = new Set(splitZ(await readGit(["ls-files", "-t", "-z"], index.place)));
+  const outside = absent.find((path) => listed.has(`S ${path}`));
+  if (outside) throw new Error(`${outside} is outside this sparse checkout. Add it with git sparse-checkout`);
+}
+
+/** A filter such as nbstripout hides a part of a file from git, which a new version would then lack. */
+async function refuseFiltered(index: PrivateIndex, paths: readonly string[]): Promise<void> {
+  const filtered = [...(await index.filtersOf(paths)).keys()];
+  const [path] = filtered.length > 0 ? await index.unlikeCheckout(filtered) : [];
+  if (path) throw new Error(`a git filter hides a part of ${path}, which would be lost`);
+}
+
+/** Fills the index with the commit, and with the patch's files as they are on disk. Gives those that are there. */
+async function loadCurrent(index: PrivateIndex, sections: readonly FileSection[]): Promise<Set<string>> {
   await index.load(await askGit(["rev-parse", "--quiet", "--verify", "HEAD"], index.place));
   const paths = [...new Set(sections.map(({ path }) => path))];
-  const present = new Set(paths.filter((path) => statInTree(index.place.cwd, path)?.isDirectory() === false));
-  await index.update(
-    [...present],
-    paths.filter((path) => !present.has(path)),
-  );
+  const present = filesOnDisk(index.place.cwd, paths);
+  const absent = paths.filter((path) => !present.has(path));
+  await refuseSparse(index, absent);
+  await index.update([...present], absent);
+  return present;
 }
 
 /** The sections whose files do not yet have the contents and the mode that the patch gives them. */
@@ -97,13 +124,17 @@ async function refuseSecrets(index: PrivateIndex, written: readonly TreeChange[]
 async function planChanges(index: PrivateIndex, patch: Buffer): Promise<TreeChange[]> {
   try {
     const sections = await readSections(index, patch);
-    await loadCurrent(index, sections);
+    const present = await loadCurrent(index, sections);
     const pending = await stillToApply(index, sections);
     if (pending.length === 0) return [];
+    const read = new Set(pending.map(({ path }) => path));
+    await refuseFiltered(
+      index,
+      [...read].filter((path) => present.has(path)),
+    );
     const before = await index.writeTree();
     if (!(await applyToIndex(index, Buffer.concat(pending.map(({ content }) => content))))) return [];
     const changes = await index.compare(before, await index.writeTree());
-    const read = new Set(pending.map(({ path }) => path));
     const unread = changes.find(({ path }) => !read.has(path));
     if (unread) throw new Error(`it would replace ${unread.path}`);
     await refuseSecrets(

@@ -1,4 +1,4 @@
-import { redactText } from "../redaction/index.js";
+import { findJoinedTokens, redactText } from "../redaction/index.js";
 
 /** Long enough that compressed data, such as an image, has almost none by chance. */
 const printableRun = /[\t\n\r -~]{12,}/g;
@@ -7,7 +7,10 @@ const printableRun = /[\t\n\r -~]{12,}/g;
 function readableText(content: Buffer): string {
   if (!content.includes(0)) return content.toString("utf8");
   const bytes = content.toString("latin1");
-  return [bytes, bytes.replaceAll("\0", "")].flatMap((text) => text.match(printableRun) ?? []).join("\n");
+  const runs = [bytes, bytes.replaceAll("\0", "")]
+    .flatMap((text) => text.match(printableRun) ?? [])
+    .join("\n");
+  return [runs, ...findJoinedTokens(runs)].join("\n");
 }
 
 /** The kinds of secret in a file's contents, whatever git takes the file for. */

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { BatonError, type Env } from "../system/index.js";
 import type { Change } from "./changes.js";
 import { secretsIn } from "./file-secrets.js";
-import { joinZ, splitZ } from "./git.js";
+import { joinZ } from "./git.js";
 import { absentMode } from "./git-status.js";
-import { contentOf, statOf } from "./hashing.js";
+import { statOf } from "./hashing.js";
 import { describeObjects, readObjects } from "./objects.js";
 import { maxPatchBytes, quoteAmbiguousNames, splitPatch } from "./patch-sections.js";
 import { PrivateIndex, type TreeChange } from "./private-index.js";
@@ -53,20 +53,6 @@ function overflow(sizes: readonly (readonly [path: string, bytes: number])[], li
     total += bytes;
     return total > limit ? [path] : [];
   });
-}
-
-/** A filter, such as LFS, gives git a pointer or ciphertext in place of the contents. */
-async function leaveOutFiltered(
-  index: PrivateIndex,
-  paths: readonly string[],
-  leftOut: Obstacles,
-): Promise<void> {
-  const fields = splitZ(await index.git(["check-attr", "-z", "--stdin", "filter"], joinZ(paths)));
-  for (let at = 0; at < fields.length; at += 3) {
-    const [path = "", , filter] = fields.slice(at, at + 3);
-    if (filter === "unspecified" || filter === "unset") continue;
-    leftOut.set(path, filter === "lfs" ? "LFS content" : "kept through a git filter");
-  }
 }
 
 /** A patch shows what a file held as well as what it holds, so both are searched. */
@@ -135,13 +121,7 @@ async function prove(
   await index.apply(content);
   if ((await index.writeTree()) !== tree) throw new BatonError("git", "it would not rebuild the same files");
   const files = carried.filter(({ after }) => after.mode.startsWith("100")).map(({ path }) => path);
-  const copies = index.scratchPath("rebuilt");
-  await index.checkOut(files, copies, { "core.autocrlf": false, "core.eol": "lf" });
-  const read = (path: string): Buffer => {
-    const stats = statOf(path);
-    return Buffer.from(stats ? contentOf(path, stats) : "");
-  };
-  return files.filter((path) => !read(join(copies, path)).equals(read(join(index.place.cwd, path))));
+  return index.unlikeCheckout(files, { "core.autocrlf": false, "core.eol": "lf" });
 }
 
 /** A patch from `head` to these files as they are on disk. It takes the same git calls for any number of files. */
@@ -167,7 +147,8 @@ export function makePatch(
   return PrivateIndex.use(project, env, async (index) => {
     await index.load(head);
     const base = await index.writeTree();
-    await leaveOutFiltered(index, pathsThat(true), leftOut);
+    for (const [path, filter] of await index.filtersOf(pathsThat(true)))
+      leftOut.set(path, filter === "lfs" ? "LFS content" : "kept through a git filter");
     await index.update(pathsThat(true), pathsThat(false));
     const changes = await index.compare(base, await index.writeTree());
     await inspectContents(index, changes, leftOut);

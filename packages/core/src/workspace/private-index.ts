@@ -1,8 +1,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { onExit } from "signal-exit";
 import { type Env, fileError, type Place, tempDirectory } from "../system/index.js";
 import { type GitOptions, joinZ, readGit, splitZ } from "./git.js";
+import { contentOf, statOf } from "./hashing.js";
 import { keepsModes, type Project } from "./project.js";
 
 const seconds = 30;
@@ -68,6 +69,15 @@ export class PrivateIndex {
     }
   }
 
+  /** The user's `place`, in which git reads the objects made here, and writes its own to the repository as ever. */
+  lendObjects({ cwd, env }: Place): Place {
+    const folders = [JSON.stringify(this.scratchPath("objects")), env.GIT_ALTERNATE_OBJECT_DIRECTORIES];
+    return {
+      cwd,
+      env: { ...env, GIT_ALTERNATE_OBJECT_DIRECTORIES: folders.filter(Boolean).join(delimiter) },
+    };
+  }
+
   /** A path for scratch files, which go when the index does. */
   scratchPath(name: string): string {
     return join(this.directory, name);
@@ -109,6 +119,28 @@ export class PrivateIndex {
         after: { mode: newMode, id: newId },
       };
     });
+  }
+
+  /** The filter, such as `lfs`, of each of these files that has one. Git then keeps a pointer or an extract of it. */
+  async filtersOf(paths: readonly string[]): Promise<Map<string, string>> {
+    const fields = splitZ(await this.git(["check-attr", "-z", "--stdin", "filter"], joinZ(paths)));
+    const filters = new Map<string, string>();
+    for (let at = 0; at < fields.length; at += 3) {
+      const [path = "", , filter = ""] = fields.slice(at, at + 3);
+      if (filter !== "unspecified" && filter !== "unset") filters.set(path, filter);
+    }
+    return filters;
+  }
+
+  /** Those of these files whose bytes on disk are not what a checkout of the index would write. */
+  async unlikeCheckout(paths: readonly string[], config?: GitOptions["config"]): Promise<string[]> {
+    const copies = this.scratchPath("checkout");
+    await this.checkOut(paths, copies, config);
+    const read = (path: string): Buffer => {
+      const stats = statOf(path);
+      return Buffer.from(stats ? contentOf(path, stats) : "");
+    };
+    return paths.filter((path) => !read(join(copies, path)).equals(read(join(this.place.cwd, path))));
   }
 
   /** Writes these files of the index under another directory, as a checkout would write them. */

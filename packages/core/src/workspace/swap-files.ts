@@ -1,5 +1,6 @@
 import { chmodSync, mkdirSync, mkdtempSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { onExit } from "signal-exit";
 import { safeLine } from "../redaction/index.js";
 import { BatonError, entriesOf, fileError, messageOf, realPath } from "../system/index.js";
 import { foldersAbove, statOf } from "./hashing.js";
@@ -83,6 +84,11 @@ function removeEmptyFolders(root: string, deleted: readonly string[]): void {
 export async function swapFiles(root: string, swap: Swap): Promise<void> {
   const undo: (() => void)[] = [];
   let staging: string | undefined;
+  const removeStaging = (): void => {
+    if (staging) rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
+  };
+  // A signal is handled only while the new versions are written, when no file has been moved yet.
+  const forget = onExit(removeStaging, { alwaysLast: true });
   try {
     staging = mkdtempSync(join(root, ".baton-apply-"));
     writeFileSync(join(staging, ".gitignore"), "*\n");
@@ -99,9 +105,11 @@ export async function swapFiles(root: string, swap: Swap): Promise<void> {
         `${message} Not every file could be put back (${messageOf(error)}). ${advice}`,
       );
     }
-    if (staging) rmSync(staging, { recursive: true, force: true });
+    removeStaging();
     throw new BatonError(code, `${message.replace(/\.$/, "")}, so nothing was changed.`, { cause });
+  } finally {
+    forget();
   }
-  rmSync(staging, { recursive: true, force: true });
+  removeStaging();
   removeEmptyFolders(root, swap.deleted);
 }

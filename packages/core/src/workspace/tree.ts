@@ -48,6 +48,8 @@ export interface WorkingTree {
   operation?: StoppedOperation;
   /** Files with unresolved conflicts, which `git stash pop` leaves with no operation. */
   conflicts?: string[];
+  /** Files with a staged change that the disk no longer has. They are no drift, and no patch holds them. */
+  stagedOnly?: string[];
   /** False for a handoff's own files, team copies, other worktrees and a host's state. */
   isWork(path: string): boolean;
 }
@@ -94,18 +96,23 @@ export function recordChanges(changes: readonly Change[]): Pick<Workspace, "fing
 }
 
 type GitReading = Partial<
-  Pick<WorkingTree, "changes" | "conflicts" | "gitProblem"> & Pick<Workspace, "branch" | "head">
+  Pick<WorkingTree, "changes" | "conflicts" | "stagedOnly" | "gitProblem"> &
+    Pick<Workspace, "branch" | "head">
 >;
 
 /** A failure, such as that of a filter which is not installed, costs the list of files and nothing else. */
 async function readRepository(project: Project, top: Place): Promise<GitReading> {
   try {
     const { branch, head, changes, tracked } = await readChanges(top, keepsModes(project));
+    const changed = new Set(changes.map(({ path }) => path));
     return {
       branch,
       head,
       changes,
       conflicts: tracked.filter((entry) => entry.conflicted).map(({ path }) => path),
+      stagedOnly: tracked.flatMap(({ path, code }) =>
+        /^[AMT]/.test(code) && !changed.has(path) ? path : [],
+      ),
     };
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
@@ -152,6 +159,7 @@ export async function inspectTree(
     changes,
     operation: gitDirectory ? findOperation(gitDirectory) : undefined,
     conflicts: read.conflicts,
+    stagedOnly: read.stagedOnly,
     isWork,
   };
 }

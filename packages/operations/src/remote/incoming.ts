@@ -3,16 +3,9 @@ import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { type Attachment, asPatch, isPatchName } from "@baton-handoff/core/internal/store";
 import { maxDocumentBytes, messageOf } from "@baton-handoff/core/internal/system";
-import { describeObjects, maxPatchBytes, readObjects, runGit } from "@baton-handoff/core/internal/workspace";
+import { describeObjects, maxPatchBytes, readObjects } from "@baton-handoff/core/internal/workspace";
 import { withoutLocalFields } from "../saving/portable.js";
-import {
-  handoffFile,
-  isTransferableId,
-  type Remote,
-  refPrefix,
-  remoteError,
-  transferSeconds,
-} from "./remote.js";
+import { handoffFile, isTransferableId, type Remote, refPrefix } from "./remote.js";
 
 /** What a ref holds. It is untrusted, and not yet redacted. */
 export interface Incoming {
@@ -21,24 +14,6 @@ export interface Incoming {
   commit: string;
   handoff: Handoff;
   attachment?: Attachment;
-}
-
-/** Brings the refs' objects into the repository, and writes no ref there. */
-export async function fetchRefs({ name, label, top }: Remote, refs: readonly string[]): Promise<void> {
-  const flags = [
-    "--no-tags",
-    "--no-write-fetch-head",
-    "--no-recurse-submodules",
-    "--no-prune",
-    "--no-auto-gc",
-    "--refmap=",
-  ];
-  const input = refs.map((ref) => `${ref}\n`).join("");
-  const result = await runGit(["fetch", ...flags, "--stdin", "--", name], top, {
-    input,
-    seconds: transferSeconds,
-  });
-  if (result.status !== 0) throw remoteError(`Cannot fetch from ${label}`, result);
 }
 
 async function readFile({ top }: Remote, commit: string, name: string, maxBytes: number): Promise<Buffer> {

@@ -9,9 +9,9 @@ import { suggestSuccessor } from "../pass/successors.js";
 import { findSessions, sessionHosts } from "../sessions/list.js";
 import { describeRedaction } from "../sources/load.js";
 import { KnownHandoffs, notePulled, wasPulled } from "./identity.js";
-import { fetchRefs, type Incoming, readIncoming } from "./incoming.js";
+import { type Incoming, readIncoming } from "./incoming.js";
 import { makeWorktree, type PulledWorktree, worktreePath } from "./pulled-worktree.js";
-import { findRef, findRemote, listRefs, type Remote, refPrefix } from "./remote.js";
+import { fetchRefs, findRef, findRemote, listRefs, type Remote, refPrefix } from "./remote.js";
 
 export interface PullOptions {
   /** One handoff, by its id on the remote or its topic. Default: all. */
@@ -75,7 +75,7 @@ async function fetchHandoffs(context: Context, remote: Remote, id: string | unde
     id === undefined
       ? [...refs.keys()].filter((ref) => ref.startsWith(refPrefix))
       : [findRef(refs, id, remote)];
-  if (wanted.length > 0) await fetchRefs(remote, wanted);
+  if (wanted.length > 0) await fetchRefs(remote, remote.name, wanted);
   const handoffs: Incoming[] = [];
   for (const ref of wanted) {
     try {
@@ -147,15 +147,15 @@ export async function pull(context: Context, options: PullOptions = {}): Promise
     } else
       handoffs.push(describe(incoming, earlier ?? (await storeIncoming(context, known, incoming)), !earlier));
   }
-  const newest = (handoffs.findLast(({ isNew }) => isNew) ?? handoffs.at(-1))?.ref.slice(refPrefix.length);
-  const beside = join(
-    relative(realPath(context.cwd), dirname(remote.top.cwd)),
-    `${basename(remote.top.cwd)}-${basename(newest ?? "")}`,
-  );
-  return {
-    remote: remote.label,
-    handoffs,
-    next: newest ? pullLine(newest, "--worktree", beside) : null,
-    warnings: [],
+  const nextLine = ({ id, ref }: PulledHandoff): string => {
+    const { handoff, attachment } = fetched.find((incoming) => incoming.ref === ref) ?? {};
+    // Without a commit there is nothing to make a worktree from.
+    if (!handoff?.workspace?.head)
+      return shellLine([...context.command, "resume", id, ...(attachment ? ["--apply-patch"] : [])]);
+    const parent = relative(realPath(context.cwd), dirname(remote.top.cwd));
+    const beside = join(parent, `${basename(remote.top.cwd)}-${basename(ref)}`);
+    return pullLine(ref.slice(refPrefix.length), "--worktree", beside);
   };
+  const newest = handoffs.findLast(({ isNew }) => isNew) ?? handoffs.at(-1);
+  return { remote: remote.label, handoffs, next: newest ? nextLine(newest) : null, warnings: [] };
 }

@@ -2,7 +2,15 @@ import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BatonError, type Place } from "@baton-handoff/core";
 import { entriesOf, fileError, replaceFile, typedPath } from "@baton-handoff/core/internal/system";
-import { applyPatch, askGit, findProject, readGit, runGit } from "@baton-handoff/core/internal/workspace";
+import {
+  applyPatch,
+  askGit,
+  findProject,
+  joinZ,
+  readGit,
+  runGit,
+  splitZ,
+} from "@baton-handoff/core/internal/workspace";
 import type { Context } from "../context.js";
 import { findSessions, sessionHosts } from "../sessions/list.js";
 import { isInWorktree } from "../sessions/place.js";
@@ -11,8 +19,11 @@ import type { Incoming } from "./incoming.js";
 /** In the worktree's own git directory, so that it goes when the worktree does. It holds the handoff's id. */
 const markName = "baton-handoff";
 
-/** A hooks folder inside the tree would be the sender's code. */
-const checkout = { seconds: 600, config: { "core.hooksPath": "/dev/null" } };
+/** A hooks folder inside the tree would be the sender's code, and a sparse checkout may lack the work's files. */
+const checkout = { seconds: 600, config: { "core.hooksPath": "/dev/null", "core.sparseCheckout": false } };
+
+/** Git sets these for its hooks and aliases. They lead to the user's own checkout, in whatever directory. */
+const ownCheckout = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 export interface PulledWorktree {
   path: string;
@@ -58,6 +69,15 @@ async function claimBranch(name: string | undefined, head: string, top: Place): 
   return (await runGit(["branch", "--no-track", "--", name, head], top, checkout)).status === 0 ? name : null;
 }
 
+/** Git would not show, nor commit, a file of the work that is ignored here, such as one that was added by force. */
+async function revealIgnored(files: readonly string[], place: Place): Promise<void> {
+  const ignored = new Set(splitZ(await readGit(["ls-files", "-oiz", "--exclude-standard"], place)));
+  const hidden = files.filter((file) => ignored.has(file)).map((file) => `:(literal)${file}`);
+  if (hidden.length === 0) return;
+  const args = ["add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul"];
+  await readGit(args, place, { ...checkout, input: joinZ(hidden) });
+}
+
 /** Makes a worktree that holds the work as it was, and then stores its handoff. After a failure, none of it is left. */
 export async function makeWorktree(
   top: Place,
@@ -78,12 +98,15 @@ export async function makeWorktree(
   try {
     await readGit(
       ["worktree", "add", "--quiet", ...(branch ? [] : ["--detach"]), "--", path, branch ?? head],
-      top,
+      { ...top, env: { ...top.env, GIT_INDEX_FILE: undefined } },
       checkout,
     );
     isAdded = true;
-    const project = await findProject({ ...top, cwd: path });
-    const files = attachment ? await applyPatch(project, top.env, attachment.content) : [];
+    const there = { cwd: path, env: { ...top.env, ...ownCheckout } };
+    const project = await findProject(there);
+    if (project.gitProblem) throw new BatonError("git", `${project.gitProblem}.`);
+    const files = attachment ? await applyPatch(project, there.env, attachment.content) : [];
+    await revealIgnored(files, there);
     const id = await store();
     if (project.gitDirectory) await replaceFile(join(project.gitDirectory, markName), `${id}\n`);
     return { path, branch, files };

@@ -1,4 +1,4 @@
-import { BatonError } from "@baton-handoff/core";
+import { BatonError, type Place } from "@baton-handoff/core";
 import { ceFormat } from "@baton-handoff/core/internal/documents/formats";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { folderOf, topicOf } from "@baton-handoff/core/internal/store";
@@ -52,14 +52,13 @@ export interface Pushed {
 }
 
 /** These settings would send more than the one ref, or force it. */
-async function sendRef({ name, label, top }: Remote, refspec: string, env = top.env): Promise<void> {
+async function sendRef({ name, label, top }: Remote, refspec: string, place = top): Promise<void> {
   const flags = ["--no-follow-tags", "--recurse-submodules=no"];
   const config = name.includes("=") ? {} : { [`remote.${name}.mirror`]: false };
-  const result = await runGit(
-    ["push", ...flags, "--", name, refspec],
-    { ...top, env },
-    { config, seconds: transferSeconds },
-  );
+  const result = await runGit(["push", ...flags, "--", name, refspec], place, {
+    config,
+    seconds: transferSeconds,
+  });
   if (result.status === 0) return;
   throw remoteError(
     result.status === undefined
@@ -71,23 +70,22 @@ async function sendRef({ name, label, top }: Remote, refspec: string, env = top.
 
 /** The same handoff and work give the same commit, so pushing twice adds nothing. */
 async function commitOutgoing(
-  index: PrivateIndex,
+  { cwd, env }: Place,
   { handoff, attachment, workspace }: Outgoing,
 ): Promise<string> {
   const document = { name: handoffFile, content: Buffer.from(ceFormat.render(handoff)) };
   if (document.content.length > maxDocumentBytes)
     throw new BatonError("too-large", "Nothing was pushed: the handoff is too large to be read again.");
+  const write = async (args: string[], input: string | Buffer): Promise<string> =>
+    String(await readGit(args, { cwd, env }, { input })).trim();
   const entries: string[] = [];
   for (const { name, content } of attachment ? [document, attachment] : [document]) {
-    const id = String(await index.git(["hash-object", "-w", "--stdin"], content)).trim();
+    const id = await write(["hash-object", "-w", "--stdin"], content);
     entries.push(`100644 blob ${id}\t${name}\n`);
   }
-  const tree = String(await index.git(["mktree"], entries.join(""))).trim();
+  const tree = await write(["mktree"], entries.join(""));
   const date = `@${Math.max(0, Math.floor(Date.parse(handoff.createdAt) / 1000) || 0)} +0000`;
-  const place = {
-    ...index.place,
-    env: { ...index.place.env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date },
-  };
+  const place = { cwd, env: { ...env, GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date } };
   const args = ["commit-tree", "--no-gpg-sign", ...(workspace.head ? ["-p", workspace.head] : []), tree];
   const input = `Handoff: ${safeLine(handoff.title)}\n`;
   // Without a configured identity, git would make one up from the names of the user and the machine.
@@ -139,17 +137,24 @@ async function pushHandoff(context: Context, loaded: Loaded, options: PushOption
     listRefs(remote, remote.pushTarget),
   ]);
   const { head } = outgoing.workspace;
-  const commits = head ? await checkUnpushed(remote, refs, head) : [];
+  const { commits = [], warnings: ofCommits = [] } = head
+    ? await checkUnpushed(project, remote, refs, head)
+    : {};
+  outgoing.warnings.push(...ofCommits);
   const storedId = loaded.stored?.id ?? "";
   const wantedId = isTransferableId(storedId)
     ? storedId
     : `${folderOf(project)}/${topicOf(outgoing.handoff.title)}`;
 
   return PrivateIndex.use(project, context.env, async (index) => {
-    const commit = await commitOutgoing(index, outgoing);
+    const commit = await commitOutgoing(index.place, outgoing);
     const ref = freeRef(wantedId, commit, refs);
     await askConsent(describePush(remote, ref, outgoing, commits), options);
-    if (!refs.has(ref)) await sendRef(remote, `${commit}:${ref}`, index.place.env);
+    if (!refs.has(ref)) {
+      // A ref to objects that go with the private index would break the repository. A read-only one gets neither.
+      if (remote.tracksHandoffs) await commitOutgoing(remote.top, outgoing).catch(() => {});
+      await sendRef(remote, `${commit}:${ref}`, index.lendObjects(remote.top));
+    }
     const id = ref.slice(refPrefix.length);
     const renumbered =
       id === wantedId ? [] : [`${remote.label} has other content as ${wantedId}, so this is ${id} there.`];

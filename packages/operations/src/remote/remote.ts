@@ -27,6 +27,8 @@ export interface Remote {
   label: string;
   /** Where a push goes, without credentials. */
   address: string;
+  /** Whether its fetch refspecs may make git keep a ref here for one that was pushed to `refs/baton/`. */
+  tracksHandoffs: boolean;
   /** The top of the worktree. */
   top: Place;
 }
@@ -53,7 +55,8 @@ export async function findRemote(context: Context, named: string | undefined): P
     readGit(["config", "--list", "-z"], top),
     askGit(["symbolic-ref", "--quiet", "--short", "HEAD"], top),
   ]);
-  const config = new Map(splitZ(listing).map((entry) => entry.split("\n", 2) as [string, string]));
+  const entries = splitZ(listing).map((entry) => entry.split("\n", 2) as [string, string]);
+  const config = new Map(entries);
   const known = [...config.keys()].flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const preferred = [`branch.${branch}.pushremote`, "remote.pushdefault", `branch.${branch}.remote`].map(
     (key) => config.get(key),
@@ -64,18 +67,23 @@ export async function findRemote(context: Context, named: string | undefined): P
     const addresses = String(await readGit(["remote", "get-url", "--push", "--all", name], top))
       .trim()
       .split("\n");
-    const pushTarget = config.has(`remote.${name}.pushurl`) ? (addresses[0] ?? name) : name;
+    const [address = name] = addresses;
+    const pushTarget = address === (await askGit(["remote", "get-url", name], top)) ? name : address;
+    const tracksHandoffs = entries.some(
+      ([key, value]) => key === `remote.${name}.fetch` && /^\+?(?:refs\/baton|(?:refs\/)?\w*\*)/.test(value),
+    );
     return {
       name,
       pushTarget,
       label: safeLine(name),
       address: addresses.map(withoutCredentials).join(" and "),
+      tracksHandoffs,
       top,
     };
   }
   if (/^[^-].*[/:]|^\//.test(name)) {
     const address = withoutCredentials(name);
-    return { name, pushTarget: name, label: address, address, top };
+    return { name, pushTarget: name, label: address, address, tracksHandoffs: false, top };
   }
   throw new BatonError(
     "not-found",
@@ -112,6 +120,28 @@ export async function listRefs({ top, label }: Remote, target: string): Promise<
   if (result.status !== 0) throw remoteError(`Cannot reach ${label}`, result);
   const lines = String(result.stdout).matchAll(/^([0-9a-f]+)\t(.+)$/gm);
   return new Map([...lines].map(([, commit = "", ref = ""]) => [ref, commit]));
+}
+
+/** Brings the refs' objects into the repository, and writes no ref there. */
+export async function fetchRefs(
+  { label, top }: Remote,
+  target: string,
+  refs: readonly string[],
+): Promise<void> {
+  const flags = [
+    "--no-tags",
+    "--no-write-fetch-head",
+    "--no-recurse-submodules",
+    "--no-prune",
+    "--no-auto-gc",
+    "--refmap=",
+  ];
+  const input = refs.map((ref) => `${ref}\n`).join("");
+  const result = await runGit(["fetch", ...flags, "--stdin", "--", target], top, {
+    input,
+    seconds: transferSeconds,
+  });
+  if (result.status !== 0) throw remoteError(`Cannot fetch from ${label}`, result);
 }
 
 /** The ref that an id names, or a topic alone. */

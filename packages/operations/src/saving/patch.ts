@@ -77,10 +77,12 @@ function chooser(choice: FileChoice): (path: string) => boolean {
 /** The work's files that git's status does not show. */
 async function unseenFiles(tree: WorkingTree, { env }: Context, choice: FileChoice): Promise<LeftOut[]> {
   const top = { cwd: tree.root, env };
-  const named =
-    choice === "all"
-      ? []
-      : [...new Set(choice)].filter((path) => statInTree(tree.root, path) && /^(?![/:]|\.\.\/)./.test(path));
+  // Git answers for none of the paths if one is outside the repository, or in a submodule.
+  const isOwn = (path: string): boolean =>
+    /^(?![/:]|\.\.(?:\/|$))./.test(path) &&
+    statInTree(tree.root, path) !== undefined &&
+    !foldersAbove(path).some((folder) => statInTree(tree.root, `${folder}/.git`));
+  const named = choice === "all" ? [] : [...new Set(choice)].filter(isOwn);
   const [ignored = "", hidden] = await Promise.all([
     askGit(["check-ignore", "-z", "--stdin"], top, { input: joinZ(named) }),
     findHiddenEdits(top),
@@ -88,6 +90,7 @@ async function unseenFiles(tree: WorkingTree, { env }: Context, choice: FileChoi
   return [
     ...splitZ(ignored).map((path) => ({ path, reason: "ignored by git" })),
     ...hidden.map((path) => ({ path, reason: "marked assume-unchanged or skip-worktree" })),
+    ...(tree.stagedOnly ?? []).map((path) => ({ path, reason: "changed only in git's index" })),
   ].filter(({ path }) => tree.isWork(path));
 }
 

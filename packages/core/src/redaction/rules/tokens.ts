@@ -41,6 +41,20 @@ function shape(kind: string, hint: RegExp | undefined, pattern: string): Rule {
 }
 
 const anyPrefix = anyOf(Object.values(prefixes).join(" ").replaceAll(".", "\\."));
+
+/** The tokens in text with no space between its values, as in a database's rows. Each is taken from its prefix on. */
+export function findJoinedTokens(text: string): string[] {
+  const joined = new RegExp(
+    re`(?<=[A-Za-z\d])(?:(${anyPrefix})([\w-]{20,200})|(?:AKIA|ASIA)[A-Z\d]{16})`,
+    "g",
+  );
+  return [...text.matchAll(joined)].flatMap(([token, prefix, body = token.slice(4)]) => {
+    // Within a word, a prefix of letters alone turns up by chance.
+    const isTelling = !prefix || (/[_-]|^AIza/.test(prefix) && !ambiguous.test(prefix));
+    return isTelling && /\d/.test(body) && looksRandom(body.slice(0, 32), 16) ? token : [];
+  });
+}
+
 const base64Body = re`(?<=fm2_|fm1._|sntrys_|glc_|ABSK|xoxd-|ops_eyJ)[\w+/%=-]{16,8192}`;
 const dopplerConfig = re`(?:(?<=dp\...\.)[a-z_-]{2,30}\.)?`;
 const dottedBody = re`[\w-]{16,8192}(?:\.(?:\d\d\.[a-z\d]{9}|[\w-]{16,8192})){0,3}`;
