@@ -88,6 +88,17 @@ test.each(["claude", "codex"])("throttling in %s is an error, and is not passed 
   expect(result.status).toBe(1);
 });
 
+test("a successor that is not signed in is skipped, with the cause", async () => {
+  const { user, codex } = await bothHosts();
+  delete user.env.CLAUDE_CODE_OAUTH_TOKEN;
+  codex.model.script(codexSteps.shell("npm test"), () => codexSteps.usageLimit(inSeconds(3)));
+  const result = await user.baton(run("codex", "claude", "--prompt", request));
+  expect(result.json()).toMatchObject({
+    legs: [{ host: "codex" }, { host: "codex", ending: "finished" }],
+    skipped: [{ host: "claude", cause: expect.stringContaining("Not logged in") }],
+  });
+});
+
 test("after Baton is killed, --from ends the host that it left and picks the work up", async () => {
   const { user, claude, codex } = await bothHosts();
   claude.model.script(claudeSteps.bash("sleep 987"));

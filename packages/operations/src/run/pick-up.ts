@@ -1,6 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
 import type { Context } from "../context.js";
-import { findSessions, sessionHosts } from "../sessions/list.js";
+import { findSessions, type HostSession, sessionHosts } from "../sessions/list.js";
+import { passedAt } from "../sessions/passed.js";
 import { loadSource } from "../sources/load.js";
 import { findNamed } from "../sources/named.js";
 import type { SourceInput } from "../sources/read.js";
@@ -9,11 +10,18 @@ import { clearKilledRuns } from "./killed-runs.js";
 import { type ListedRun, listRuns, type RunState } from "./record.js";
 import type { HeldSession, RunOptions } from "./types.js";
 
-async function findHeld(context: Context, known: RunState["current"]): Promise<HeldSession | undefined> {
+async function findHeld(context: Context, known: RunState["current"]): Promise<(HeldSession & HostSession) | undefined> {
   const host = sessionHosts(context).find(({ name }) => name === known?.host);
   const found = host && known ? await findSessions(context, [host], { id: known.id }) : [];
   const session = found.find(({ id }) => id === known?.id);
   return session && { ...session, host: session.adapter.name };
+}
+
+/** The session that a killed run was in, unless its work has since been passed on without it. */
+async function findLeftWork(context: Context, killed: RunState | undefined): Promise<HeldSession | undefined> {
+  const current = await findHeld(context, killed?.current);
+  if (!current) return findHeld(context, killed?.previous);
+  return passedAt(context, current) === undefined ? current : undefined;
 }
 
 /** The id and host of the session that `source` names. Undefined for a handoff, once that is known to be readable. */
@@ -39,11 +47,7 @@ export async function pickUp(
   killed: readonly ListedRun[],
 ): Promise<Progress> {
   const { from } = options;
-  const last = killed.at(-1);
-  const left =
-    from === true
-      ? ((await findHeld(context, last?.current)) ?? (await findHeld(context, last?.previous)))
-      : undefined;
+  const left = from === true ? await findLeftWork(context, killed.at(-1)) : undefined;
   const source = from === true ? undefined : from;
   const named = left ?? (await identify(context, host, source, options));
 
@@ -66,7 +70,8 @@ export async function pickUp(
       "That session is still at work. Quit it first, or two agents will edit the same files.",
     );
   }
-  if (session?.open)
+  if (session?.open) {
     context.warn("That session is still open. Quit it, or two agents may edit the same files.");
+  }
   return session ? { session } : { source };
 }

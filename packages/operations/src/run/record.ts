@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "@baton-handoff/core";
 import { batonHome, makePrivateDirectory, stateDirectory } from "@baton-handoff/core/internal/store";
-import { entriesOf, replaceFile } from "@baton-handoff/core/internal/system";
+import { entriesOf, fileError, replaceFile } from "@baton-handoff/core/internal/system";
 import * as z from "zod/mini";
 import { birthOf } from "../launch/processes.js";
 
@@ -57,11 +57,16 @@ export class RunRecord {
   private state: RunState;
 
   constructor(env: Env, root: string, hosts: string[]) {
-    const folder = makePrivateDirectory(batonHome(env), ".state", "runs");
+    const folder = join(stateDirectory(env), "runs");
     this.path = join(folder, `${Date.now()}-${randomUUID()}.json`);
     this.env = env;
     this.state = { pid: process.pid, birth: birthOf(process.pid) ?? "", hosts, root };
-    writeFileSync(this.path, JSON.stringify(this.state), { mode: 0o600 });
+    try {
+      makePrivateDirectory(batonHome(env), ".state", "runs");
+      writeFileSync(this.path, JSON.stringify(this.state), { mode: 0o600 });
+    } catch (cause) {
+      throw fileError("write", folder, cause);
+    }
   }
 
   async update(changes: Partial<RunState>): Promise<void> {

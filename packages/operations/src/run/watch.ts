@@ -9,7 +9,7 @@ import type { RunHost } from "./hosts.js";
 import type { RunRecord } from "./record.js";
 import { type SwitchOptions, takeSwitch } from "./switch.js";
 
-const tickMs = 1000;
+const tickMs = 500;
 /** The share of a core that looking at the session may take, and how many milliseconds of it may be saved up. */
 const cpuShare = 0.004;
 const cpuReserveMs = 200;

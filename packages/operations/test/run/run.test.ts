@@ -1,7 +1,11 @@
+import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { sendSignal } from "../../src/launch/processes.js";
+import { RunRecord } from "../../src/run/record.js";
 import { Schedule } from "../../src/run/schedule.js";
 import { hour, limit, request, soon, withToys } from "./toys.js";
 
@@ -53,7 +57,7 @@ describe.skipIf(process.platform === "win32")("a run", () => {
   });
 
   test("with one host carries on in the same session, and does not take the old limit for a new one", async () => {
-    const { run, starts } = withToys({ one: [limit("Half done.", 0), { say: "All done.", delay: 1200 }] });
+    const { run, starts } = withToys({ one: [limit("Half done.", 0), { say: "All done.", delay: 600 }] });
     expect(story(await run())).toEqual(["one usage-limit", "one finished"]);
     const [first, second] = starts();
     expect(second).toMatchObject({
@@ -77,6 +81,7 @@ describe.skipIf(process.platform === "win32")("a run", () => {
   test.each([
     [{ say: "Should prices be in cents or euros?" }, "question", "finished", "cents or euros?"],
     [{ ending: "error", stderr: "Error: bad request" }, "error", "error", "bad request"],
+    [{ ending: "error", stdout: "API Error: 500" }, "error", "error", "(API Error: 500)"],
     [{ say: "Done.", status: 3 }, "error", "error", "status 3"],
     [{ ending: "context-full" }, "error", "context-full", "not passed on"],
   ])("is not passed on after %o", async (turn, reason, ending, words) => {
@@ -122,6 +127,58 @@ describe.skipIf(process.platform === "win32")("a run", () => {
     expect(ran.legs[1]).toMatchObject({ session: starts()[2].id, handoff: ran.legs[0].handoff });
   });
 
+  test("skips a successor that is not signed in, but not one that meets another error", async () => {
+    const { run } = withToys({
+      one: [limit("Hm.", hour)],
+      two: [{ ending: "error", stdout: "Not logged in · Please run /login" }],
+      quiet: [{ ending: "error", stderr: "Error: bad request" }],
+    });
+    const ran = await run();
+    expect(story(ran)).toEqual(["one usage-limit", "quiet error"]);
+    expect(ran.skipped).toEqual([{ host: "two", cause: expect.stringContaining("Not logged in") }]);
+  });
+
+  test("ends at once when the first host of new work refuses to start", async () => {
+    const ran = await withToys({ one: [{ refuse: true, stderr: "error: no such model" }], two: [] }).run();
+    expect(ran).toMatchObject({ reason: "error", legs: [{ host: "one", session: null, ending: "error" }] });
+    expect(ran.message).toContain("no such model");
+  });
+
+  test("gives a host that cannot resume its session a new one, with the whole handoff", async () => {
+    const { run, baton, starts, events } = withToys({ one: [limit("Half done.", 0), { say: "All done." }] });
+    await baton.changeConfig("args.one", ["--no-resume"]);
+    expect(story(await run())).toEqual(["one usage-limit", "one finished"]);
+    expect(starts()[1].id).not.toBe(starts()[0].id);
+    expect(starts()[1].message).toContain(request);
+    expect(events).toContainEqual({ type: "warning", message: expect.stringContaining("would ask first") });
+  });
+
+  test.each([true, false])(
+    "finds a session that is not the one it named, in a host that exits at its limit (headless: %s)",
+    async (headless) => {
+      const { run } = withToys({ one: [limit("Hm.", hour, { ownId: "its-own" })], two: [] });
+      expect((await run({ headless })).legs).toMatchObject([
+        { session: "its-own", ending: "usage-limit" },
+        { host: "two" },
+      ]);
+    },
+  );
+
+  test.runIf(process.platform === "linux")(
+    "takes up a killed run's hosts and session, though its process number is in use again",
+    async () => {
+      const { run, user } = withToys({ one: [{ say: "Working.", ending: "mid-turn" }], two: [] });
+      const { session } = await run();
+      const launchId = randomUUID();
+      const orphan = spawn("sleep", ["60"], { env: { ...user.env, BATON_LAUNCH: launchId } });
+      const ended = once(orphan, "exit");
+      const current = { host: "one", id: session };
+      await new RunRecord(user.env, user.cwd, ["two"]).update({ birth: "0", launchId, current });
+      expect(story(await run({ hosts: [], from: true }))).toEqual(["two finished"]);
+      expect(await ended).toEqual([null, "SIGTERM"]);
+    },
+  );
+
   test.each([["two"], ["one"]])(
     "stops at drift before %s would go on, until that is accepted",
     async (next) => {
@@ -164,7 +221,7 @@ describe.skipIf(process.platform === "win32")("a run", () => {
   test("does not take the limit of a second run in the same folder for its own", async () => {
     const { run, baton, starts } = withToys({
       one: [{ say: "Idle.", stay: true }, limit("Hm.", hour, { stay: true })],
-      two: [{ say: "Done.", delay: 1100 }],
+      two: [{ say: "Done.", delay: 600 }],
     });
     const stop = new AbortController();
     const bystander = run({ headless: false, signal: stop.signal });

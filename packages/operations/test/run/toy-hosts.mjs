@@ -7,6 +7,7 @@ const load = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 function toyHost(name) {
   function launch(request, message = "") {
+    if (request.resumeSession && request.args.includes("--no-resume")) throw new Error("It would ask first.");
     const id = request.resumeSession ?? randomUUID();
     const args = [name, id, message, ...request.args];
     return { command: request.program, args, sessionId: name === "quiet" ? undefined : id, warnings: [] };

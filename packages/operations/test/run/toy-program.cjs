@@ -3,10 +3,11 @@ const { execSync, spawn } = require("node:child_process");
 const fs = require("node:fs");
 const { join } = require("node:path");
 
-const [host, first, message, ...args] = process.argv.slice(2);
+const [host, named, message, ...args] = process.argv.slice(2);
 const folder = join(process.env.HOME, "toys");
 const scriptPath = join(folder, `${host}.script`);
 const [turn = {}, ...later] = JSON.parse(fs.readFileSync(scriptPath, "utf8"));
+const first = turn.ownId ?? named;
 fs.writeFileSync(scriptPath, JSON.stringify(later));
 fs.appendFileSync(
   join(folder, "starts"),
@@ -40,6 +41,7 @@ function work() {
   else process.exitCode = turn.status ?? (ending === "finished" ? 0 : 1);
 }
 
+if (turn.stdout) console.log(turn.stdout);
 if (turn.stderr) console.error(turn.stderr);
 if (turn.refuse) process.exitCode = 2;
 else setTimeout(work, turn.delay ?? 0);
