@@ -1,5 +1,5 @@
 import type { Socket } from "node:net";
-import type { Readable, Writable } from "node:stream";
+import type { Readable } from "node:stream";
 
 const keptCharacters = 8000;
 
@@ -10,8 +10,11 @@ export interface RelayedOutput {
   finish(): string;
 }
 
-/** Copies what a host writes to `target`, and keeps both ends of it. */
-export function relayOutput(source: Readable | null, target: Writable | undefined): RelayedOutput {
+/**
+ * Copies what a host writes to a stream of this process, and keeps both ends of it. The stream is given by
+ * name, as Node makes a pipe non-blocking when it first opens it, also for a host that shares it.
+ */
+export function relayOutput(source: Readable | null, target?: "stdout" | "stderr"): RelayedOutput {
   let end = "";
   const relayed = {
     start: "",
@@ -23,8 +26,9 @@ export function relayOutput(source: Readable | null, target: Writable | undefine
   source?.setEncoding("utf8").on("data", (chunk: string) => {
     relayed.start = (relayed.start + chunk).slice(0, keptCharacters);
     end = (end + chunk).slice(-keptCharacters);
+    const stream = target && process[target];
     // A terminal that has been closed must not end Baton with an error before it has ended the host.
-    target?.write(chunk, (error) => error && target.once("error", () => undefined));
+    stream?.write(chunk, (error) => error && stream.once("error", () => undefined));
   });
   return relayed;
 }

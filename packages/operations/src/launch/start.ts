@@ -170,9 +170,9 @@ export async function startHost(
   }
   // A host that refuses its arguments exits without reading, and its own message says why.
   child.stdin?.on("error", () => undefined).end(launch.stdin);
-  const errors = output === "ignore" ? undefined : process.stderr;
+  const errors = output === "ignore" ? undefined : "stderr";
   const stderr = relayOutput(child.stderr, errors);
-  const stdout = relayOutput(child.stdout, output === "inherit" ? process.stdout : errors);
+  const stdout = relayOutput(child.stdout, output === "inherit" ? "stdout" : errors);
 
   let stopping: Promise<void> | undefined;
   const exited = awaitExit(child).then(async (exit) => {

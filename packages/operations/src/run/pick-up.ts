@@ -10,7 +10,10 @@ import { clearKilledRuns } from "./killed-runs.js";
 import { type ListedRun, listRuns, type RunState } from "./record.js";
 import type { HeldSession, RunOptions } from "./types.js";
 
-async function findHeld(context: Context, known: RunState["current"]): Promise<(HeldSession & HostSession) | undefined> {
+async function findHeld(
+  context: Context,
+  known: RunState["current"],
+): Promise<(HeldSession & HostSession) | undefined> {
   const host = sessionHosts(context).find(({ name }) => name === known?.host);
   const found = host && known ? await findSessions(context, [host], { id: known.id }) : [];
   const session = found.find(({ id }) => id === known?.id);
@@ -18,7 +21,10 @@ async function findHeld(context: Context, known: RunState["current"]): Promise<(
 }
 
 /** The session that a killed run was in, unless its work has since been passed on without it. */
-async function findLeftWork(context: Context, killed: RunState | undefined): Promise<HeldSession | undefined> {
+async function findLeftWork(
+  context: Context,
+  killed: RunState | undefined,
+): Promise<HeldSession | undefined> {
   const current = await findHeld(context, killed?.current);
   if (!current) return findHeld(context, killed?.previous);
   return passedAt(context, current) === undefined ? current : undefined;

@@ -123,7 +123,8 @@ export class Relay {
     const time = Date.parse(first.retryAt);
     const latest = options.until || options.headless ? this.deadline : this.achievedAt + dayMs;
     if (options.wait === false && !isAskedFor) {
-      return { reason: "limited", message: "Every host is at its limit.", limits };
+      const hosts = this.skipped.length > 0 ? "Every host that is left" : "Every host";
+      return { reason: "limited", message: `${hosts} is at its limit.`, limits };
     }
     if (time > latest && (options.until || !isAskedFor)) {
       return { reason: "until", message: "No limit resets before the run's time is up (--until).", limits };
