@@ -11,6 +11,8 @@ const refusals: ReadonlySet<string> = new Set<ErrorCode>(["nothing-found", "decl
 
 /** Runs one command line and sets the exit code. Never rejects. */
 export async function main(argv: readonly string[]): Promise<void> {
+  // Baton does not print through the console. What a user's adapter logs must stay out of JSON and MCP.
+  Object.assign(console, { log: console.error, info: console.error, debug: console.error });
   const { hosts, warnings } = await loadHosts(process.env);
   const program = createProgram(argv, hosts);
   warn(warnings);

@@ -1,9 +1,13 @@
-import { chmodSync, copyFileSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
 import { expect, test } from "vitest";
 
-/** A user who has added a host that has no format, and keeps all its sessions in one file. */
+function addModules(user, ...adapters) {
+  user.write(join(user.home, ".config/baton/config.json"), JSON.stringify({ adapters }));
+}
+
+/** A user who has a host that has no format, and keeps all its sessions in one file. */
 function userWithNotebook() {
   const user = scratch();
   const module = join(user.home, "notebook.mjs");
@@ -23,13 +27,13 @@ function userWithNotebook() {
   const program = user.write("../bin/notebook", '#!/bin/sh\ncat > "$HOME/received"\n');
   chmodSync(program, 0o755);
   user.env.PATH = dirname(program) + delimiter + user.env.PATH;
-  const set = user.baton(["config", "set", "adapters", "--json", "--", "../home/notebook.mjs"]);
-  expect([set.json().settings, set.stderr]).toEqual([{ adapters: [module] }, ""]);
   return { ...user, module };
 }
 
 test("a host from outside is listed, captured by id, passed to and named in the help", () => {
   const user = userWithNotebook();
+  const set = user.baton(["config", "set", "adapters", "--json", "--", "../home/notebook.mjs"]);
+  expect([set.json().settings, set.stderr]).toEqual([{ adapters: [user.module] }, ""]);
   expect(user.baton(["sessions", "--json"]).json()).toMatchObject([
     { host: "notebook", id: "ses_4aXq9z" },
     { host: "notebook", id: "ses_4aXq9Z", lastRequest: "Add gift cards." },
@@ -48,24 +52,36 @@ test("a host from outside is listed, captured by id, passed to and named in the 
 test.each([
   ["is missing", undefined, "no file here"],
   ["throws", 'throw new Error("no licence");', "no licence"],
+  [
+    "leaves a promise rejected",
+    'Promise.reject(new Error("offline")); export default { name: "a" };',
+    "offline",
+  ],
   ["has no name", "export default { sessions: {} };", "adapter"],
   ["lacks a method", 'export default { name: "half", sessions: {} };', "sessions.list"],
   ["takes a built-in name", 'export default { name: "codex" };', "named codex"],
 ])("a module that %s is named in a warning, and the rest works", (_, source, cause) => {
   const user = userWithNotebook();
-  const broken = user.write("../broken.mjs", "export default { name: 'fine' };");
-  user.baton(["config", "set", "adapters", "--", broken, user.module]);
+  const broken = join(user.base, "broken.mjs");
   if (source) user.write(broken, source);
-  else rmSync(broken);
+  addModules(user, broken, user.module);
   const { status, stderr, json } = user.baton(["sessions", "--json"]);
   expect([status, json().length]).toEqual([0, 2]);
   for (const part of ["warning: ", broken, cause]) expect(stderr).toContain(part);
 });
 
+test("what a module logs stays out of the result, and conformance knows its host by name", () => {
+  const user = scratch({ git: false });
+  const module = user.write("../host.mjs", 'console.log("loading"); export default { name: "notes" };');
+  addModules(user, module);
+  const { stderr, json } = user.baton(["conformance", "--adapter", "notes", "--json"]);
+  expect([stderr, json().results]).toMatchObject(["loading\n", [{ adapter: "notes" }]]);
+});
+
 test("a repository cannot supply a module", () => {
   const user = scratch();
   user.write("host.mjs", 'console.log("ran"); export default { name: "planted" };');
-  user.write("../home/.config/baton/config.json", '{"adapters":["./host.mjs"]}');
+  addModules(user, "./host.mjs");
   expect(user.baton(["sessions", "--json"])).toMatchObject({
     status: 0,
     stdout: "[]\n",
@@ -80,7 +96,7 @@ test("an error from another copy of core keeps its code", () => {
     "../host.mjs",
     `export default { name: "notes", records: { list: async () => [], read: async () => { throw ${error}; } } };`,
   );
-  user.baton(["config", "set", "adapters", module]);
+  addModules(user, module);
   expect(user.baton(["show", "notes:", "--json"]).json()).toEqual({
     error: { code: "host", message: "Sign in." },
   });

@@ -2,7 +2,7 @@
 
 import { BatonError, type Host } from "@baton-handoff/core";
 
-type Kind = "function" | "string" | "boolean" | "object" | "list of strings" | "list";
+type Kind = "function" | "string" | "word" | "boolean" | "object" | "list of strings" | "list";
 /** Members by name. A name that ends in `?` may be absent. */
 type Shape = Readonly<Record<string, Kind>>;
 
@@ -38,7 +38,7 @@ const ownMembers: Shape = {
   "variables?": "list of strings",
   "accountVariable?": "string",
   "oldestSupported?": "object",
-  ...methods("caller?", "locations?", "sandboxTemps?", "isState?", "resumeLine?"),
+  ...methods("caller?", "prepareConversion?", "locations?", "sandboxTemps?", "isState?", "resumeLine?"),
 };
 
 function memberOf(object: unknown, name: string): unknown {
@@ -46,6 +46,7 @@ function memberOf(object: unknown, name: string): unknown {
 }
 
 function isOfKind(value: unknown, kind: Kind): boolean {
+  if (kind === "word") return typeof value === "string" && /^\w[\w-]*$/.test(value);
   if (kind === "list") return Array.isArray(value);
   if (kind === "list of strings")
     return Array.isArray(value) && value.every((one) => typeof one === "string");
@@ -67,7 +68,7 @@ function deliveryFaults(deliver: unknown): string[] {
   const shape = deliveries.get(memberOf(deliver, "kind"));
   if (!shape) return ['deliver.kind, which is "launch" or "save"'];
   const options = memberOf(deliver, "options");
-  const flag: Shape = { name: "string", value: "string", description: "string" };
+  const flag: Shape = { name: "word", value: "string", description: "string" };
   return [
     ...faultsIn(deliver, shape, "deliver."),
     ...(Array.isArray(options) ? options : []).flatMap((option, index) =>

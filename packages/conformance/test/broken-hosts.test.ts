@@ -284,6 +284,10 @@ test.each([
     { sessions: { ...sessions, instructionFiles: "AGENTS.md" } },
     "sessions.instructionFiles as a list of strings",
   ],
+  [
+    { deliver: { kind: "save", save() {}, options: [{ name: "-u, --unit", value: "id", description: "" }] } },
+    "deliver.options[0].name as a word",
+  ],
   [{ records: { read() {} } }, "records.list"],
   [{ install: {} }, "install.bundle, install.plan, install.planRemoval, install.check"],
   [{ label: 7, variables: "HOME" }, "label as a string, variables as a list of strings"],

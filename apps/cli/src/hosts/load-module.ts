@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { BatonError, type Host } from "@baton-handoff/core";
 import { messageOf } from "@baton-handoff/core/internal/system";
@@ -27,18 +28,29 @@ async function importValues(path: string): Promise<unknown[]> {
   ).flat();
 }
 
+/** A module also fails to load when it hangs, or leaves a rejected promise behind, which would end the process. */
+async function importGuarded(path: string): Promise<unknown[]> {
+  let fail: (cause: unknown) => void = () => {};
+  const failure = new Promise<never>((_, reject) => {
+    fail = reject;
+  });
+  const timer = setTimeout(fail, loadSeconds * 1000, new Error(`it did not load in ${loadSeconds} seconds.`));
+  process.on("unhandledRejection", fail);
+  try {
+    // Node reports such a promise only at the next turn of the event loop.
+    return await Promise.race([importValues(path).finally(() => setImmediate()), failure]);
+  } finally {
+    clearTimeout(timer);
+    process.off("unhandledRejection", fail);
+  }
+}
+
 /** Imports a module that exports a host, a list of them, or a function that returns either. Their shape is not checked. */
 export async function loadAdapters(module: string, cwd: string): Promise<Host[]> {
   const path = await locateModule({ cwd, env: process.env }, module);
-  let timer: NodeJS.Timeout | undefined;
-  const timeout = new Promise<never>((_, reject) => {
-    timer = setTimeout(reject, loadSeconds * 1000, new Error(`it did not load in ${loadSeconds} seconds.`));
+  const values = await importGuarded(path).catch((cause) => {
+    throw new BatonError("unreadable", `Cannot load the adapter ${module}: ${messageOf(cause)}`, { cause });
   });
-  const values = await Promise.race([importValues(path), timeout])
-    .catch((cause) => {
-      throw new BatonError("unreadable", `Cannot load the adapter ${module}: ${messageOf(cause)}`, { cause });
-    })
-    .finally(() => clearTimeout(timer));
   if (values.length > 0) return values as Host[];
   throw new BatonError(
     "usage",
