@@ -14,7 +14,7 @@ import { formats } from "./all-formats.js";
 const guide = readFileSync(join(checkout, "docs/writing-an-adapter.md"), "utf8");
 const blocks = (language: string) =>
   [...guide.matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, "gs"))].map((match) => match[1]);
-const [sessionHost = "", example = "", exampleProgram = ""] = blocks("js");
+const [sessionHost = "", oneFileHost = "", example = "", exampleProgram = ""] = blocks("js");
 
 /** Gives a module its own copy of Baton's packages, as installing them would. */
 function bundle(user: Scratch, source: string, target: string) {
@@ -102,7 +102,7 @@ test("the guide's session host passes every check, and its session is captured",
     user.write(`mine/sessions/scribe/${id}/${id}.jsonl`, transcript.replaceAll("a1", id));
     user.write(`mine/sessions/scribe/${id}/expected.json`, expected.replaceAll("a1", id));
   }
-  const report = await checkConformance(user.cwd, ["./scribe.mjs"], "mine");
+  const report = await checkConformance(adapters, user.cwd, ["./scribe.mjs"], "mine");
   expect(report.results.filter(({ status }) => status !== "passed")).toEqual([]);
   expect(report.passed).toBe(14);
 
@@ -112,11 +112,34 @@ test("the guide's session host passes every check, and its session is captured",
   expect(JSON.stringify(captured)).toContain("Fix the cart total.");
 });
 
+test("the guide's host with two sessions in one file passes, and each is captured by its id", async () => {
+  const user = scratch();
+  bundle(user, oneFileHost, "diary.mjs");
+  const said = { Old: "Fix the cart total.", New: "Restyle the footer." };
+  const diary = Object.entries(said).map(([id, text], day) => ({
+    id,
+    cwd: user.cwd,
+    at: `2026-01-1${day}T09:30:00.000Z`,
+    turns: [{ by: "user", text }],
+  }));
+  const [first, other] = Object.entries(said).map(([id, text]) => ({ id, ending: "finished", user: [text] }));
+  const expected = { transcript: "diary.json", folder: ".", ...first, others: [other] };
+  user.write("mine/sessions/diary/two/diary.json", JSON.stringify(diary));
+  user.write("mine/sessions/diary/two/expected.json", JSON.stringify(expected));
+  const { results } = await checkConformance(adapters, user.cwd, ["./diary.mjs"], "mine");
+  expect(results.filter(({ status }) => status !== "passed")).toEqual([]);
+
+  user.write(join(user.home, "diary.json"), JSON.stringify(diary));
+  const baton = libraryFor(user, { adapters: [(await import(join(user.cwd, "diary.mjs"))).default] });
+  for (const [session, text] of Object.entries(said))
+    expect((await baton.capture({ session, out: "-" })).text).toContain(`> ${text}`);
+});
+
 describe("the guide's format", () => {
   test("passes, and skips what needs fixtures of its own", async () => {
     const user = scratch({ git: false });
     bundle(user, example, "shift.mjs");
-    const { ok, results } = await checkConformance(user.cwd, ["./shift.mjs"], fixtures);
+    const { ok, results } = await checkConformance(adapters, user.cwd, ["./shift.mjs"], fixtures);
     const skipped = results.filter(({ status }) => status === "skipped").map(({ check }) => check);
     expect({ ok, skipped }).toEqual({ ok: true, skipped: ["expected-file", "refuses"] });
   });
@@ -146,7 +169,7 @@ describe("the guide's format", () => {
       'exports.adapter = () => import("baton-shift").then((m) => m.shiftAdapter());',
     );
     for (const module of ["./node_modules/baton-shift", "list.mjs"]) {
-      const { ok, results } = await checkConformance(user.cwd, [module], "mine");
+      const { ok, results } = await checkConformance(adapters, user.cwd, [module], "mine");
       expect([ok, results[0]?.adapter], module).toEqual([true, "shift"]);
     }
     // These depend on Node's own loader, which the test runner replaces.
@@ -196,7 +219,7 @@ test("a fixture that a built-in format does not match fails it", async () => {
   const user = userWithFixtures();
   const path = "mine/handoffs/minimal/codex.md";
   user.write(path, user.read(path).replace("status: unknown", "status: active"));
-  const { ok, results } = await checkConformance(user.cwd, ["codex"], "mine");
+  const { ok, results } = await checkConformance(adapters, user.cwd, ["codex"], "mine");
   expect(results.find(({ status }) => status === "failed")?.message).toContain(
     'should be "- Goal status: active", and is "- Goal status: unknown".',
   );
@@ -215,7 +238,7 @@ test("a module or directory that cannot be loaded gets one line and exit 2", asy
     ["half.mjs", "lacks format.parse, format.render, format.validate"],
     ["unbuilt", "build it first"],
   ] as const) {
-    await expect(checkConformance(user.cwd, [module], fixtures)).rejects.toThrow(message);
+    await expect(checkConformance(adapters, user.cwd, [module], fixtures)).rejects.toThrow(message);
   }
   for (const [flag, value, message] of [
     ["--adapter", "syntax.mjs", "Cannot load the adapter syntax.mjs"],

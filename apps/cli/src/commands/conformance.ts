@@ -18,7 +18,7 @@ export function addConformanceCommand(program: Command): void {
   )
     .option(
       "--adapter <module>",
-      "a file, an installed package or a built-in host or format; repeatable (default: all built-in ones)",
+      "a file, an installed package or the name of a host or format; repeatable (default: all)",
       (name: string, names: string[] = []) => [...names, name],
     )
     .option("--fixtures <directory>", "use these fixtures instead of Baton's")
@@ -28,10 +28,10 @@ export function addConformanceCommand(program: Command): void {
         .default("text"),
     )
     .action(
-      act<Options>(async ({ options }) => {
+      act<Options>(async ({ hosts, options }) => {
         const { checkConformance, reporters } = await import("../conformance/index.js");
         const cwd = resolve(options.cwd ?? ".");
-        const report = await checkConformance(cwd, options.adapter, options.fixtures);
+        const report = await checkConformance(hosts, cwd, options.adapter, options.fixtures);
         return { json: report, show: () => reporters[options.reporter](report), exitCode: report.ok ? 0 : 1 };
       }),
     );

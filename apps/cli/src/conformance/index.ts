@@ -4,15 +4,13 @@ import { type ConformanceReport, runConformance } from "@baton-handoff/conforman
 import { BatonError, type Host } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { realPath } from "@baton-handoff/core/internal/system";
-import { adapters as hosts } from "../adapters.js";
 import { loadAdapters } from "../hosts/load-module.js";
 
 export { reporters } from "./reporters.js";
 
-const builtIn: readonly Host[] = [
+const ownFormats: readonly Host[] = [
   { name: "ce", format: ceFormat },
   { name: "json", format: jsonFormat },
-  ...hosts,
 ];
 
 function shippedFixtures(): string {
@@ -24,19 +22,23 @@ function shippedFixtures(): string {
   );
 }
 
+/** Checks the named modules and hosts, or else every host that the command has. */
 export async function checkConformance(
+  hosts: readonly Host[],
   cwd: string,
   modules: readonly string[] | undefined,
   fixtures: string | undefined,
 ): Promise<ConformanceReport> {
-  const adapters: Host[] = modules ? [] : [...builtIn];
+  const peers = hosts.filter(({ profileOf }) => profileOf === undefined);
+  const registered = [...ownFormats, ...peers];
+  const adapters = modules ? [] : registered;
   for (const module of modules ?? []) {
-    const known = builtIn.find(({ name }) => name === module.toLowerCase());
+    const known = registered.find(({ name }) => name === module.toLowerCase());
     adapters.push(...(known ? [known] : await loadAdapters(module, cwd)));
   }
   return runConformance({
     adapters,
-    peers: hosts,
+    peers,
     fixtures: fixtures === undefined ? shippedFixtures() : resolve(cwd, fixtures),
   });
 }

@@ -174,7 +174,10 @@ async function checkStranger(sessions: Sessions, [{ path }]: Staged): Promise<vo
   for (const text of ["", "# Notes\n", '{"level":"info","msg":"started"}\n']) {
     rmSync(path, { recursive: true });
     writeFileSync(path, text);
-    demand(!(await sessions.detect(path)), `sessions.detect claims ${quote(text)}, which is no transcript.`);
+    demand(
+      !(await sessions.detect(path)),
+      `sessions.detect claims a file that holds only ${quote(text)}. Look at its content, and not only its name.`,
+    );
   }
 }
 
