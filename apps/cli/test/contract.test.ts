@@ -6,6 +6,7 @@ import { createBaton } from "@baton-handoff/operations";
 import { checkout, fixtures, scratch } from "@baton-handoff/test-support";
 import { startTranscript } from "@baton-handoff/test-support/transcripts";
 import { expect, test } from "vitest";
+import { hour, limit, toyModule, withToys } from "../../../packages/operations/test/run/toys.js";
 import { commandsByName } from "./command-tree.js";
 import { draft } from "./drafts.js";
 
@@ -22,7 +23,7 @@ function meets(line: string, recorded: string) {
 
 function expectRecord(name: string, lines: string[]) {
   const path = join(fixtures, "contract", name);
-  const recorded = readFileSync(path, "utf8").trimEnd().split("\n");
+  const recorded = readFileSync(path, "utf8").split("\n").filter(Boolean);
   const unmet = recorded.filter(
     (wanted) => !lines.includes(wanted) && !lines.some((line) => meets(line, wanted)),
   );
@@ -90,6 +91,8 @@ test("the commands and their flags", async () => {
 
 /** One line for each leaf, such as `.sections[].role: string`. */
 function shapeOf(value: unknown, path: string): string[] {
+  // Which warnings a command gives is no promise, so an empty list of them has the same shape as any other.
+  if (path.endsWith("$.warnings") && Array.isArray(value) && value.length === 0) return shapeOf([""], path);
   if (Array.isArray(value)) return [`${path}: array`, ...value.flatMap((item) => shapeOf(item, `${path}[]`))];
   if (value === null || typeof value !== "object")
     return [`${path}: ${value === null ? "null" : typeof value}`];
@@ -98,6 +101,8 @@ function shapeOf(value: unknown, path: string): string[] {
 
 test("the JSON of each command", async () => {
   const user = scratch();
+  user.git("clone", "-q", "--bare", ".", "../remote.git");
+  user.git("remote", "add", "origin", join(user.base, "remote.git"));
   user.write("cart.js", "export {};\n");
   const source = user.write("../draft.md", draft("Coupon codes", "\n## References\nSee docs/gone.md.\n"));
   const invalid = user.write("../invalid.md", "---\ntitle: [\n---\n");
@@ -130,13 +135,27 @@ test("the JSON of each command", async () => {
     doctor: ["doctor"],
     config: ["config"],
     conformance: ["conformance"],
+    push: ["push", "round-every-price", "--yes"],
+    pull: ["pull", "round-every-price", "--worktree", "../pulled"],
+    "push --delete": ["push", "--delete", "round-every-price"],
+    delete: ["delete", "coupon-codes", "--yes"],
     prune: ["prune", "--older-than", "0", "--dry-run"],
     "any failure": ["show", "nothing"],
   };
   const lines = Object.entries(calls).flatMap(([name, args]) => {
     const { stdout, stderr, json } = user.baton([...args, "--json"]);
     expect(stdout, stderr).not.toBe("");
+    expect("error" in json(), `${name}: ${stderr}`).toBe(name === "any failure");
     return shapeOf(json(), `${name} $`);
   });
   await expectRecord("json.txt", lines);
+});
+
+// The toy hosts are shell scripts.
+test.skipIf(process.platform === "win32")("the JSON of a run", async () => {
+  const { user, baton } = withToys({ one: [limit("Hm.", hour)] });
+  await baton.changeConfig("adapters", [toyModule]);
+  const ran = user.baton(["run", "one", "--headless", "--no-wait", "--prompt", "Add gift cards.", "--json"]);
+  expect(ran.json().reason, ran.stderr).toBe("limited");
+  await expectRecord("json-run.txt", shapeOf(ran.json(), "run $"));
 });
