@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import type { SessionInfo, SessionQuery } from "@baton-handoff/core";
 import {
   findOpeningRecord,
@@ -46,6 +46,8 @@ export async function listSessions(query: SessionQuery): Promise<SessionInfo[]> 
   const files = Array.from(transcriptPaths(join(config, "projects"), query), (path) => ({ path }));
   // A session that moved may have left an older copy of its file behind.
   const seen = new Set<string>();
-  const sessions = await listTranscripts(files, describe, query);
+  const copies = files.length - new Set(files.map(({ path }) => basename(path))).size;
+  const limit = query.limit && query.limit + copies;
+  const sessions = await listTranscripts(files, describe, { ...query, limit });
   return sessions.filter(({ id }) => !seen.has(id) && seen.add(id));
 }

@@ -62,8 +62,8 @@ async function readPlanning(
   depth: number,
 ): Promise<void> {
   const opening = findOpeningRecord(file, (record) => planOf(record) !== "");
-  const pointer = /read the full transcript at: [^\n]*?([\da-f-]{36})\.jsonl/g;
-  const id = [...contentText(contentOf(opening ?? {})).matchAll(pointer)].at(-1)?.[1];
+  const pointer = /(?:If you need [^\n]{0,200})?read the full transcript at: [^\n]*?([\da-f-]{36})\.jsonl/g;
+  const [pointed = "", id] = [...contentText(contentOf(opening ?? {})).matchAll(pointer)].at(-1) ?? [];
   if (!id || depth === maxPlanningSessions) return;
   const onEvent = (event: SessionEvent): void => {
     if (event.type === "user" || event.type === "handoff") to.emit(event);
@@ -73,9 +73,10 @@ async function readPlanning(
     readFile(earlier, { cwd, env, skim: true, onEvent }, depth + 1),
   );
   if (planning) return;
-  const missing = `The plan was made in session ${id}, whose transcript is gone. What the user said there is left out.`;
-  to.warn(missing);
-  to.notice({ from: "host", text: missing });
+  to.warn(
+    `The plan was made in session ${id}, whose transcript is gone. What the user said there is left out.`,
+  );
+  to.notice({ from: "host", text: pointed });
 }
 
 async function readFile(file: Transcript, options: ReadOptions, depth = 0): Promise<SessionReading> {

@@ -3,7 +3,7 @@ import { asObject, asText, contentText, type Json, type ToolResult } from "@bato
 import { wordsOf } from "./prompts.js";
 
 export const shellTools: ReadonlySet<string> = new Set(["Bash", "PowerShell"]);
-export const planTools: ReadonlySet<string> = new Set(["ExitPlanMode", "exit_plan_mode"]);
+const planTools: ReadonlySet<string> = new Set(["ExitPlanMode", "exit_plan_mode"]);
 
 const refusals = [
   /^The user doesn't want to (?:proceed|take)/,

@@ -1,5 +1,6 @@
 import type { Handoff, Status, Workspace } from "../model/index.js";
 import { clip, countOf, oneLine } from "../system/index.js";
+import { checkoutOf } from "./checkout.js";
 import type { CaptureContext } from "./context.js";
 import { keywordsOf } from "./keywords.js";
 import { detectLanguage } from "./language.js";
@@ -12,7 +13,8 @@ import { proseOf } from "./words/requests.js";
 import { latestRequest, type Turn } from "./words/turn.js";
 
 function summaryOf(context: CaptureContext, turns: readonly Turn[], title: string): string {
-  const files = sessionFiles(context.digest, context.tree).length;
+  // Only git can count the files: a transcript misses what the shell changed.
+  const files = context.tree && !context.otherTree ? sessionFiles(context.digest, context.tree).length : 0;
   const ending = `${describeEnding(context)}${files > 0 ? ` with ${countOf(files, "file")} changed` : ""}`;
   const latest = latestRequest(turns);
   const request = latest && oneLine(proseOf(latest).join("") || latest.text);
@@ -27,8 +29,8 @@ function statusOf(context: CaptureContext): Status {
   return ending === "finished" || ending === "interrupted" ? "paused" : "in_progress";
 }
 
-function workspaceOf({ tree, digest: { session } }: CaptureContext): Workspace {
-  return tree?.identity ?? withoutAbsent({ cwd: session.cwd, branch: session.branch, head: session.commit });
+function workspaceOf(context: CaptureContext): Workspace {
+  return context.tree?.identity ?? withoutAbsent({ cwd: context.digest.session.cwd, ...checkoutOf(context) });
 }
 
 export function withoutAbsent<Value extends object>(value: Value): Value {

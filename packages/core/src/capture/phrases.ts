@@ -23,6 +23,7 @@ export const phrases = Object.freeze({
   proposedPlanHeading: "The agent's plan (not approved, as far as the transcript shows)",
   openTasksHeading: "Open tasks",
   staleTasksHeading: "Open tasks (not updated for several turns)",
+  overtakenTasksHeading: "Open tasks (as last listed: later steps may have done some)",
   doneTasksHeading: "Tasks that the agent marked done",
   deadEndsHeading: "Dead ends and reverts, in the agent's words",
   lastMessageHeading: "The agent's last message",

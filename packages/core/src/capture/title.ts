@@ -1,7 +1,11 @@
+import { posix } from "node:path";
 import type { CaptureContext } from "./context.js";
+import type { SessionDigest } from "./digest/types.js";
 import { liveStart } from "./parts/ending.js";
+import { touchedFiles } from "./parts/files.js";
 import { plansOf } from "./parts/plans.js";
-import { openTasks } from "./parts/tasks.js";
+import { areTasksOvertaken, openTasks } from "./parts/tasks.js";
+import { someOf } from "./quote.js";
 import { findNewWork, proseOf, requestsSince, tidyTitle } from "./words/requests.js";
 import { widthOf } from "./words/terms.js";
 import type { Turn } from "./words/turn.js";
@@ -16,7 +20,7 @@ function statedWork(context: CaptureContext): string | undefined {
   const { digest, redactor } = context;
   const start = liveStart(digest);
   const task =
-    (digest.tasks?.at ?? 0) > start
+    (digest.tasks?.at ?? 0) > start && !areTasksOvertaken(digest)
       ? openTasks(context).find(({ status }) => status === "active")
       : undefined;
   const said = digest.messages
@@ -25,6 +29,29 @@ function statedWork(context: CaptureContext): string | undefined {
     .map(({ text }) => redactor.redactOutput(text));
   const work = task ? redactor.redactOutput(task.title) : intention.exec(said.join("\n"))?.[1];
   return work && tidyTitle(work);
+}
+
+/** Whether the work that was asked for at this position was committed, or left for a new branch. */
+function isClosed(digest: SessionDigest, askedAt: number): boolean {
+  const start = liveStart(digest);
+  const nextAt = digest.turns.find(({ at }) => at > askedAt && at > (digest.turns[0]?.at ?? 0))?.at ?? start;
+  return (
+    digest.commits.some(({ at }) => at > askedAt && at < start) ||
+    digest.runs.some(({ at, key }) => at > nextAt && /\bgit (?:checkout -b|switch -c) /.test(key))
+  );
+}
+
+/** What the live turn shows of its work: the files that it changes, or else the request that began it. */
+function shownWork(context: CaptureContext, turns: readonly Turn[]): string | undefined {
+  const start = liveStart(context.digest);
+  const names = touchedFiles(context)
+    .filter(({ at }) => at > start)
+    .map(({ path }) => context.redactor.redact(posix.basename(path)));
+  if (names.length > 0) return tidyTitle(`Changes to ${someOf([...new Set(names)], 2)}`);
+  return turns
+    .filter(({ at = 0 }) => at >= start)
+    .flatMap((turn) => proseOf(turn).slice(0, 3).map(tidyTitle))
+    .find((sentence) => widthOf(sentence) >= 12);
 }
 
 /** The work in hand: the plan in progress, the latest request that began new work, or else what opened it. */
@@ -39,6 +66,8 @@ export function titleOf(context: CaptureContext, turns: readonly Turn[]): string
   const isOld = requestsSince(turns, newWork?.turn.at ?? 0) >= staleTitle;
   const stated = isOld ? statedWork(context) : undefined;
   if (stated) return stated;
+  const shown = isOld && isClosed(digest, newWork?.turn.at ?? 0) ? shownWork(context, turns) : undefined;
+  if (shown) return shown;
   if (newWork) return newWork.title;
   const parent = context.parents.at(-1);
   // One turn may come before the handoff: the one that asked for it.

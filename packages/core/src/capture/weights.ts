@@ -113,6 +113,8 @@ export const weights = {
     earlierEffects: 2,
     /** How many effects of the live turn are never cut. */
     liveEffects: 5,
+    /** A live step that has aged this much is kept no longer than what the agent found. */
+    wornOut: 60,
     /** How far back a parent's steps are carried. */
     inheritedSteps: 40,
     /** A longer message is taken for a finding, and not for a remark in passing. */

@@ -1,6 +1,8 @@
 // No transcript field tells a delivered handoff from the user's words, so Baton marks its own text.
 
-const block = /<baton-handoff id="([^"\n]{0,300})">[\s\S]*?(?:<\/baton-handoff>|$)/g;
+const block = /<baton-handoff id="([^"\n]{0,300})">(?:(?!<baton-handoff id=)[\s\S])*?<\/baton-handoff>/g;
+/** A host may cut a handoff short. A tag that is never closed, and shares its line, is someone speaking of one. */
+const cutBlock = /^<baton-handoff id="([^"\n]{0,300})">\r?\n[\s\S]*/m;
 const promptLine = /^\[Baton handoff ([^\]\n]{1,300})\].*$/gm;
 
 function safeId(id: string): string {
@@ -27,7 +29,7 @@ export function splitMarks(text: string): { ids: string[]; rest: string } {
     ids.add(id);
     return "";
   };
-  const rest = text.replace(block, take).replace(promptLine, take);
+  const rest = text.replace(block, take).replace(cutBlock, take).replace(promptLine, take);
   return { ids: [...ids], rest: ids.size > 0 ? rest.trim() : text };
 }
 

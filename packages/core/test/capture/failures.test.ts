@@ -83,7 +83,7 @@ test("a piped run gives its tally, and is still no proof", async () => {
     fix,
     run("npx jest | tail", 0, "Tests:   51 passed, 51 total\nTime: 2 s"),
   ]);
-  expect(role("open")).toMatch(/printed `Tests: 51 passed, 51 total`.*no proof/);
+  expect(role("open")).toMatch(/printed `Tests: 51 passed, 51 total`.*hid its exit status/);
   expect(role("verified")).toBe("");
 });
 

@@ -243,7 +243,7 @@ describe("files", () => {
       },
     );
     expect(role("files")).toBe(
-      "- Edited, then reverted: `tax.js`\n- Written by a command: `cart.js`\n- Removed by a command: `TODO.md`",
+      "- Edited, then reverted: `tax.js`\n- Written by a command: `cart.js`\n- Moved or removed by a command: `TODO.md`",
     );
     expect(handoff.workspace).toEqual({ cwd: "/work/shop", branch: "fix", head: "1234abc" });
   });

@@ -10,6 +10,7 @@ import { readSession } from "../../kit/transcripts/marks.js";
 import { skillCallIn } from "../../model/index.js";
 import { BatonError } from "../../system/index.js";
 import { boundText, detach } from "../redactor.js";
+import { CheckoutLog } from "./checkout-log.js";
 import { FileLog } from "./file-log.js";
 import { MessageLog } from "./message-log.js";
 import { reachOfCall } from "./reach.js";
@@ -36,6 +37,7 @@ class DigestBuilder {
   private readonly turns = new TurnLog();
   private readonly messages = new MessageLog();
   private readonly runs = new RunLog();
+  private readonly checkouts = new CheckoutLog();
   private readonly files = new FileLog();
   private readonly trail = new TrailLog();
   private readonly secrets = new SecretFiles();
@@ -154,6 +156,7 @@ class DigestBuilder {
       declined: this.files.declined.values(),
       steps: this.trail.steps(),
       commits: this.runs.commits,
+      checkout: this.checkouts.checkout,
       pullRequests: this.runs.pullRequests.values(),
       tasks: this.tasks,
       doneTasks: this.doneTasks.values(),
@@ -202,6 +205,7 @@ class DigestBuilder {
     const { command, outcome, subagent } = event;
     const output = this.secrets.outputOfCommand(command, event.output);
     const run = this.runs.add({ ...event, output }, at, this.changedAt);
+    this.checkouts.add(run, output);
     if (outcome !== "failed" && outcome !== "declined") {
       for (const path of run.reads) this.files.add({ type: "file", action: "read", path, subagent }, at);
     }

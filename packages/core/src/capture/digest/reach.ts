@@ -12,7 +12,7 @@ const effects = new RegExp(
     String.raw`(?:kubectl|terraform|tofu|pulumi|cdk) (?:\S+ ){0,4}(?:apply|create|delete|destroy|patch|scale|restart|up)`,
     String.raw`(?:aws|gcloud|az) (?:\S+ ){1,3}(?:create|put|update|delete|send|start|stop|cp|sync|rm)\S*`,
     String.raw`(?!git |gh |mkdir |chmod )(?:[^\s-]\S* ){0,2}(?:\S*[/:_-])?(?:deploy|publish|migrate)(?:[:_-]\S*|\.\w+)?`,
-    "vercel|scp|ssh|mail|sendmail|ansible-playbook",
+    "vercel|scp|ssh(?! -[GTV])|mail|sendmail|ansible-playbook",
     String.raw`rsync .*\S:\S*`,
   ].join("|")})(?: |$)`,
 );
@@ -33,7 +33,7 @@ export function reachOfCommand(step: string, kind: CommandKind): Reach | undefin
 }
 
 const readingVerb =
-  /(?:^|[._-])(?:get|list|read|fetch|search|find|query|view|show|describe|lookup|load|snapshot|screenshot)(?![a-z])/;
+  /(?:^|[._-])(?:get|list|read|fetch|search|find|query|view|show|describe|lookup|load|snapshot|screenshot|ask|resolve[_-]library|inspect|count|status|wait|whoami)(?![a-z])/;
 
 /** A server's tool is taken to have had an effect, unless its name says that it only reads. */
 export function reachOfCall({ name, kind }: SessionCall): Reach | undefined {

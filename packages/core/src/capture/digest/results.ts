@@ -66,7 +66,10 @@ export function resultOf(run: Run): RunResult {
 const { outputLine } = weights;
 /** Signs of a line that says what went wrong, with how telling each is. The first names what failed. */
 const signs: readonly (readonly [RegExp, number])[] = [
-  [/^(?:not ok\b|--- FAIL|FAIL(?:ED)?\b.*\w|[✗✕×✖●] |thread .* panicked)/, outputLine.names],
+  [
+    /^(?:not ok\b|--- FAIL|[([](?:fail|FAIL)\w*[)\]] |FAIL(?:ED)?\b.*\w|[✗✕×✖●] |thread .* panicked)/,
+    outputLine.names,
+  ],
   [
     /(?:Error|Exception)\b.*\w|\berror(?:\[\w+\]| \w+\d)?:|^(?:E {2,}|CONFLICT\b|panic\b|fatal\b)/,
     outputLine.error,
@@ -83,7 +86,7 @@ const signs: readonly (readonly [RegExp, number])[] = [
   [/\b(?:errors?|fail\w*)\b/i, outputLine.mention],
 ];
 const noise =
-  /^(?:ok\b|PASS\b|FAIL$|[✓✔√] |\?\s|[#ℹ] (?:Subtest|(?!fail [1-9])\w+ [\d.]+$)|> \S|=== RUN|--- PASS|npm (?:ERR!|error) (?:A complete log|code|path|command|Lifecycle)|(?:duration_ms|failureType|type|code|name|operator|stack):|TAP version|\d+\.\.\d+$|Traceback |Node\.js v|\d+ (?: *\d+ )?[│|] |error: script "|ELIFECYCLE|\S+:\d+:\t|\/\S+:\d+$)| \+0x[\da-f]+$|\tpass\t|node:internal|node_modules\/|^[^\p{L}\p{N}]*$/u;
+  /^(?:ok\b|PASS\b|[([] *(?:pass|skip|ok|PASS|SKIP|OK)\w* *[)\]]|test \S+ \.\.\. ok$|FAIL$|[✓✔√] |\?\s|[#ℹ] (?:Subtest|(?!fail [1-9])\w+ [\d.]+$)|> \S|=== RUN|--- PASS|npm (?:ERR!|error) (?:A complete log|code|path|command|Lifecycle)|(?:duration_ms|failureType|type|code|name|operator|stack):|TAP version|\d+\.\.\d+$|Traceback |Node\.js v|\d+ (?: *\d+ )?[│|] |error: script "|ELIFECYCLE|\S+:\d+:\t|\/\S+:\d+$)| \+0x[\da-f]+$|\tpass\t|\(node:|node:internal|node_modules\/|^[^\p{L}\p{N}]*$/u;
 
 /** The few lines of a failed command's output that say most about why, in their order. */
 export function tellingLines(output: string, count: number): string[] {

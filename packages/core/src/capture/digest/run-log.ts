@@ -81,6 +81,9 @@ export class RunLog {
     };
     // A spread takes ten times as long, and this runs for every command.
     const run: Run = Object.assign(result, shape);
+    // A later command's success may hide that a file was not there to read.
+    if (run.reads.length > 0 && output.includes(": No such file or directory"))
+      Object.assign(run, { reads: [], onlyPrints: false, output: boundText(output, 8000) });
     if (kind === "baton" || (kind === "look" && !pending && !earlier)) return run;
     // A run without a result must not hide the failure before it.
     const besideFailure = `${key}\n`;
@@ -103,7 +106,9 @@ export class RunLog {
     return [...this.routine.values(), ...this.telling.values()].sort((a, b) => a.at - b.at);
   }
 
-  private addCommit({ at, command, outcome }: Run, output: string): void {
+  private addCommit({ at, command, outcome, directory, verbs }: Run, output: string): void {
+    // A repository that is made to try something out holds none of the work.
+    if (directory && verbs.includes("git init")) return;
     // The push after a commit may fail, and a pipe may hide that the commit did.
     const isMade = printedCommit.test(output) || (outcome === "passed" && !noCommit.test(output));
     if (!isMade) return;

@@ -52,7 +52,7 @@ const launcher = new RegExp(
 );
 const redirection = / ?(?:\d|&)?(?:>>?|<<?-?) ?(\S+)/g;
 const hereDocument = /(<<-?\s*['"]?(\w+)[^\n]*)\n[\s\S]*?(?:\n\2(?=\n|$)|$)/g;
-const quotation = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
+const quotation = /(?<!\\)(?:"(?:[^"\\]|\\[\s\S])*"|'[^']*')/g;
 /** What changes neither the tests that run nor their result. */
 const incidental =
   /^(?:rtk(?: proxy)?|time|timeout \S+|npx|bunx) |(?<=^(?:npm|pnpm|yarn)) run(?= )|(?<=lint):fix\b| (?:--?(?:v+|q|verbose|quiet|silent|no-colou?r|no-coverage|count=1|fix|write|(?:tb|reporter)=\S+)|--)(?= |$)/g;

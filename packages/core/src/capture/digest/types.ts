@@ -57,6 +57,13 @@ export interface Commit extends Timed {
   subject: string;
 }
 
+export interface Checkout {
+  /** The branch that git last named or switched to. It has no name after a switch that named none plainly. */
+  branch?: Timed & { name?: string };
+  /** A command may have left HEAD at another commit. */
+  hasMoved: boolean;
+}
+
 export interface FileChange extends Timed {
   path: string;
   created: boolean;
@@ -108,6 +115,7 @@ export interface SessionDigest {
   /** Oldest first: the last few hundred, and older ones that reached outside the tree. */
   steps: Step[];
   commits: Commit[];
+  checkout: Checkout;
   pullRequests: (Timed & { url: string })[];
   tasks?: Timed & { list: Task[] };
   /** Those of earlier lists too. */

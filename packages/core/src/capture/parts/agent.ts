@@ -52,6 +52,8 @@ export function deadEndsPart(context: CaptureContext): Part {
     const whole = textOfMessage(message, context);
     const words = quoted(flatten(deadEndOf(whole)), briefMessage);
     const age = messages.length - 1 - index;
+    // "Now fix the docs" may follow a revert, and says nothing of it.
+    if (message.sign === "revert" && reason === "" && withoutAnnouncements(whole) === "") continue;
     if (message.sign === "reason") reason = `${words} Then: `;
     else {
       const text = `${reason || (message.sign === "revert" ? "At a revert: " : "")}${words}`;
@@ -147,6 +149,7 @@ export function reportParts(
     return passagePart({
       role: "other",
       heading,
+      lead: message === answered ? "Said before the latest steps, which may have overtaken it:" : undefined,
       text,
       noun,
       tier,

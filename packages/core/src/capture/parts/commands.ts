@@ -4,11 +4,11 @@ import { isCheck, resultOf } from "../digest/results.js";
 import { describeCommand } from "../digest/shell.js";
 import type { Run } from "../digest/types.js";
 import { type Item, listPart, type Part } from "../part.js";
-import { below, isTemporary, joinPath, locate, showLocated, showPath, topOf } from "../paths.js";
+import { below, isAbsolute, isTemporary, joinPath, locate, showLocated, showPath, topOf } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { codeSpans, someOf } from "../quote.js";
 import { nthIn, type Priority, priorityOf } from "../weights.js";
-import { covers, type PastFailure, sortFailures } from "./failures.js";
+import { covers, type PastFailure, sortFailures, wasStashed } from "./failures.js";
 import { changedAfterSession, sessionFiles, touchedFiles } from "./files.js";
 import { showCause, showCommand, showOutcome, showTally, wholeCommand } from "./runs.js";
 import type { Trail } from "./trail.js";
@@ -21,17 +21,24 @@ const unremarkable =
   /^(?:git (?:add|commit|fetch)|gh (?:api|run|pr (?:create|checks))|mkdir|curl|wget|open|p?kill|python|node|(?:ba|z)?sh)(?:$| (?!\S+\.(?:py|[cm]?[jt]s|sh)$))/;
 const proseFile = /\.(?:mdx?|rst|adoc)$|(?<!requirements|CMakeLists)\.txt$/i;
 
+/** A tool's settings or prompts, in a hidden folder outside the tree or as prose in one inside it. */
+function isToolFile(path: string): boolean {
+  const isHidden = /(?:^|\/)\.\w[^/]*\//.test(path) && !path.includes("worktrees/");
+  return isHidden && (isAbsolute(path) || proseFile.test(path));
+}
+
 /** What may have changed the code after a run, in any worktree. Empty when nothing is known to have. */
 function changesSince(run: Run, context: CaptureContext): string {
   const { digest, tree } = context;
   const isNote = (path: string): boolean =>
     proseFile.test(path) || (isTemporary(path) && !below(context.otherTree ?? "", path));
   const files = touchedFiles(context)
-    .filter(({ at, local, path }) => at > run.at && !(local && isNote(path)))
+    .filter(({ at, local, path }) => at > run.at && !(local && isNote(path)) && !isToolFile(path))
     .map(({ path }) => showPath(joinPath(topOf(context), path), context))
     .reverse();
   const command = digest.runs.findLast(
-    ({ at, writes, outcome }) => at > run.at && writes && outcome !== "declined",
+    ({ at, writes, outcome, directory }) =>
+      at > run.at && writes && outcome !== "declined" && !/^(?:\/private)?\/tmp$/.test(directory ?? ""),
   );
   const changes = [
     files.length > 0 && `${someOf(files, 2)} changed`,
@@ -135,8 +142,9 @@ function describeUnproven(lastTest: Run | undefined, context: CaptureContext): s
   if (!lastTest) {
     const changedCode = sessionFiles(context.digest, context.tree).some((path) => !proseFile.test(path));
     // A command that Baton does not know may have been one.
+    const firstEdit = context.digest.files[0]?.at ?? 0;
     const mayBeTested = context.digest.runs.some(
-      ({ kind, key, reach }) => kind === "other" && !reach && !key.startsWith("git "),
+      ({ at, kind, key, reach }) => at > firstEdit && kind === "other" && !reach && !key.startsWith("git "),
     );
     return changedCode && !mayBeTested ? "No test run is recorded for this session's changes." : undefined;
   }
@@ -145,7 +153,7 @@ function describeUnproven(lastTest: Run | undefined, context: CaptureContext): s
   if (runResult === "failed" || (runResult === "passed" && changes === "")) return undefined;
   const tally = runResult === "masked" && showTally(lastTest, context);
   const result = tally
-    ? `${showCommand(lastTest, context, 160)}, printed ${tally}, but a pipe or a later command hid its exit status, so that is no proof`
+    ? `${showCommand(lastTest, context, 160)}, printed ${tally} (a pipe or a later command hid its exit status)`
     : `${showCommand(lastTest, context, 160)}, ${showOutcome(lastTest)}${runResult === "passed" ? "" : ", so it verifies nothing"}`;
   const run = `The last test run, ${result}.`;
   return changes ? `${run} ${phrases.sinceThen} ${changes}; no test has run since.` : run;
@@ -154,10 +162,11 @@ function describeUnproven(lastTest: Run | undefined, context: CaptureContext): s
 /** What fails, what is unproven, what passed and what else was run. */
 export function commandParts(context: CaptureContext, trail?: Trail): Part[] {
   const newest = context.digest.runs.toReversed();
-  const lastTest = newest.find(({ kind, outcome }) => kind === "test" && outcome !== "declined");
+  const ofTheWork = newest.filter((run) => isCheck(run) && !wasStashed(run, context.digest.runs));
+  const lastTest = ofTheWork.find(({ kind, outcome }) => kind === "test" && outcome !== "declined");
   const unproven = context.digest.recordsResults !== false && describeUnproven(lastTest, context);
-  const verified = newest
-    .filter((run) => isCheck(run) && resultOf(run) === "passed")
+  const verified = ofTheWork
+    .filter((run) => resultOf(run) === "passed")
     .slice(0, maxOthers)
     .filter((run) => changesSince(run, context) === "");
   const itemsOf = (runs: readonly Run[], describe: (run: Run) => string): Item[] =>

@@ -82,6 +82,13 @@ function findRetry(run: Run, later: readonly Run[]): Run | undefined {
   return alike.findLast((other) => other.changedAt > run.at && mayCover(other.bareKey, run.bareKey));
 }
 
+/** Whether a run saw the tree without the work, as when a test is shown to fail without its fix. */
+export function wasStashed(run: Run, runs: readonly Run[]): boolean {
+  const next = runs.find(({ at, verbs }) => at >= run.at && verbs.includes("git stash"));
+  if (next === run) return isCheck(run) && /\bgit stash(?! pop| apply)/.test(run.command.head);
+  return /^(?:pop|apply)$/.test(/\bgit stash ?(\w*)/.exec(next?.command.head ?? "")?.[1] ?? "");
+}
+
 /** The failures that no later pass answers, newest first. A subagent's count only when they are of a test or a check. */
 export function sortFailures({ runs, files, commits, turns }: SessionDigest): {
   standing: Run[];
@@ -90,8 +97,9 @@ export function sortFailures({ runs, files, commits, turns }: SessionDigest): {
   const requests = turns.filter(({ via }) => !via);
   const latest = runs.filter(({ subagent }) => !subagent).slice(-lastCommands);
   const isCurrent = (run: Run): boolean => {
-    if (!isCheck(run))
-      return latest.includes(run) || (run.reach === "effect" && run.at > (requests.at(-1)?.at ?? 0));
+    if (wasStashed(run, runs)) return false;
+    const isLatest = latest.includes(run) && !latest.some((other) => other.at > run.at && isCheck(other));
+    if (!isCheck(run)) return isLatest || (run.reach === "effect" && run.at > (requests.at(-1)?.at ?? 0));
     // Once the agent has edited, committed and moved on, the failure says nothing of the tree as it is.
     const isAfter = ({ at }: { at: number }): boolean => at > run.at;
     return !(files.some(isAfter) && commits.some(isAfter) && requests.some(isAfter));

@@ -14,13 +14,16 @@ const { inUse } = weights;
 const maxCommand = 220;
 /** Run once for one purpose, or known to any agent. */
 const notWorthNaming =
-  /^(?:git (?:add|commit|checkout|switch|reset|stash|tag)|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=\S*$|^\W(?!\/)/;
+  /^(?:git (?:add|commit|checkout|switch|reset|stash|tag)|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=(?:\S*$|"?\$\()|^\W(?!\/)/;
+/** Naming a command that changes something elsewhere would invite a second run. */
+const changesSomething =
+  /^\S+ (?:[\w-]+ )?(?:add|create|update|close|delete|remove|commit|send\S*|kill\S*|merge|init)(?: |$)/;
 
 function isWorthNaming(chain: string): boolean {
   if (chain.length > maxCommand || chain.includes("\n") || notWorthNaming.test(chain)) return false;
   const { kind, reach } = describeCommand(chain);
-  // Naming a comment or a deployment here would invite a second one.
-  if (reach === "effect") return chain.startsWith("git push");
+  if (reach === "effect" || (kind === "other" && changesSomething.test(chain)))
+    return chain.startsWith("git push");
   return kind === "test" || kind === "check" || kind === "other" || /^gh \w/.test(chain);
 }
 

@@ -1,26 +1,12 @@
 import type { Handoff } from "../../model/index.js";
 import { countOf } from "../../system/index.js";
+import { checkoutOf } from "../checkout.js";
 import type { CaptureContext } from "../context.js";
 import { fixedPart, type Part } from "../part.js";
 import { below, folderOf, locate, showLocated, topOf } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { code, someOf } from "../quote.js";
 import { describeEnding } from "./ending.js";
-
-/** Some hosts record only the branch that a session began on, so a later switch counts for more. */
-function branchOf({ digest, tree }: CaptureContext): string | undefined {
-  const switched = digest.runs.findLast(
-    ({ outcome, directory, verbs }) =>
-      outcome === "passed" &&
-      !directory &&
-      verbs.some((verb) => /^git (?:switch|checkout) [^.]*$/.test(verb)),
-  );
-  if (!switched) return digest.session.branch ?? tree?.identity.branch;
-  const named = /.*\bgit (?:switch|checkout(?= -[bB]))(?: -\S+)* ([\w./-]+)/s.exec(
-    switched.command.head,
-  )?.[1];
-  return tree?.identity.branch ?? named;
-}
 
 /** The folder and branch, and what the handoff's paths are relative to. */
 function describePlace(context: CaptureContext): string {
@@ -30,7 +16,7 @@ function describePlace(context: CaptureContext): string {
     const other = showLocated(locate(otherTree, context), context);
     return `The latest work was not in the session's own folder but in ${other}: commands ran there, and paths are relative to it.`;
   }
-  const branch = branchOf(context);
+  const { branch } = checkoutOf(context);
   const onBranch = branch && branch !== "HEAD" ? `, on branch ${show(branch)}` : "";
   const [top, folder] = [topOf(context), folderOf(context)];
   const inside = below(top, folder) ?? ".";
@@ -64,6 +50,8 @@ export function introPart(context: CaptureContext): Part {
     describeGitState(context),
     digest.recordsResults === false &&
       `${host.label} records calls without their results, so no step below is known to have succeeded.`,
+    digest.summary?.replacesTurns &&
+      "The transcript begins after a compaction. What was asked and done before it, the real opening request too, is known only from the agent's summary.",
     describeBranchesLeftOut(context),
     since && `This is only what happened after the handoff ${code(redactor.redact(since))}.`,
     ...missing

@@ -9,7 +9,7 @@ import { priorityOf } from "../weights.js";
 import { widthOf } from "../words/terms.js";
 import { latestRequest, type Turn } from "../words/turn.js";
 import { briefMessage, textOfMessage } from "./agent.js";
-import { closingMessage, isHandingOff, lastRequest, liveStart } from "./ending.js";
+import { closingMessage, endsOnFeedback, isHandingOff, lastRequest, liveStart, orderOf } from "./ending.js";
 import { sortFailures } from "./failures.js";
 import { touchedFiles } from "./files.js";
 import { showCommand } from "./runs.js";
@@ -18,7 +18,7 @@ import { openTasks } from "./tasks.js";
 const maxQuestion = 600;
 /** A reply narrower than this reports nothing. */
 const acknowledgement = 40;
-const taken = "The steps below have been taken: do not repeat them.";
+const taken = "The steps below have been taken: do not repeat those that succeeded.";
 
 function closingWords(context: CaptureContext): string {
   const message = closingMessage(context.digest);
@@ -42,11 +42,10 @@ function actionsOf({ digest }: CaptureContext): Step[] {
 }
 
 function nameRequest({ digest }: CaptureContext, turns: readonly Turn[]): string {
+  if (orderOf(digest))
+    return `the task in the ${turns.length > 0 ? "last" : "first"} message below, which is not the user's`;
   const latest = latestRequest(turns);
-  if (!latest || latest.inherited)
-    return turns.length + digest.parents.length > 0
-      ? "the work that was handed over"
-      : "the task in the first message below, which is not the user's";
+  if (!latest || latest.inherited) return "the work that was handed over";
   if (digest.turns.at(-1)?.via === "plan-approval" && digest.plans.length > 0) return "the approved plan";
   return turns.length > 1 ? `the latest request (turn ${latest.number})` : "the request";
 }
@@ -101,6 +100,8 @@ function advise(context: CaptureContext, turns: readonly Turn[]): string {
   const request = nameRequest(context, turns);
   if (pendingQuestion(context))
     return "The agent ended on a question, quoted below. Put it to the user, and wait for the answer.";
+  if (endsOnFeedback(context.digest))
+    return `The user declined the agent's last step and said why: act on their words in ${request}.`;
   if (ending === "interrupted")
     return `The user interrupted the agent during ${request}. Ask them how to go on before repeating its last step.`;
   return ending === "finished" ? adviseFinished(context, request) : adviseCutOff(context, request);

@@ -97,7 +97,7 @@ export function planParts(context: CaptureContext, turns: readonly Turn[]): Part
     const edited = touchedFiles(context).filter((file) => !file.local && file.at > at).length;
     const later = requestsSince(turns, at);
     const lead = [
-      plan.isPast && later > 0 && `The user has made ${countOf(later, "request")} since.`,
+      plan.isPast && later > 0 && "The user has gone on to other requests since.",
       edited > 0 && `Work on it has begun or is done: ${countOf(edited, "file")} changed after it.`,
       path && `In full: ${showPath(path, context)}`,
     ];

@@ -24,7 +24,7 @@ const actions = {
   created: "Created",
   edited: "Edited",
   deleted: "Deleted",
-  declined: "Was not allowed to write",
+  declined: "This write was declined:",
 };
 const senders = { agent: "another agent", schedule: "a schedule", host: "the host" };
 

@@ -10,7 +10,7 @@ import { gap } from "../redactor.js";
 import { nthIn, type Priority, priorityOf, weights } from "../weights.js";
 import { widthOf } from "../words/terms.js";
 import type { Turn } from "../words/turn.js";
-import { liveStart } from "./ending.js";
+import { liveStart, orderOf } from "./ending.js";
 import { areJoined, describeSteps, filesReadBy } from "./steps.js";
 
 type Group = [Step, ...Step[]];
@@ -46,6 +46,16 @@ function groupSteps(steps: readonly Step[], turns: readonly Turn[]): Group[] {
   return groups;
 }
 
+function isLook(step: Step): boolean {
+  return (
+    filesReadBy(step).length > 0 ||
+    (step.type === "command" && step.run.kind === "look") ||
+    (step.type === "call" && step.kind === "search") ||
+    step.type === "notice" ||
+    step.type === "tasks"
+  );
+}
+
 /** How fast a step loses its place as newer ones follow. */
 function ageingOf(step: Step): number {
   if (step.type === "said") {
@@ -57,13 +67,7 @@ function ageingOf(step: Step): number {
         : trail.ageing.aside;
   }
   if (step.type === "file" && step.action !== "read") return trail.ageing.edit;
-  const isLook =
-    filesReadBy(step).length > 0 ||
-    (step.type === "command" && step.run.kind === "look") ||
-    (step.type === "call" && step.kind === "search") ||
-    step.type === "notice" ||
-    step.type === "tasks";
-  return isLook ? trail.ageing.look : trail.ageing.work;
+  return isLook(step) ? trail.ageing.look : trail.ageing.work;
 }
 
 function hasFailed(step: Step): boolean {
@@ -84,7 +88,7 @@ interface Place {
   isLast: boolean;
   /** An input that the user named, such as a ticket. */
   isNamed: boolean;
-  /** The notice that began a session in which no user spoke. */
+  /** The message that gave the agent its task, where the user did not. */
   isOrder: boolean;
 }
 
@@ -110,18 +114,26 @@ function prioritiesOf(step: Step, { age, ageInKind, isLive, isLast, isNamed, isO
       return [nthIn("state", place), nthIn("live", 3 * place + 3), nthIn("findings", place + 2)];
     return [nthIn(isLive ? "live" : "findings", place + 4), nthIn("earlier", place), nthIn("spare", place)];
   }
-  if (!isLive) return [nthIn(age < trail.lastSteps ? "findings" : "earlier", worn + 8), nthIn("spare", worn)];
   const isFailure = step.type === "command" && resultOf(step.run) === "failed";
   const isTelling = step.type === "said" || step.type === "file" || isFailure;
+  if (!isLive) {
+    const brief = nthIn(age < trail.lastSteps ? "findings" : "earlier", worn + 8);
+    // What an earlier turn's commands printed would only be padding.
+    return isTelling ? [brief, nthIn("spare", worn)] : [brief];
+  }
   const fuller =
     step.type === "said" ? nthIn("live", 2 * worn + 2) : nthIn(isTelling ? "findings" : "earlier", worn);
-  return [nthIn("live", worn), fuller, nthIn(isTelling ? "earlier" : "spare", worn + 5)];
+  return [
+    nthIn(worn < trail.wornOut ? "live" : "findings", worn),
+    fuller,
+    nthIn(isTelling ? "earlier" : "spare", worn + 5),
+  ];
 }
 
-function labelOf(at: number, turns: readonly Turn[]): string {
+function labelOf(at: number, turns: readonly Turn[], { digest }: CaptureContext): string {
   const turn = turns.findLast((each) => each.at !== undefined && each.at < at);
-  if (!turn)
-    return turns.some(({ inherited }) => inherited) ? "Since the handoff:" : "Before the latest request:";
+  if (!turn && digest.parents.length > 0) return "Since the handoff:";
+  if (!turn) return turns.length > 0 ? "Before the first request:" : "In this session:";
   return turn === turns.at(-1) ? "Since the latest request:" : `After turn ${turn.number}:`;
 }
 
@@ -137,11 +149,12 @@ function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: Reado
   const { steps, session } = context.digest;
   const start = session.ending === "finished" ? Number.POSITIVE_INFINITY : liveStart(context.digest);
   // A turn's closing report has a section of its own.
-  const told = steps.filter(
-    (step) => !quoted.has(step.at) && !(step.type === "said" && step.message.closesTurn),
-  );
+  const isReport = (step: Step): boolean => step.type === "said" && step.message.closesTurn === true;
+  // A failed edit or read matters only while the agent may still try it again.
+  const isOldSlip = (step: Step): boolean => step.type === "call" && step.kind === "event" && step.at < start;
+  const told = steps.filter((step) => !quoted.has(step.at) && !isReport(step) && !isOldSlip(step));
   const lastOnes = [told.findLast(hasResult), told.findLast(({ type }) => type === "said")];
-  const order = turns.length === 0 ? told.find(({ type }) => type === "notice") : undefined;
+  const order = orderOf(context.digest);
   const said = turns.map(({ text }) => text.slice(0, 2000)).join("\n");
   const counts = { effect: 0, input: 0, none: 0 };
   const lines: Line[] = [];
@@ -168,7 +181,7 @@ function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: Reado
       texts[level] ? { text: texts[level] + mark, priority } : [],
     );
     const beforeGap = step.beforeGap || room < 0;
-    lines.push({ ...entryOf(versions), at, brief, isLive, beforeGap, label: labelOf(at, turns) });
+    lines.push({ ...entryOf(versions), at, brief, isLive, beforeGap, label: labelOf(at, turns, context) });
     room -= brief.length;
   }
   return lines.reverse();
@@ -178,7 +191,7 @@ function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: Reado
 const releasedLabel = /^(?:Since|Before) the (?:latest request|handoff): /;
 
 /** Reads a capture's steps back, oldest first. */
-export function parseSteps({ sections }: Handoff): string[] {
+function parseSteps({ sections }: Handoff): string[] {
   const text = sections.find(({ heading }) => heading === phrases.stepsHeading)?.text ?? "";
   return blocksOf(text).flatMap((block) =>
     block.startsWith("- ") && !block.startsWith(`- ${gap}`)

@@ -6,7 +6,7 @@
  */
 const deadEndCues: readonly string[] = [
   String.raw`(?:^|[.!:;,—] |\b(?:i|we|so|and)(?:['’](?:ve|ll|m)| have| am| will)? |\blet me )(?:revert(?:ed|ing)?|roll(?:ed|ing)? (?:\w+ )?back|back(?:ed|ing) (?:\w+ )?out|abandon(?:ed|ing)?|undid|gave up on|ruled out)\b`,
-  String.raw`\bdead.end\b|\b(?:did|wo|will)(?:n['’]t| not) (?:work|help)\b|\b(?:approach|attempt) (?:fail|deadlock|br[eo]|does ?n)`,
+  String.raw`\bdead.end\b|(?<!\b(?:why|if|your?)\b[^.\n]{0,80})\b(?:did|wo|will)(?:n['’]t| not) (?:work|help)\b|\b(?:approach|attempt) (?:fail|deadlock|br[eo]|does ?n)`,
   String.raw`\b(?:i|we) (?:also |first |already )?tried\b.{5,200}\b(?:but|only to)\b|\bmade (?:no difference|(?:it|things) worse)|\b(?:no luck|not viable|a non-starter|red herring|scrapp(?:ed|ing)|ditch(?:ed|ing)|giv(?:e|ing) up on)\b|\b(?:dropp(?:ed|ing)|discard(?:ed|ing)) (?:that|this|the) (?:\w+ )?(?:idea|approach)|\bturned out (?:not|to be (?:too|wrong|slower|worse))`,
   "(?:versucht|probiert|ausprobiert).{0,120}(?:aber|doch)|brachte nichts|nichts gebracht|aufgegeben",
   "(?:probé|intenté|tentei|essayé|provato).{5,160}(?:pero|mas|mais|ma) |no sirvió|abandoné|пробовал.{5,160} но |не помог",

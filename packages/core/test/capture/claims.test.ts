@@ -1,0 +1,136 @@
+// What a capture says in its own voice is true, or absent.
+import { describe, expect, test } from "vitest";
+import { agent, call, capture, edit, notice, run, user } from "./session.js";
+
+const ask = user("Add gift cards to the checkout.");
+const commit = run("git commit -am Cards", 0, "[cards 1a2b3c4] Cards");
+const tasks = { type: "tasks", tasks: [{ title: "Add the table", status: "active" }] };
+
+describe("the branch and commit", () => {
+  const session = { branch: "old", commit: "a".repeat(40) };
+
+  test.each([
+    [[run("git checkout main && git branch -D old", 1, "Switched to branch 'main'\nerror")], "main"],
+    [[run("git status -sb", 0, "## release-1.2...origin/release-1.2 [gone]")], "release-1.2"],
+    [[commit], "cards"],
+    [[run("git switch -c quiet")], "quiet"],
+    [[run("git checkout -q main")], undefined],
+    [[run("git -C ../other status", 0, "On branch other")], "old"],
+    [[run("cat notes.md", 0, "On branch other")], "old"],
+  ])("after %j are on %s", async (steps, branch) => {
+    const { handoff } = await capture([ask, ...steps], { session });
+    expect(handoff.workspace.branch).toBe(branch);
+    expect(handoff.workspace.head).toBe(branch === "old" ? session.commit : undefined);
+  });
+
+  test("leave out the commit that the session has moved on from", async () => {
+    const { handoff } = await capture([ask, run("git pull")], { session });
+    expect([handoff.workspace.branch, handoff.workspace.head]).toEqual(["old", undefined]);
+  });
+
+  test("are not those of a scratch repository", async () => {
+    const scratch = run("cd /tmp/try && git init && git commit -m first", 0, "[main 9f8e7d6] first");
+    expect((await capture([ask, scratch])).role("done")).toBe("");
+  });
+});
+
+describe("nothing is called failing", () => {
+  const failure = run("npm test", 1, "not ok 1 - spends in parts");
+
+  test.each([
+    [[run("git stash && npm test; git stash pop", 1, "not ok 1 - spends in parts")]],
+    [[run("git stash"), failure, run("git stash pop")]],
+    [[run("./probe.sh", 1, "no such host"), edit("card.ts"), run("npm test")]],
+  ])("after %j", async (steps) => {
+    expect((await capture([ask, edit("card.ts"), ...steps])).text).not.toContain("## Failing");
+  });
+
+  test("unless it failed before the work was put aside", async () => {
+    const { text } = await capture([ask, failure, run("git stash && git pull && git stash pop")]);
+    expect(text).toContain("## Failing when last run");
+  });
+
+  test("for a line that reports a pass", async () => {
+    const output = "(pass) fails on a missing card\n(fail) spends in parts\n[  OK  ] rejects an invalid code";
+    const { role } = await capture([ask, run("bun test", 1, output)]);
+    expect(role("open")).toContain("exited 1: `(fail) spends in parts`\n");
+  });
+});
+
+test("tasks are not said to be in progress once a commit has followed the list", async () => {
+  expect((await capture([ask, tasks, edit("card.ts")])).role("remaining")).toContain("(in progress)");
+  const { text, role } = await capture([ask, tasks, edit("card.ts"), commit]);
+  expect(text).toContain("## Open tasks (as last listed: later steps may have done some)");
+  expect(role("remaining")).toBe("- “Add the table”");
+  expect(role("files")).toBe("- Edited, before the last commit: `card.ts`");
+});
+
+test("the title leaves work that was committed", async () => {
+  const later = [user("6"), agent("That is the rounding bug."), user("ok do it"), edit("src/round.ts")];
+  const { handoff } = await capture([ask, edit("card.ts"), commit, agent("Committed."), ...later]);
+  expect(handoff.title).toBe("Changes to round.ts");
+});
+
+test("feedback on a declined step is acted on, and is no interruption", async () => {
+  const feedback = user("Call it a voucher.", { via: "rejection", about: "the plan" });
+  const { text, role } = await capture([ask, feedback], { session: { ending: "interrupted" } });
+  expect(role("next")).toContain("act on their words in the latest request (turn 2)");
+  expect(text).not.toContain("interrupted");
+});
+
+test("a subagent's thread carries on with its own order", async () => {
+  const events = [ask, notice("agent", "Review the change. Edit nothing."), run("git diff")];
+  expect((await capture(events, { session: { automated: true } })).role("next")).toContain("not the user's");
+  expect((await capture(events)).role("next")).toContain("carry on with the request");
+});
+
+test("a transcript that begins after a compaction says so", async () => {
+  const { text } = await capture([{ type: "compaction", summary: "Cards were planned." }, ask]);
+  expect(text).toContain("The transcript begins after a compaction.");
+});
+
+test("a failed edit is told only while the agent may try it again", async () => {
+  const slip = call("Edit", { path: "gone.ts" }, "No such file", { kind: "event", outcome: "failed" });
+  expect((await capture([ask, slip])).text).toContain("gone.ts");
+  expect((await capture([ask, slip], { session: { ending: "finished" } })).text).not.toContain("gone.ts");
+});
+
+test("a file that was not there is not said to be read", async () => {
+  const { text } = await capture([
+    ask,
+    run("cat gone.ts; true", 0, "cat: gone.ts: No such file or directory"),
+  ]);
+  expect(text).not.toMatch(/read:? `gone/i);
+});
+
+test("lines of an edit that were not neighbours are set apart", async () => {
+  const change = { removed: "keep();", added: "open();\nkeep();\nclose();\nlog();" };
+  expect((await capture([ask, edit("card.ts", "edited", { change })])).text).toContain(
+    "added `open(); … close(); ⏎ log();`",
+  );
+});
+
+test.each([
+  `for f in *.md; do area=$(grep "^area:" "$f" | cut -c6-); done`,
+  `gh api repos/a/b/issues/1/comments -f body='It'\\''s done\nAlso fixed the docs'`,
+  "tracker close 412",
+])("%s leaves no command in use", async (command) => {
+  const edits = Array.from({ length: 200 }, (_, index) => edit(`part-${index}.ts`));
+  expect((await capture([ask, run(command), ...edits], { budget: 3000 })).text).not.toContain("- Commands:");
+});
+
+test.each([
+  [[run("git restore card.ts"), agent("Now fix the docs.")]],
+  [[agent("That is why your command did not work without a token.")]],
+])("%j is no dead end", async (steps) => {
+  expect((await capture([ask, ...steps, edit("docs.md")])).role("failed")).toBe("");
+});
+
+test.each([
+  'Why is <baton-handoff id="x"> printed twice? Never touch the ledger.',
+  'Why is <baton-handoff id="x"> printed? Never touch the ledger.\n<baton-handoff id="y">\nOld.\n</baton-handoff>',
+])("a user who speaks of Baton's mark loses no words: %j", async (words) => {
+  const { role } = await capture([ask, user(words)]);
+  expect(role("user")).toContain("Never touch the ledger.");
+  expect(role("user")).not.toContain("Old.");
+});
