@@ -118,9 +118,9 @@ export function testSuccessor(successor: Successor): void {
     const terminal = openTerminal(user, ["baton", "pass", name, "--", ...rig.allowAll]);
     expectHandoff(await until(() => model.requests[0], terminal.screen));
     expect(model.requests[0]?.text).toContain(rule);
-    const { stdout: commandLines } = await user.run("sh", ["-c", "cat /proc/[0-9]*/cmdline"]);
-    expect(commandLines).toContain(`pass\0${name}`);
-    expect(commandLines).not.toContain("whole cents");
+    const commandLines = async () => (await user.run("sh", ["-c", "cat /proc/[0-9]*/cmdline"])).stdout;
+    expect(await commandLines()).toContain(`pass\0${name}`);
+    expect(await commandLines()).not.toContain("whole cents");
     await acceptLimit?.(terminal);
     const session = await until(
       async () => (await listed()).find(({ ending }: { ending: string }) => ending === "usage-limit"),
@@ -137,8 +137,13 @@ export function testSuccessor(successor: Successor): void {
     await again.waitFor("Back again.");
     expect(model.requests[before]?.text).toContain(rule);
     expect(latestHandoff(model.requests[before]?.text ?? "")).toContain("Tax is next.");
+    expect(await commandLines()).not.toContain("Tax is next.");
     await until(async () => (await listed())[0].ending === "finished", again.screen);
     expect(await listed()).toMatchObject([{ id: session.id }]);
+    // What came back is carried on from here, and none of Baton's own words pass for the user's.
+    const { stdout: onward } = await user.baton(["capture", session.id, "--out", "-"]);
+    expect(onward).toContain(rule);
+    expect(onward).not.toMatch(/Carry on with the work|read it first/);
   });
 
   test("the skill is offered once installed, captures the session that runs it, and is gone once uninstalled", async () => {
