@@ -81,6 +81,12 @@ async function firstMessage(
   const text = start.handoff?.text ?? (mayRace ? start.prompt : undefined);
   if (!text) return { prompt: start.prompt, included: [], warnings: [] };
   if (mayRace && !loadsQuickly(start.resumePath, cwd)) {
+    if (start.supervised) {
+      throw new BatonError(
+        "host",
+        "In a terminal it resumes a session here only once the user has answered a question.",
+      );
+    }
     // A file outside the workspace makes the prompt wait for the user.
     const warning =
       "Gemini CLI will ask whether to read Baton's message. Answer Yes once the session's history shows.";

@@ -54,6 +54,8 @@ test("a resume in a terminal waits for the user unless the session is sure to lo
   const large = await start();
   expect(large.warnings).toEqual([expect.stringContaining("will ask")]);
   expect(large.args).toEqual(["--resume", "s1", expect.stringContaining(` @${user.temp}`)]);
+  const unattended = launcher.start({ ...user.request, ...user.resume, prompt: "Go.", supervised: true });
+  await expect(unattended).rejects.toThrow("answered a question");
 });
 
 test("the id is chosen only where trusting the folder cannot restart the CLI", async () => {
