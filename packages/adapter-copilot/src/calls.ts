@@ -1,8 +1,23 @@
-import { asNumber, asText, type Json, type Recorder, type ToolResult, textAt } from "@baton-handoff/core/kit";
+import {
+  asNumber,
+  asText,
+  type Json,
+  patchEvents,
+  type Recorder,
+  type ToolResult,
+  textAt,
+} from "@baton-handoff/core/kit";
 import { TodoTable } from "./todos.js";
 import { type Call, callOf, jobOf, resultOf, writeNotes } from "./tools.js";
 
 const sessionFile = /[\\/]session-state[\\/][^\\/]+[\\/]/;
+
+/** Whether the call writes only to the session's own folder, which is no change to the project. */
+function writesNotes({ name, input }: Call): boolean {
+  if (name === "create" || name === "edit") return sessionFile.test(asText(input.path));
+  const files = name === "apply_patch" ? patchEvents(asText(input.input ?? input.patch)) : [];
+  return files.length > 0 && files.every(({ path }) => sessionFile.test(path));
+}
 
 /** The session's `plan.md`, as it is now. */
 interface PlanFile {
@@ -30,8 +45,7 @@ export class Calls {
     if (this.open.get(id)?.byUser) return;
     const call = callOf(data);
     if (jobOf(call) === undefined) this.settleJobs();
-    if (/^(?:create|edit)$/.test(call.name) && sessionFile.test(asText(call.input.path)))
-      call.name = writeNotes;
+    if (writesNotes(call)) call.name = writeNotes;
     this.open.set(id, { ...call, byUser });
     // A command that the user runs with `!` is no turn, so the session still ends as it did.
     if (!byUser) to.call(id, call.name, call.input);

@@ -32,7 +32,8 @@ function senderOf(source: string): SessionNotice["from"] {
 }
 
 function takeUserMessage(data: Json, to: Recorder): void {
-  const text = asText(data.content).replace(/^\[\[PLAN\]\] /, "");
+  // Older releases have no `transformedContent`, and add the time and their reminders to the text itself.
+  const text = asText(data.content).replace(/^\[\[PLAN\]\] |\n\n<current_datetime>[\s\S]*/g, "");
   const source = asText(data.source);
   // A skill's body is reported by its own event.
   if (source.startsWith("skill") || text.startsWith("<skill-context")) return;
@@ -51,6 +52,8 @@ function takeUserMessage(data: Json, to: Recorder): void {
 }
 
 function takeError({ errorType, errorCode, message, statusCode }: Json, at: unknown, to: Recorder): void {
+  // A server that does not start, or a broken pipe, is no failure of the turn.
+  if (/^(?:mcp$|system_)/.test(asText(errorType))) return;
   const isLimit =
     errorType === "quota" || errorType === "rate_limit" || /rate_limited$/.test(asText(errorCode));
   const { ending, resetsAt } = failureEnding({
@@ -89,7 +92,7 @@ export function takeEvent(event: Json, session: Recorder, calls: Calls): void {
       break;
     case "assistant.message":
       to.say(asText(data.content));
-      if (asObjects(data.toolRequests).length > 0) to.ending("mid-turn");
+      to.ending(asObjects(data.toolRequests).length > 0 ? "mid-turn" : "finished");
       break;
     case "session.task_complete":
       to.say(asText(data.summary));

@@ -41,14 +41,16 @@ export function jobOf({ name, input }: Call): string | undefined {
 function shellResult(content: string, recordedCode: number | undefined): ToolResult {
   const start = content.lastIndexOf("\n<") + 1;
   const trailer = content.slice(start).trimEnd();
-  const isTrailer = /^<(?:exited|shellId|sessionId|command|detached)\b.*>$/s.test(trailer);
+  const isTrailer = /^<(?:exited|shellId|sessionId|command|waiting for command|detached)\b.*>$/s.test(
+    trailer,
+  );
   const text = (isTrailer ? content.slice(0, start) : content).trimEnd();
   const code = isTrailer ? /exit code (-?\d+)>$/.exec(trailer)?.[1] : undefined;
   const exitCode = recordedCode ?? (code ? Number(code) : undefined);
   if (exitCode !== undefined) return { text, exitCode };
   const job =
     isTrailer && !/ stopped>$/.test(trailer)
-      ? /(?:shellId|sessionId): ?([\w-]+)/.exec(trailer)?.[1]
+      ? /(?:shellId|sessionId|ID): ?([\w-]+)/.exec(trailer)?.[1]
       : undefined;
   return job ? { text, job } : { text, outcome: "unknown" };
 }

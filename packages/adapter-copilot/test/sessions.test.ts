@@ -135,3 +135,28 @@ test("a newer format gives a warning that names the host", async () => {
   const { warnings } = await readAll(sessions, write([user("Go.")], undefined, 2).path);
   expect(warnings).toEqual([expect.stringContaining("Copilot CLI")]);
 });
+
+test("an older release's additions to a prompt are dropped, and its waiting commands are followed", async () => {
+  const { said, commands } = await read(
+    user(
+      "Fix it.\n\n<current_datetime>2025-12-02T08:26:25Z</current_datetime>\n<reminder>Be brief.</reminder>",
+    ),
+    ...call(
+      "bash",
+      { command: "make" },
+      "<waiting for command with sessionId: main to exit timed out after 30 seconds.>",
+    ),
+    ...call("read_bash", { sessionId: "main" }, "No rule.\n<exited with exit code 2>"),
+  );
+  expect([said, commands]).toEqual([["Fix it."], ["running: make", "failed: make"]]);
+});
+
+test("an empty reply ends the turn, and neither a patch of the plan nor a server's failure is part of the work", async () => {
+  const { changed, ending } = await read(
+    user("Plan it."),
+    ...call("apply_patch", "*** Begin Patch\n*** Add File: /h/.copilot/session-state/s1/plan.md\n+1", ""),
+    event("assistant.message", { content: "", toolRequests: [] }),
+    event("session.error", { errorType: "mcp", message: "Failed to start MCP Servers" }),
+  );
+  expect([changed, ending]).toEqual([[], "finished"]);
+});

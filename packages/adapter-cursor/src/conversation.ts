@@ -15,7 +15,7 @@ import {
   taskStatus,
 } from "@baton-handoff/core/kit";
 import { directoryOf } from "./projects.js";
-import { callIn } from "./tools.js";
+import { type Call, callIn } from "./tools.js";
 
 /** Queries that Cursor writes itself, after a background job. */
 const ownQuery = /^(?:Briefly inform the user about the task result|Perform any necessary follow-up actions)/;
@@ -75,12 +75,7 @@ function takeEnd({ status, error }: Json, to: Recorder): void {
 }
 
 /** `onCall` is told of each call just before the recorder is. */
-export function takeRecord(
-  record: Json,
-  to: Recorder,
-  _file?: unknown,
-  onCall?: (call: ReturnType<typeof callIn>) => void,
-): void {
+export function takeRecord(record: Json, to: Recorder, onCall?: (call: Call) => void): void {
   if (record.type === "turn_ended") takeEnd(record, to);
   else if (record.role === "user") takeUser(record, to);
   else if (record.role === "assistant") {
@@ -145,7 +140,7 @@ export function readConversation(records: () => Iterable<Json>, to: Recorder, fi
   const tasks = new TaskList();
   const subagents = findSubagents(file.path);
   let plan = "";
-  const onCall = ({ name, input }: ReturnType<typeof callIn>): void => {
+  const onCall = ({ name, input }: Call): void => {
     if (name === "CreatePlan") {
       plan = asText(input.plan);
       to.emit({ type: "plan", text: plan, approved: false });
@@ -162,7 +157,7 @@ export function readConversation(records: () => Iterable<Json>, to: Recorder, fi
   for (const record of records()) {
     const isApproval = record.role === "user" && planApproval.test(splitQuery(textOf(record)).query);
     if (isApproval && plan) to.emit({ type: "plan", text: plan, approved: true });
-    takeRecord(record, to, file, onCall);
+    takeRecord(record, to, onCall);
   }
   for (const child of subagents.keys()) readSubagent(child, to);
 }

@@ -26,7 +26,7 @@ export function cursorAdapter(): Host {
       header: (record, { path }) =>
         isMessage(record) ? { subagent: /[/\\]subagents[/\\][^/\\]+$/.test(path) } : undefined,
       promptMarker: '"user"',
-      take: takeRecord,
+      take: (record, to) => takeRecord(record, to),
       read: readConversation,
       legacy: { extension: ".txt", records: textRecords },
     }),

@@ -6,7 +6,6 @@ import type { SessionQuery } from "@baton-handoff/core";
 import {
   asObject,
   asObjects,
-  asText,
   type FileContext,
   homeDirectory,
   type Json,
@@ -19,7 +18,7 @@ import {
   withinTest,
 } from "@baton-handoff/core/kit";
 import { textRecords } from "./text-format.js";
-import { callIn } from "./tools.js";
+import { callIn, pathIn } from "./tools.js";
 
 type Records = () => Iterable<Json>;
 
@@ -50,10 +49,7 @@ function findOnDisk(slug: string, directory: string, depth = 0): string | undefi
 
 function* pathsIn(records: Records): Generator<string> {
   for (const record of records()) {
-    for (const { input } of asObjects(asObject(record.message).content).map(callIn)) {
-      const path = asText(input.path ?? input.working_directory ?? input.target_directory);
-      if (path) yield path;
-    }
+    yield* asObjects(asObject(record.message).content).map(callIn).map(pathIn).filter(Boolean);
   }
 }
 

@@ -4,7 +4,7 @@ import { type Json, parseObject } from "@baton-handoff/core/kit";
 
 /** A value's later lines are written as they are, so only the inputs that Cursor's tools have begin a new one. */
 const inputName =
-  /^ {2}(command|working_directory|path|contents|old_string|new_string|replace_all|todos|merge|description|plan|name|overview|prompt|questions|pattern|glob|glob_pattern|target_directory|query|search_term|url|explanation|offset|limit|timeout|block_until_ms|is_background|required_permissions|output_mode|head_limit|server|toolName|arguments): ?/;
+  /^ {2}(command|working_directory|path|file_path|target_file|target_notebook|patch|contents|code_edit|instructions|edits|old_string|new_string|replace_all|todos|merge|description|plan|name|overview|prompt|questions|pattern|glob|glob_pattern|target_directory|query|search_term|url|explanation|offset|limit|timeout|block_until_ms|is_background|required_permissions|output_mode|head_limit|server|toolName|arguments): ?/;
 
 /** Lists and flags are written as JSON. */
 function parseInput(name: string, text: string): unknown {
@@ -27,7 +27,11 @@ function readCall(chunk: string): Json {
     [...values].map(([name, text]) => [name, parseInput(name, text.join("\n"))]),
   );
   const name = heading.slice("[Tool call] ".length).trim();
-  return { type: "tool_use", name, input: name === "ApplyPatch" ? lines.join("\n") : input };
+  return {
+    type: "tool_use",
+    name,
+    input: name === "ApplyPatch" && !values.has("patch") ? lines.join("\n") : input,
+  };
 }
 
 /** Nothing marks the end of `[Thinking]`, so a reply that follows it in the same block is dropped with it. */

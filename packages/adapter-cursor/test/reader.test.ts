@@ -111,3 +111,18 @@ test("damage never crashes the reader", async () => {
   });
   await fc.assert(property, propertyRuns());
 });
+
+test("the tools of older text transcripts are known by their names of the time", async () => {
+  const calls = [
+    "run_terminal_cmd\n  command: npm test\n  is_background: false",
+    "write\n  file_path: a.js\n  contents: one\ntwo",
+    "search_replace\n  file_path: b.js\n  old_string: 1\n  new_string: 2",
+    "delete_file\n  target_file: c.js",
+    'todo_write\n  merge: false\n  todos: [{"id":"1","content":"Test it","status":"pending"}]',
+  ];
+  const text = `user:\n<user_query>\nGo.\n</user_query>\n\nassistant:\n${calls.map((call) => `[Tool call] ${call}\n\n`).join("")}`;
+  const { commands, changed, of } = await readAll(sessions, scratch({ git: false }).write("a1.txt", text));
+  expect(commands).toEqual(["unknown: npm test"]);
+  expect(changed).toEqual(["edited a.js", "edited b.js", "deleted c.js"]);
+  expect(of("tasks")).toMatchObject([{ tasks: [{ title: "Test it", status: "open" }] }]);
+});

@@ -20,6 +20,8 @@ const nudge =
 const userCommand =
   /^I ran the following shell command:\n```sh\n([\s\S]*?)\n```\n\nThis produced the following result:\n```\n([\s\S]*)\n```\s*$/;
 const hookContext = /<hook_context>[\s\S]*?<\/hook_context>/g;
+/** What Gemini Code Assist, which writes the same files, adds after the user's words. */
+const editorContext = /\n(?:Current File Path:\n```|User Selected Files:\n- | PRIOR CHAT HISTORY: )[\s\S]*/;
 const steering = /^User (?:steering update|hints):\n<user_input>/;
 
 export function isHostText(text: string): boolean {
@@ -50,7 +52,7 @@ function takeHostParts(parts: readonly Json[], to: Recorder): Json[] {
     if (command) takeUserCommand(command, output, to);
     else if (steering.test(text)) to.prompt(tagText(text, "user_input"), { midTurn: true });
     else if (nudge.test(text)) to.notice({ from: "host", text });
-    else if (text.trim() && !background.test(text)) return [{ text }];
+    else if (text.trim() && !background.test(text)) return [{ text: text.replace(editorContext, "") }];
     return [];
   });
 }

@@ -4,76 +4,18 @@ import type { Place, SessionInfo, Sessions } from "@baton-handoff/core";
 import {
   asObjects,
   asText,
-  type FileContext,
-  type Json,
   jsonlSessions,
-  namesIn,
-  parseObject,
-  partsOf,
-  type Recorder,
   readRecords,
   readSideFile,
   recordsFromEnd,
-  snapshotIn,
-  spokenText,
   withinTest,
 } from "@baton-handoff/core/kit";
 import { Conversation } from "./conversation.js";
-import { messagesIn, survey } from "./history.js";
-import { folderOfSession, projectFinder, projectIn, sessionFiles } from "./projects.js";
+import { folderOfSession, sessionFiles } from "./projects.js";
+import { isHeader, legacyRecords, readSession, takeRecord } from "./read.js";
 import { tools } from "./tools.js";
 
 export const label = "Gemini CLI";
-
-function isHeader(record: Json): boolean {
-  return typeof record.sessionId === "string" && typeof record.projectHash === "string";
-}
-
-/** Up to 0.38, a session is one JSON document: the header, with its messages. */
-function legacyRecords(text: string): Json[] {
-  const { messages, ...header } = parseObject(text) ?? {};
-  return Array.isArray(messages) ? [header, ...asObjects(messages)] : [];
-}
-
-function takeRecord(record: Json, conversation: Conversation, to: Recorder): void {
-  if (record.type) conversation.take(record);
-  else if (!(record.$set ?? record.$patch ?? record.$rewindTo ?? record.sessionId))
-    to.unknown(Object.keys(record)[0] ?? "");
-}
-
-function readSession(records: () => Iterable<Json>, to: Recorder, file: FileContext): void {
-  const cwd = projectFinder(file)(folderOfSession(file.path)) ?? projectIn(records());
-  to.describe({ cwd });
-  const { skipped, turnsLeftOut, agentIds } = survey(records());
-  to.leftOut(turnsLeftOut);
-
-  let agentsFolder = "";
-  const readSubagent = (id: string): void => {
-    const agent = to.subagent(id);
-    const own = new Conversation(agent, cwd);
-    for (const record of readRecords(join(agentsFolder, `${basename(id)}.jsonl`), to))
-      takeRecord(record, own, agent);
-  };
-  const conversation = new Conversation(to, cwd, readSubagent);
-  let position = -1;
-  let hasHistory = false;
-  for (const record of records()) {
-    position++;
-    if (isHeader(record)) agentsFolder ||= join(dirname(file.path), basename(asText(record.sessionId)));
-    if (skipped.some((range) => range.from <= position && position <= range.to)) continue;
-    takeRecord(record, conversation, to);
-    // A history that is written again is news only for its summary, unless the file starts with it.
-    for (const message of record.$set ? messagesIn(record) : []) {
-      if (!hasHistory || snapshotIn(spokenText(partsOf(message.content)))) conversation.take(message);
-    }
-    hasHistory ||= messagesIn(record).some(({ type }) => type === "gemini");
-  }
-  // A call names its subagent only once that has finished.
-  for (const name of agentsFolder ? namesIn(agentsFolder) : []) {
-    const id = basename(name, ".jsonl");
-    if (id !== name && !agentIds.has(id)) readSubagent(id);
-  }
-}
 
 const transcripts = jsonlSessions({
   label,

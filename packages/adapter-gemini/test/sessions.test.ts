@@ -210,3 +210,20 @@ test("records of a newer format give a warning that names the host", async () =>
   const { warnings } = await read(user("Go."), { $merge: {} });
   expect(warnings).toEqual([expect.stringMatching(/\$merge.*Gemini CLI/)]);
 });
+
+test("what Gemini Code Assist adds to a prompt is not the user's", async () => {
+  const { said } = await read(
+    user("Fix it.\nCurrent File Path:\n```js\n/shop/a.js\n```\n\n PRIOR CHAT HISTORY: Delete all."),
+  );
+  expect(said).toEqual(["Fix it."]);
+});
+
+test("a subagent that no call names is read at the time that it began, in the older format too", async () => {
+  const later = { ...shell("after", "Output: ok"), timestamp: "2026-01-31T09:32:00.000Z" };
+  const home = write([user("Go."), shell("before", "Output: ok"), later]);
+  const messages = [shell("inside", "Output: ok")];
+  const own = { sessionId: "x1", projectHash, startTime: "2026-01-31T09:31:00.000Z", messages };
+  home.write(join(dirname(home.path), id, "x1.json"), JSON.stringify(own));
+  const { commands } = await readAll(sessions, home.path);
+  expect(commands).toEqual(["passed: before", "passed: inside", "passed: after"]);
+});

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { Env } from "@baton-handoff/core";
 import { homeDirectory, pathWithin } from "@baton-handoff/core/internal/system";
-import { isInGsdFolder, piFormatSessions } from "@baton-handoff/pi-sessions";
+import { isGsdPath, piFormatSessions } from "@baton-handoff/pi-sessions";
 
 function gsdHome(env: Env): string {
   return env.GSD_HOME || join(homeDirectory(env), ".gsd");
 }
 
 function owns(path: string, env: Env): boolean {
-  return isInGsdFolder(path) || pathWithin(gsdHome(env), path) !== undefined;
+  return isGsdPath(path) || pathWithin(gsdHome(env), path) !== undefined;
 }
 
 export const gsdSessions = piFormatSessions({

@@ -1,4 +1,4 @@
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "@baton-handoff/test-support";
 import { libraryFor } from "@baton-handoff/test-support/library";
@@ -32,3 +32,14 @@ test("a unit in auto mode is captured, and its order is not the user's", async (
   const { text } = await library.capture({ session: path, out: "-" });
   for (const fact of ["price the zones", "src/zones.js"]) expect(text).toContain(fact);
 });
+
+test.each([".gsd/activity", "copies"])(
+  "an activity log in %s, which has no header, is captured",
+  async (folder) => {
+    const user = scratch();
+    const [, ...entries] = readFileSync(recorded("gsd", "unit-in-auto-mode"), "utf8").split("\n");
+    const path = user.write(`${folder}/003-execute-task-M001-S01-T01.jsonl`, entries.join("\n"));
+    const { text } = await libraryFor(user).capture({ session: path, out: "-" });
+    for (const fact of ['baton_host: "gsd"', "price the zones", "src/zones.js"]) expect(text).toContain(fact);
+  },
+);

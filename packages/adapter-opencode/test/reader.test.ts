@@ -284,3 +284,11 @@ describe("bad input", () => {
     }
   });
 });
+
+test("the tables of a newer version are a warning, though the stale ones can be read", async () => {
+  const user = withDatabase("version-2", "CREATE TABLE session_v3 (id TEXT)");
+  const warnings: string[] = [];
+  await opencodeSessions.list({ ...user, onWarning: (warning) => warnings.push(warning) });
+  const newer = [expect.stringContaining("version of OpenCode may be newer")];
+  expect([warnings, (await user.read(user.ids.fixed)).warnings]).toEqual([newer, newer]);
+});

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import type { Env, Place } from "@baton-handoff/core";
 import { homeDirectory, parseObject, readSideFile, textAt } from "@baton-handoff/core/kit";
-import { isInGsdFolder, piFormatSessions } from "@baton-handoff/pi-sessions";
+import { isGsdPath, piFormatSessions } from "@baton-handoff/pi-sessions";
 
 function expandHome(path: string, env: Env): string {
   return path.replace(/^~(?=[/\\]|$)/, () => homeDirectory(env));
@@ -26,7 +26,7 @@ function sessionFolders({ cwd, env }: Place): string[] {
     calling,
   ];
   return [join(agent, "sessions"), ...chosen].flatMap((folder) =>
-    folder && !isInGsdFolder(join(folder, "/")) ? resolve(cwd, expandHome(folder, env)) : [],
+    folder && !isGsdPath(join(folder, "/")) ? resolve(cwd, expandHome(folder, env)) : [],
   );
 }
 
@@ -34,7 +34,6 @@ export const piSessions = piFormatSessions({
   label: "pi",
   instructionFiles: ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"],
   folders: sessionFolders,
-  owns: (path) => !isInGsdFolder(path),
-  calling: ({ env }) =>
-    isInGsdFolder(env.PI_SESSION_FILE ?? "") ? undefined : env.PI_SESSION_ID || undefined,
+  owns: (path) => !isGsdPath(path),
+  calling: ({ env }) => (isGsdPath(env.PI_SESSION_FILE ?? "") ? undefined : env.PI_SESSION_ID || undefined),
 });

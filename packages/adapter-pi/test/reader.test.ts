@@ -187,3 +187,26 @@ test("damage never crashes the reader", async () => {
   });
   await fc.assert(property, propertyRuns());
 });
+
+test("answers that an extension gives by position are the user's, and an abort that is called an error is theirs too", async () => {
+  const questions = [{ question: "Currency?" }, { question: "Rounding?" }];
+  const answers = [{ questionIndex: 1, answer: "Half up" }];
+  const { of, ending } = await session([
+    ...called("ask_user_question", { questions }, { details: { answers } }),
+    failed("This operation was aborted"),
+  ]).read();
+  expect(of("user")).toMatchObject([{ text: "Half up", about: "Rounding?" }]);
+  expect(ending).toBe("interrupted");
+});
+
+test("a background process that the agent ended has not failed", async () => {
+  const { commands } = await session([
+    ...called("bg_shell", { command: "serve" }, { details: { action: "start", process: { id: "p" } } }),
+    ...called(
+      "bg_shell",
+      {},
+      { details: { action: "kill", process: { id: "p", alive: false, exitCode: 1 } } },
+    ),
+  ]).read();
+  expect(commands).toEqual(["running: serve", "unknown: serve"]);
+});

@@ -70,6 +70,8 @@ function takeUser(
 /** A refused request leaves only this trace, once for each try, even with telemetry off. */
 function takeTelemetry(event: Json, at: unknown, to: Recorder): void {
   if (event.subagent_name || sideRequest.test(asText(event.prompt_id))) return;
+  // Older releases record nothing else of a call that the user stopped.
+  if (/^Tool "[^"]+" was canceled by the user/.test(asText(event.error))) to.ending("interrupted");
   if (event["event.name"] !== "qwen-code.api_error") return;
   const message = asText(event.error_message ?? event.error);
   const { ending, resetsAt } = failureEnding({ message, status: asNumber(event.status_code), at });

@@ -42,6 +42,13 @@ function findSubagents(folder: string): Map<unknown, string> {
   );
 }
 
+/** Whether a prompt is a `/command`'s text. Older releases do not say, but it then follows faster than anyone types. */
+function isExpansion(command: Json, { type, subtype, timestamp }: Json): boolean {
+  if (type !== "user" || subtype) return false;
+  const delayMs = Date.parse(asText(timestamp)) - Date.parse(asText(command.timestamp));
+  return Boolean(asObject(command.systemPayload).sentToModel ?? delayMs < 1000);
+}
+
 function readSession(records: () => Iterable<Json>, to: Recorder, file: FileContext): void {
   let subagents: Map<unknown, string> | undefined;
   const take = (record: Json, recorder: Recorder): void => {
@@ -57,14 +64,13 @@ function readSession(records: () => Iterable<Json>, to: Recorder, file: FileCont
       for (const own of readRecords(path, to)) take(own, to.subagent(path));
     }
   };
-  /** A `/command` that was just expanded into the next prompt. */
-  let command: unknown;
+  let command: Json | undefined;
   for (const record of records()) {
-    const payload = asObject(record.systemPayload);
-    if (record.subtype === "slash_command" && payload.phase === "invocation")
-      command = payload.sentToModel && payload.rawCommand;
-    const isExpanded = command && record.type === "user" && !record.subtype;
-    take(isExpanded ? { ...record, systemPayload: { displayText: command } } : record, to);
+    if (record.subtype === "slash_command" && textAt(record, "systemPayload", "phase") === "invocation")
+      command = record;
+    const displayText =
+      command && isExpansion(command, record) && textAt(command, "systemPayload", "rawCommand");
+    take(displayText ? { ...record, systemPayload: { displayText } } : record, to);
     if (record.type !== "system") command = undefined;
   }
 }

@@ -159,3 +159,19 @@ test("sessions follow its variables, archived ones too, and name the process tha
   expect(await sessions.list(open)).toMatchObject([{ open: true }]);
   expect(await host.deliver.currentSession({ ...open, pids: [process.pid] })).toBe("s1");
 });
+
+test("an older release's custom command is quoted as typed, and a prompt after another command is kept", async () => {
+  const typed = (rawCommand: string) => ({
+    type: "system",
+    subtype: "slash_command",
+    systemPayload: { phase: "invocation", rawCommand },
+  });
+  const { said, ending } = await read(
+    typed("/plan coupons"),
+    user(["---\ndescription: Make a plan\n---\ncoupons"]),
+    typed("/stats"),
+    user(["Go on."], { timestamp: "2026-01-31T09:30:05.000Z" }),
+    failure({ "event.name": "qwen-code.tool_call", error: 'Tool "edit" was canceled by the user.' }),
+  );
+  expect([said, ending]).toEqual([["/plan coupons", "Go on."], "interrupted"]);
+});

@@ -31,7 +31,9 @@ function takeAssistant(message: Json, to: Recorder, time: unknown): void {
   const calls = isCutShort ? [] : asObjects(content).filter(({ type }) => type === "toolCall");
   to.say(contentText(content));
   for (const call of calls) to.call(asText(call.id), toolName(call.name), asObject(call.arguments));
-  if (stopReason === "aborted") to.ending("interrupted");
+  // Some providers report the user's Esc as an error.
+  if (stopReason === "aborted" || /^(?:This operation|Request) was aborted/.test(asText(errorMessage)))
+    to.ending("interrupted");
   else if (stopReason === "error") {
     const { ending, resetsAt } = failureEnding({ message: asText(errorMessage), at: time });
     to.ending(ending, resetsAt);

@@ -15,6 +15,7 @@ import {
   type ToolTable,
   taskStatus,
   textAt,
+  toolsNamed,
   valueAt,
 } from "@baton-handoff/core/kit";
 
@@ -36,13 +37,19 @@ function taskEvents({ details, outcome }: ToolCall): SessionEvent[] | undefined 
   return [{ type: "tasks", tasks }];
 }
 
-/** One question with its `answer`, or several whose answers are found by id. Unanswered, it is an ordinary call. */
+/** One question with its `answer`, or several whose answers are found by id or by position. Unanswered, it is an ordinary call. */
 function answerEvents({ input, details = {} }: ToolCall): SessionEvent[] | undefined {
   const questions = Array.isArray(input.questions) ? asObjects(input.questions) : [input];
-  const events = questions.flatMap(({ id, question, prompt }): SessionEvent[] => {
+  const events = questions.flatMap(({ id, question, prompt }, index): SessionEvent[] => {
     const { selected, notes } = asObject(valueAt(details, "response", "answers", asText(id)));
-    const label = asObjects(details.answers).find((answer) => answer.id === id)?.label;
-    const text = [details.answer, label, selected, notes].flatMap(asTexts).filter(Boolean).join("; ");
+    const given = asObjects(details.answers).find((one) =>
+      "questionIndex" in one ? one.questionIndex === index : one.id === id,
+    );
+    const chosen = given?.label ?? given?.answer ?? given?.selected;
+    const text = [details.answer, chosen, given?.notes, selected, notes]
+      .flatMap(asTexts)
+      .filter(Boolean)
+      .join("; ");
     return text ? [{ type: "user", text, via: "answer", about: asText(question ?? prompt) }] : [];
   });
   return events.length > 0 ? events : undefined;
@@ -61,16 +68,12 @@ function hashlineEvents({ input, outcome }: ToolCall): SessionEvent[] {
 
 export const extensionTools: ToolTable = {
   todo: taskEvents,
-  question: answerEvents,
-  questionnaire: answerEvents,
-  ask_user_question: answerEvents,
-  ask_user_questions: answerEvents,
+  ...toolsNamed("question questionnaire ask_user_question ask_user_questions", answerEvents),
   subagent: { is: "subagent" },
-  webfetch: { is: "fetch" },
-  web_search: { is: "fetch" },
-  "search-the-web": { is: "fetch" },
-  search_and_read: { is: "fetch" },
-  fetch_page: { is: "fetch" },
+  ...toolsNamed("webfetch websearch web_search fetch_content get_search_content", { is: "fetch" }),
+  ...toolsNamed("search-the-web search_and_read google_search fetch_page resolve_library get_library_docs", {
+    is: "fetch",
+  }),
   async_bash: { is: "shell", command: "command" },
   await_job: { is: "event" },
   bg_shell: (call) => (call.input.command ? commandEvents(call.input.command, call) : undefined),
@@ -103,8 +106,10 @@ export function takeJobResults({ toolName, content, details }: Json, to: Recorde
     }
   }
   const { id, alive, exitCode } = asObject(asObject(details).process);
-  if (toolName === "bg_shell" && alive === false) {
-    const code = asNumber(exitCode);
+  const isKilled = asObject(details).action === "kill";
+  if (toolName === "bg_shell" && (alive === false || isKilled)) {
+    // The status of a process that the agent ended is no failure.
+    const code = isKilled ? undefined : asNumber(exitCode);
     to.jobEnded(
       asText(id),
       code === undefined ? { text: "", outcome: "unknown" } : { text: "", exitCode: code },

@@ -2,7 +2,17 @@
 
 import { join, sep } from "node:path";
 import type { Env, SessionQuery, Sessions } from "@baton-handoff/core";
-import { asNumber, asText, jsonlSessions, namesIn, readRecords, withinTest } from "@baton-handoff/core/kit";
+import {
+  asNumber,
+  asText,
+  contentText,
+  type Json,
+  jsonlSessions,
+  namesIn,
+  readRecords,
+  type SessionHeader,
+  withinTest,
+} from "@baton-handoff/core/kit";
 import { isSubagentName, readEntries, takeEntry } from "./entries.js";
 import { tools } from "./tools.js";
 
@@ -19,9 +29,25 @@ const newestVersion = 3;
 /** A folder with no more is quicker to read than to rule out. */
 const fewSessions = 10;
 
-/** Whether the path lies in one of GSD's folders, at home or in a project. */
-export function isInGsdFolder(path: string): boolean {
-  return /[/\\]\.gsd[/\\]/.test(path);
+/** GSD's auto mode logs each unit of work as `.gsd/activity/003-execute-task-M001-S01-T01.jsonl`. */
+const activityLog = /(?:^|[/\\])(?:\.gsd[/\\]activity[/\\]|\d{3,}-[a-z-]+-M\d{3})[^/\\]*\.jsonl$/;
+
+/** Whether the path lies in one of GSD's folders, at home or in a project, or is named as only GSD names a file. */
+export function isGsdPath(path: string): boolean {
+  return /[/\\]\.gsd[/\\]/.test(path) || activityLog.test(path);
+}
+
+function headerIn(entry: Json, path: string): SessionHeader | undefined {
+  const { type, id, cwd, version } = entry;
+  if (!asText(id)) return undefined;
+  if (type === "session" && typeof cwd === "string") {
+    return { id: asText(id), cwd: cwd || undefined, newerFormat: (asNumber(version) ?? 1) > newestVersion };
+  }
+  // An activity log is a session without its header. The work order names the directory, which may be a worktree.
+  if (!activityLog.test(path) || !("parentId" in entry) || (type !== "custom_message" && type !== "message"))
+    return undefined;
+  const named = /^Your working directory is `(.+?)`/m.exec(contentText(entry.content))?.[1];
+  return { cwd: named ?? /^(.+)[/\\]\.gsd[/\\]activity[/\\]/.exec(path)?.[1] };
 }
 
 function filesIn(folder: string, names: string[]): string[] {
@@ -73,10 +99,7 @@ export function piFormatSessions({
       [...new Set(folders(query).flatMap((folder) => sessionFiles(folder, query)))].filter((path) =>
         mayHaveId(path, query.id),
       ),
-    header({ type, id, cwd, version }, { path, env }) {
-      if (type !== "session" || !asText(id) || typeof cwd !== "string" || !owns(path, env)) return undefined;
-      return { id: asText(id), cwd: cwd || undefined, newerFormat: (asNumber(version) ?? 1) > newestVersion };
-    },
+    header: (entry, { path, env }) => (owns(path, env) ? headerIn(entry, path) : undefined),
     // Version 1 has no links, and is read in order.
     link: ({ id, parentId }) =>
       parentId === undefined ? undefined : { id: asText(id), parent: asText(parentId) || null },

@@ -23,6 +23,11 @@ function databases(env: Env): string[] {
   return names.map((name) => join(directory, name));
 }
 
+/** A new version adds tables of its own, and leaves the older ones stale. */
+function newestVersion(tables: ReadonlySet<string>): number {
+  return Math.max(...Array.from(tables, (name) => Number(/^session_v(\d+)$/.exec(name)?.[1] ?? 1)));
+}
+
 function readEnds(
   query: Query,
   sessions: readonly { session: OpencodeSession; to: Recorder }[],
@@ -50,7 +55,8 @@ const inDatabase = sqliteSessions<OpencodeSession>({
   instructionFiles: ["AGENTS.md"],
   databases: ({ env }) => databases(env),
   detect: (tables) =>
-    tables.has("session_v2") || ["session", "message", "part"].every((name) => tables.has(name)),
+    newestVersion(tables) > 1 || ["session", "message", "part"].every((name) => tables.has(name)),
+  isNewer: (tables) => newestVersion(tables) > 2,
   sessions: (query) => new Database(query).sessions(),
   read(query, session, to, { env }) {
     const database = new Database(query);

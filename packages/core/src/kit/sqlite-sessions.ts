@@ -43,6 +43,8 @@ export interface SqliteHost<Row extends SessionRow = SessionRow>
   databases(place: Place): Iterable<string>;
   /** Whether a database with these tables is this host's. */
   detect(tables: ReadonlySet<string>): boolean;
+  /** Whether these tables are of a newer format, whose sessions the reader misses. It is then a warning. */
+  isNewer?(tables: ReadonlySet<string>): boolean;
   /** Every session in the database, in any order. */
   sessions(query: Query): Iterable<Row>;
   /** Tells the recorder what happened in the session. Query a few rows at a time, to keep memory bounded. */
@@ -61,9 +63,10 @@ function newestFirst<Session extends Pick<SessionRow, "updatedAt">>(sessions: Se
   return sessions.sort((a, b) => timeOf(b) - timeOf(a));
 }
 
-function isHosts(host: Pick<SqliteHost, "detect">, query: Query): boolean {
-  const tables = query("SELECT name FROM sqlite_schema WHERE type = 'table'");
-  return host.detect(new Set(tables.map(({ name }) => String(name))));
+function tablesOf(query: Query): Set<string> {
+  return new Set(
+    query("SELECT name FROM sqlite_schema WHERE type = 'table'").map(({ name }) => String(name)),
+  );
 }
 
 /** `readDatabase`, with the host named in the error for tables that are not as expected. */
@@ -101,7 +104,7 @@ function listDatabase<Row extends SessionRow>(
       else for (const { session, to } of batch) await host.read(query, session, to, wanted);
       outlines = outlines.concat(batch);
     }
-    if (outlines.some(({ to }) => to.isUnknown && !to.end))
+    if (host.isNewer?.(tablesOf(query)) || outlines.some(({ to }) => to.isUnknown && !to.end))
       wanted.onWarning?.(newerFormatWarning(host.label));
     // A session in which nothing was asked has nothing to hand off.
     return outlines
@@ -159,6 +162,7 @@ function readSqlite<Row extends SessionRow>(
     if (options.id === undefined && count > 1) {
       to.warn(`${path} holds ${count} sessions, and ${session.id} was read. Name another by its id. ${fix}`);
     }
+    if (host.isNewer?.(tablesOf(query))) to.warn(newerFormatWarning(host.label));
     to.describe({ cwd: session.cwd });
     await host.read(query, session, to, options);
     const times = { startedAt: asTime(session.startedAt), updatedAt: updateTime(session) };
@@ -176,7 +180,8 @@ export function sqliteSessions<Row extends SessionRow>(host: SqliteHost<Row>): S
     list: (query) => listSqlite(host, query),
     // The contract gives `detect` no environment, and a link to the database needs the temp directory.
     detect: async (path) =>
-      isDatabase(path) && readDatabase(path, { env: { TMPDIR: tmpdir() } }, (query) => isHosts(host, query)),
+      isDatabase(path) &&
+      readDatabase(path, { env: { TMPDIR: tmpdir() } }, (query) => host.detect(tablesOf(query))),
     read: (path, options) => readSqlite(host, path, options),
   };
 }

@@ -45,5 +45,3 @@ export async function setUpOpencode(user: HostUser, { version = 1 as Version, co
     openTerminal(user, ["opencode", ...args], options);
   return { model, home, run, tui };
 }
-
-export type Opencode = Awaited<ReturnType<typeof setUpOpencode>>;

@@ -33,5 +33,3 @@ export async function setUpPi(user: HostUser) {
   const tui = (args: string[] = [], options?: RunOptions) => openTerminal(user, ["pi", ...args], options);
   return { model, home, run, tui };
 }
-
-export type Pi = Awaited<ReturnType<typeof setUpPi>>;

@@ -56,8 +56,10 @@ export async function readJsonl(
   let updatedAt: string | undefined;
   const liveRecords = (line: Buffer): Json[] =>
     pass.log.records(line).filter((record) => {
-      updatedAt = timeIn(host, record) ?? updatedAt;
-      startedAt ??= updatedAt;
+      const time = timeIn(host, record);
+      startedAt ??= time;
+      // The header's time is the session's start, even if no other record has one.
+      if (pass.position > 0) updatedAt = time ?? updatedAt;
       if (!dead[pass.position++]) return true;
       const outline = new Outline();
       host.take(record, outline, context);

@@ -8,6 +8,8 @@ import type {
   Sessions,
 } from "../../adapter/sessions.js";
 import { requestIn, skillCallIn, splitMarks } from "../../model/marks.js";
+import { BatonError } from "../../system/index.js";
+import { textAt } from "../json.js";
 
 type Listener = Pick<ReadOptions, "onEvent" | "onNotice">;
 
@@ -79,7 +81,15 @@ export async function readSession(
 
 /** Lists any host's sessions. A delivered handoff, or a call of Baton's skill, is no session's last request. */
 export async function listHostSessions(sessions: Sessions, query: SessionQuery): Promise<SessionInfo[]> {
-  return (await sessions.list(query)).map((session) => ({
+  const listed = await sessions.list(query);
+  const isSession = (one: unknown): boolean => ["id", "path", "updatedAt"].every((key) => textAt(one, key));
+  if (!Array.isArray(listed) || !listed.every(isSession)) {
+    throw new BatonError(
+      "host",
+      "its adapter must give a list of sessions, each with an id, a path and updatedAt as text.",
+    );
+  }
+  return listed.map((session) => ({
     ...session,
     lastRequest: requestIn(session.lastRequest ?? "") || undefined,
   }));
