@@ -20,16 +20,19 @@ const tasks: Readonly<Record<string, readonly string[]>> = {
 };
 const otherTasks = "For agents and programs:";
 
+const openingHelp = `Move unfinished work from one coding agent to another.
+
+  baton pass codex        after a usage limit, carry on in Codex
+  baton run claude codex  work in Claude Code; Codex takes over at the limit
+  baton                   see what there is to hand off or resume here`;
+
 function closingHelp(hosts: readonly Host[]): string {
   const records = hosts.map(({ name, records }) => (records ? `${name}:, ` : "")).join("");
   return `
 Hosts: ${hosts.map(({ name }) => name).join(", ")}.
 A source is a handoff's id, a path, an http(s) URL, ${records}or - for standard input.
 Exit 0: done. Exit 1: the answer is no. Exit 2: bad usage or unreadable input.
-
-Examples:
-  baton pass codex          after a usage limit, carry on in Codex
-  baton run claude codex    work in Claude Code, and let Codex take over at the limit`;
+For a command's flags and examples: baton COMMAND --help`;
 }
 
 /** Groups the program's commands by task in its help. Call it once they are all added. */
@@ -43,5 +46,9 @@ export function arrangeHelp(program: Command, hosts: readonly Host[]): void {
       Object.entries(tasks).find(([, names]) => names.includes(command.name()))?.[0] ?? otherTasks,
     );
   }
-  program.commandsGroup(otherTasks).helpCommand(true).addHelpText("after", closingHelp(hosts));
+  program
+    .description(openingHelp)
+    .commandsGroup(otherTasks)
+    .helpCommand("help [command]", "show a command's help")
+    .addHelpText("after", closingHelp(hosts));
 }

@@ -11,22 +11,20 @@ import { addMcpCommand } from "./commands/mcp.js";
 import { showOverview } from "./commands/overview.js";
 import { addPassCommand } from "./commands/pass.js";
 import { addReadCommands } from "./commands/read.js";
-
 import { addRemoteCommands } from "./commands/remote.js";
-
 import { addRunCommand } from "./commands/run.js";
-
 import { addSaveCommands } from "./commands/save.js";
 import { addUpkeepCommands } from "./commands/upkeep.js";
 import { arrangeHelp } from "./help.js";
 import { setHosts } from "./hosts/of-command.js";
+import { explainNearMisses } from "./near-misses.js";
 import { version } from "./open-baton.js";
 import { print, tell } from "./terminal/output.js";
 
 export function createProgram(argv: readonly string[], hosts: readonly Host[]): Command {
   const program = new Command("baton")
-    .description("Move unfinished work from one coding agent to another.")
-    .version(version, "-v, --version")
+    .version(version, "-v, --version", "print Baton's version")
+    .helpOption("-h, --help", "show this help")
     .option("--json", "print the result as JSON")
     .option("--cwd <directory>", "run as if in that directory")
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
@@ -50,6 +48,7 @@ export function createProgram(argv: readonly string[], hosts: readonly Host[]): 
   addConformanceCommand(program);
   addMcpCommand(program);
   arrangeHelp(program, hosts);
+  explainNearMisses(program, argv);
 
   // With an action of its own, the program would take a mistyped command for an argument and suggest nothing.
   const namesCommand = argv.some((word, index) => !word.startsWith("-") && argv[index - 1] !== "--cwd");

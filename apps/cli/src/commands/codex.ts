@@ -96,7 +96,7 @@ export function addCodexCommand(program: Command): void {
     "codex",
     "fresh Codex threads, and archiving old ones",
     "baton codex handoff",
-  );
+  ).addHelpText("after", "\nTo pass another agent's work to Codex: baton pass codex");
   addHandoffCommand(codex);
   addArchiveCommand(codex);
   addDecisionCommands(codex);

@@ -8,7 +8,7 @@ import { print, tell } from "../terminal/output.js";
 
 /** `get` and `set` may be left out, as with `git config`. */
 function runConfig(baton: Baton, words: readonly string[]): Promise<Config> {
-  const verb = ["get", "set", "unset", "list"].find((known) => known === words[0]);
+  const verb = ["get", "set", "unset", "list", "show"].find((known) => known === words[0]);
   const [key, ...values] = verb ? words.slice(1) : words;
   if (verb === "unset" && key) return baton.changeConfig(key);
   if (verb !== "get" && key && values.length > 0) return baton.changeConfig(key, values);

@@ -8,6 +8,7 @@ import {
 import { redactText } from "@baton-handoff/core/redaction";
 import { adaptersWith, type Context } from "../context.js";
 import { changeFile } from "../saving/locked.js";
+import { didYouMean } from "../spelling.js";
 import { parseSetting, type SettingValue } from "./values.js";
 
 export interface Config {
@@ -47,9 +48,10 @@ function findSetting(context: Context, key: string): [key: string, fallback: Set
   const plain = (text: string): string => text.toLowerCase().replace(/[-_]/g, "");
   const found = defaults.find(([known]) => plain(known) === plain(key));
   if (found) return found;
+  const keys = defaults.map(([known]) => known);
   throw new BatonError(
     "usage",
-    `There is no such setting. The settings are: ${defaults.map(([known]) => known).join(", ")}, profiles.NAME.`,
+    `There is no such setting. ${didYouMean(key, keys)}The settings are: ${keys.join(", ")}, profiles.NAME.`,
   );
 }
 
