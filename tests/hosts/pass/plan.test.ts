@@ -51,10 +51,12 @@ describe.each(languages)("a plan of 10,000 characters in $language", ({ request,
     );
     const terminal = claude.tui([request, "--allowedTools", "Bash"]);
     await terminal.waitFor("Would you like to proceed?");
+    // The first choice is auto mode, in which a model on the server would have to allow the command.
+    await terminal.pressUntil("Down", () => terminal.shows(/❯ \d\. Yes, manually/));
     await terminal.pressUntil("Enter", () => claude.model.requests.length > 3);
     await until(
       async () => (await user.baton(["sessions", "--json"])).stdout.includes("usage-limit"),
-      "the limit",
+      () => `the limit on this screen:\n${terminal.screen()}`,
     );
 
     expect(await user.baton(["pass", "codex", "--headless"])).toMatchObject({ status: 0 });
