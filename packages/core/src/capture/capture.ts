@@ -86,6 +86,7 @@ export function captureHandoff(input: CaptureInput): CaptureResult {
     userPart(turns, { budget: input.budget }),
     ...nextParts(context, turns),
     ...planParts(context, turns),
+    ...reports.leanedOn,
     trail.part,
     ...commandParts(context, trail),
     filesPart(context),
@@ -95,7 +96,7 @@ export function captureHandoff(input: CaptureInput): CaptureResult {
     deadEndsPart(context),
     ...inherited.filter((part) => !isAim(part)),
     ...referenceParts(context),
-    ...reports.parts,
+    ...reports.others,
     remarksPart(context, turns, trail, reports.shown),
     ...summaryParts(context, turns),
   ];

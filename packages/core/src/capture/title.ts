@@ -8,7 +8,7 @@ import { areTasksOvertaken, openTasks } from "./parts/tasks.js";
 import { someOf } from "./quote.js";
 import { findNewWork, proseOf, requestsSince, tidyTitle } from "./words/requests.js";
 import { widthOf } from "./words/terms.js";
-import type { Turn } from "./words/turn.js";
+import { questionMark, type Turn } from "./words/turn.js";
 
 /** After this many further requests, such as "yes, do that", the one that named the work may name finished work. */
 const staleTitle = 2;
@@ -41,6 +41,15 @@ function isClosed(digest: SessionDigest, askedAt: number): boolean {
   );
 }
 
+/** Whether a question had its answer in words alone, before the live turn began to change files. */
+function isAnswered(digest: SessionDigest, { turn, title }: { turn: Turn; title: string }): boolean {
+  const [askedAt, start] = [turn.at ?? 0, liveStart(digest)];
+  const edits = digest.steps.filter(
+    (step) => step.type === "file" && step.action !== "read" && step.at > askedAt,
+  );
+  return questionMark.test(title) && askedAt < start && (edits[0]?.at ?? 0) > start;
+}
+
 /** What the live turn shows of its work: the files that it changes, or else the request that began it. */
 function shownWork(context: CaptureContext, turns: readonly Turn[]): string | undefined {
   const start = liveStart(context.digest);
@@ -66,7 +75,9 @@ export function titleOf(context: CaptureContext, turns: readonly Turn[]): string
   const isOld = requestsSince(turns, newWork?.turn.at ?? 0) >= staleTitle;
   const stated = isOld ? statedWork(context) : undefined;
   if (stated) return stated;
-  const shown = isOld && isClosed(digest, newWork?.turn.at ?? 0) ? shownWork(context, turns) : undefined;
+  const isOver =
+    (isOld && isClosed(digest, newWork?.turn.at ?? 0)) || (newWork && isAnswered(digest, newWork));
+  const shown = isOver ? shownWork(context, turns) : undefined;
   if (shown) return shown;
   if (newWork) return newWork.title;
   const parent = context.parents.at(-1);

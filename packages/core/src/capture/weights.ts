@@ -132,6 +132,7 @@ export const weights = {
   /** How much a line of a failed command's output tells. */
   outputLine: {
     names: 4,
+    compiler: 5,
     error: 4,
     comparison: 3,
     location: 3,

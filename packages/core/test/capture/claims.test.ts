@@ -62,7 +62,6 @@ test("tasks are not said to be in progress once a commit has followed the list",
   const { text, role } = await capture([ask, tasks, edit("card.ts"), commit]);
   expect(text).toContain("## Open tasks (as last listed: later steps may have done some)");
   expect(role("remaining")).toBe("- “Add the table”");
-  expect(role("files")).toBe("- Edited, before the last commit: `card.ts`");
 });
 
 test("the title leaves work that was committed", async () => {
@@ -133,4 +132,50 @@ test.each([
   const { role } = await capture([ask, user(words)]);
   expect(role("user")).toContain("Never touch the ledger.");
   expect(role("user")).not.toContain("Old.");
+});
+
+describe("commits", () => {
+  const second = run("git commit -am Form", 0, "[cards 5d6e7f8] Form");
+
+  test.each(["git reset HEAD~", "git reset --soft HEAD^", "git reset --hard 1a2b3c4"])(
+    "leave out what %s took off the branch",
+    async (command) => {
+      expect((await capture([ask, commit, second, run(command)])).role("done")).toBe("- `1a2b3c4` “Cards”");
+    },
+  );
+
+  test("say which other repository they are in", async () => {
+    const { role } = await capture([ask, { ...commit, cwd: "/work/docs" }]);
+    expect(role("done")).toContain("“Cards” in `/work/docs`");
+  });
+});
+
+test.each([
+  "error: unrecognized subcommand 'bun'",
+  'stats.go:9:2: "time" imported and not used',
+  "2 issues:",
+])("a piped check that printed %s has failed", async (output) => {
+  expect((await capture([ask, run("make check | tail", 0, output)])).text).toContain("## Failing");
+});
+
+test("tests that a commit's hook ran are not denied, and the compiler's error is the cause", async () => {
+  const noise = ["A", "B", "C"].map((name) => `error: item ${name.repeat(9)} failed`).join("\n");
+  const hook = run("git commit -am Cards", 1, `${noise}\n12 passed\ncard.ts(3,1): error TS18046: unknown`);
+  const { text, role } = await capture([ask, run("npm test"), edit("card.ts"), hook]);
+  expect(text).not.toContain("no test has run");
+  expect(role("open")).toContain("TS18046");
+});
+
+test("a subagent's report is told once, and ends the agent's wait for it", async () => {
+  const wait = call("wait", {}, "The ledger is late.", { kind: "subagent" });
+  const { text } = await capture([ask, wait, notice("agent", "The ledger is late.")]);
+  expect(text.split("The ledger is late.")).toHaveLength(2);
+  const waiting = await capture([ask, agent("Waiting for the review."), notice("agent", "All clear.")]);
+  expect(waiting.role("next")).not.toContain("Waiting");
+});
+
+test("the title leaves a question that was answered", async () => {
+  const question = user("Which of the findings still apply to the cart?");
+  const events = [ask, agent("Done."), question, agent("Two do."), user("Do all of them"), edit("cart.ts")];
+  expect((await capture(events)).handoff.title).toBe("Changes to cart.ts");
 });

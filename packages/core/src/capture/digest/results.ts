@@ -14,7 +14,7 @@ const noTests =
 export const someTests =
   /\b[1-9]\d* (?:passing|passed|pass$)|^[#ℹ] pass [1-9]|^ok\s(?!.*no tests to run)(?!\d)|^OK \([1-9]|\b[1-9]\d* (?:examples|tests), 0 failures/m;
 const failureSigns =
-  /^\s*(?:not ok\b|(?:--- )?FAIL(?:ED)?\b|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|make.{0,4}: \*\*\* |BUILD FAIL|npm (?:ERR!|error) |ELIFECYCLE|error: script )|\b[1-9]\d* (?:failed|failing|fail$|failures?\b)|\([1-9]\d* errors?,|\b[1-9]\d* errors? in \d|\berror(?:\[\w+\]| TS\d+):|: command not found/m;
+  /^\s*(?:not ok\b|(?:--- )?FAIL(?:ED)?\b|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|make.{0,4}: \*\*\* |BUILD FAIL|npm (?:ERR!|error) |ELIFECYCLE|(?:error|fatal): |\S+\.go:\d+:\d+: |[1-9]\d* issues?:$)|\bERROR task failed|\b[1-9]\d* (?:failed|failing|fail$|failures?\b)|\([1-9]\d* errors?,|\b[1-9]\d* errors? in \d|\berror(?:\[\w+\]| TS\d+):|: command not found/m;
 
 /** Whether an output holds a test runner's count of passes or failures. */
 export function countsTests(output: string): boolean {
@@ -25,6 +25,14 @@ export function countsTests(output: string): boolean {
 
 export function isCheck({ kind }: CommandShape): boolean {
   return kind === "test" || kind === "check";
+}
+
+/** Whether a command that is no test seems to have worked, though a pipe or a later step may hide that it did not. */
+export function seemsToHaveWorked(run: Run): boolean {
+  return (
+    run.outcome !== "failed" &&
+    !/^.{0,20}\b(?:error|fatal)\b|not found|could not resolve/im.test(outputOf(run).slice(0, 400))
+  );
 }
 
 /** Not redacted: only to be matched against. */
@@ -70,6 +78,7 @@ const signs: readonly (readonly [RegExp, number])[] = [
     /^(?:not ok\b|--- FAIL|[([](?:fail|FAIL)\w*[)\]] |FAIL(?:ED)?\b.*\w|[✗✕×✖●] |thread .* panicked)/,
     outputLine.names,
   ],
+  [/\berror(?:\[\w+\]| [A-Z]+\d+):/, outputLine.compiler],
   [
     /(?:Error|Exception)\b.*\w|\berror(?:\[\w+\]| \w+\d)?:|^(?:E {2,}|CONFLICT\b|panic\b|fatal\b)/,
     outputLine.error,

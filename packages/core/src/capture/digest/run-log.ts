@@ -82,7 +82,10 @@ export class RunLog {
     // A spread takes ten times as long, and this runs for every command.
     const run: Run = Object.assign(result, shape);
     // A later command's success may hide that a file was not there to read.
-    if (run.reads.length > 0 && output.includes(": No such file or directory"))
+    if (
+      run.reads.length > 0 &&
+      (output.includes(": No such file or directory") || /2> ?\/dev\/null/.test(command))
+    )
       Object.assign(run, { reads: [], onlyPrints: false, output: boundText(output, 8000) });
     if (kind === "baton" || (kind === "look" && !pending && !earlier)) return run;
     // A run without a result must not hide the failure before it.
@@ -96,6 +99,7 @@ export class RunLog {
     (kind === "test" || pending || outcome === "failed" ? this.telling : this.routine).set(slot, run);
     if (shape.verbs.includes("git commit") || /\bgit -\S+ \S+ commit\b/.test(run.command.head))
       this.addCommit(run, output);
+    if (outcome === "passed" && shape.verbs.includes("git reset")) this.undoCommits(run);
     const request = shape.verbs.includes("gh pr create") && /^https:\S{1,200}\/pull\/\d+$/m.exec(output)?.[0];
     if (request) this.pullRequests.set(request, { at, url: detach(request) });
     return run;
@@ -104,6 +108,17 @@ export class RunLog {
   /** Oldest first. */
   runs(): Run[] {
     return [...this.routine.values(), ...this.telling.values()].sort((a, b) => a.at - b.at);
+  }
+
+  /** A reset to an earlier commit takes the later ones off the branch. */
+  private undoCommits({ at, command, directory }: Run): void {
+    const target = /\bgit reset(?: --\w+)* ([^\s-]\S*)(?! --)/.exec(command.head)?.[1] ?? "";
+    const own = this.commits.filter((commit) => commit.at < at && commit.directory === directory);
+    const [, carets, count] = /^HEAD(?:(\^+)|~(\d*))$/.exec(target) ?? [];
+    const back = carets?.length ?? (count === undefined ? undefined : Number(count || 1));
+    const kept = own.findIndex(({ hash }) => hash && target.startsWith(hash.slice(0, 7)));
+    const undone = back ? own.slice(-back) : kept >= 0 ? own.slice(kept + 1) : [];
+    for (const commit of undone) this.commits.splice(this.commits.indexOf(commit), 1);
   }
 
   private addCommit({ at, command, outcome, directory, verbs }: Run, output: string): void {
@@ -115,7 +130,7 @@ export class RunLog {
     const start = command.head.slice(0, commandLength);
     const amended = start.includes("--amend") ? this.commits.pop() : undefined;
     const commit = commitOf(start, output) ?? (amended && withHash(amended.subject, output));
-    if (commit) this.commits.push({ ...commit, at });
+    if (commit) this.commits.push({ ...commit, at, directory });
     if (this.commits.length > 50) this.commits.shift();
   }
 }

@@ -4,7 +4,7 @@
 import type { SessionCall } from "../../adapter/sessions.js";
 import { splitSteps } from "./shell.js";
 
-export const withheld = "<REDACTED> (from a secrets file)";
+export const withheld = "<REDACTED> (may be from a secrets file)";
 
 const secretsFile = new RegExp(
   `(?:^|[/\\\\])(?:${[

@@ -55,6 +55,8 @@ export interface Run extends Timed, CommandShape {
 export interface Commit extends Timed {
   hash?: string;
   subject: string;
+  /** Where it was made, when that is not the session's directory. */
+  directory?: string;
 }
 
 export interface Checkout {

@@ -125,7 +125,7 @@ export function remarksPart(
 export function reportParts(
   context: CaptureContext,
   turns: readonly Turn[],
-): { parts: Part[]; shown: Set<number> } {
+): { leanedOn: Part[]; others: Part[]; shown: Set<number> } {
   const { digest, budget } = context;
   const closing = closingMessage(digest);
   const askedAt = lastRequest(digest)?.at ?? 0;
@@ -157,5 +157,8 @@ export function reportParts(
       rest: "findings",
     });
   });
-  return { parts, shown: new Set([closing, answered].flatMap((message) => message?.at ?? [])) };
+  // What a request such as "fix all of them" means must be read before the steps that carry it out.
+  const leanedOn = parts.filter(({ heading }) => heading === phrases.answeredHeading && !standsAlone);
+  const others = parts.filter((part) => !leanedOn.includes(part));
+  return { leanedOn, others, shown: new Set([closing, answered].flatMap((message) => message?.at ?? [])) };
 }

@@ -1,6 +1,6 @@
 import type { Section } from "../../model/index.js";
 import type { CaptureContext } from "../context.js";
-import { isCheck, resultOf } from "../digest/results.js";
+import { countsTests, isCheck, outputOf, resultOf } from "../digest/results.js";
 import { describeCommand } from "../digest/shell.js";
 import type { Run } from "../digest/types.js";
 import { type Item, listPart, type Part } from "../part.js";
@@ -49,6 +49,16 @@ function changesSince(run: Run, context: CaptureContext): string {
   return changes.filter(Boolean).join("; ");
 }
 
+/** A later run of its kind may include it, and a commit's hook may run the tests. */
+function mayHaveRunAgain(run: Run, { digest }: CaptureContext): boolean {
+  return digest.runs.some(
+    (later) =>
+      later.at > run.at &&
+      later.outcome !== "declined" &&
+      (later.kind === run.kind || countsTests(outputOf(later))),
+  );
+}
+
 function describeRun(run: Run, context: CaptureContext): string {
   return `${showCommand(run, context, isCheck(run) ? wholeCommand : 200)} ${showOutcome(run)}${run.subagent ? " in a subagent" : ""}`;
 }
@@ -58,7 +68,9 @@ function failureItem(run: Run, priority: Priority, context: CaptureContext): Ite
   const rerun = context.digest.runs.some(({ at, key }) => at > run.at && key === run.key);
   const since = [
     changes || "no edit is recorded",
-    rerun ? "a later run shows no result" : changes && isCheck(run) && "it was not run again",
+    rerun
+      ? "a later run shows no result"
+      : changes && isCheck(run) && !mayHaveRunAgain(run, context) && "it was not run again",
   ];
   const passed = run.passedAt === undefined ? "" : " It had passed earlier in the session.";
   const textWith = (count: number): string => {
@@ -156,7 +168,8 @@ function describeUnproven(lastTest: Run | undefined, context: CaptureContext): s
     ? `${showCommand(lastTest, context, 160)}, printed ${tally} (a pipe or a later command hid its exit status)`
     : `${showCommand(lastTest, context, 160)}, ${showOutcome(lastTest)}${runResult === "passed" ? "" : ", so it verifies nothing"}`;
   const run = `The last test run, ${result}.`;
-  return changes ? `${run} ${phrases.sinceThen} ${changes}; no test has run since.` : run;
+  const untested = mayHaveRunAgain(lastTest, context) ? "" : "; no test has run since";
+  return changes ? `${run} ${phrases.sinceThen} ${changes}${untested}.` : run;
 }
 
 /** What fails, what is unproven, what passed and what else was run. */

@@ -58,7 +58,11 @@ export function liveStart(digest: SessionDigest): number {
 
 /** The agent's last message, if nothing was asked or done after it. */
 export function closingMessage(digest: SessionDigest): AgentMessage | undefined {
-  const last = digest.steps.findLast(({ type }) => type !== "tasks" && type !== "notice");
+  // In mid-turn, what the agent was waiting for may have come since.
+  const isAside = (step: Step): boolean =>
+    step.type === "tasks" ||
+    (step.type === "notice" && (step.from === "host" || digest.session.ending === "finished"));
+  const last = digest.steps.findLast((step) => !isAside(step));
   const askedAt = digest.turns.findLast(({ toBaton }) => !toBaton)?.at ?? 0;
   return last?.type === "said" && last.at > askedAt ? last.message : undefined;
 }

@@ -93,16 +93,13 @@ function groupOf(
   const name = file.path.slice(file.path.lastIndexOf("/") + 1);
   const reverted = file.undone || later.some(({ kind, key }) => kind === "revert" && key.includes(name));
   const how = `${file.created ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}`;
-  const commitFollows = digest.commits.some(({ at }) => at > file.at);
-  if (!tree?.git || file.local) {
-    if (reverted) return `${how}, then ${phrases.reverted}`;
-    return commitFollows && !file.local ? `${how}, before the last commit` : how;
-  }
+  if (!tree?.git || file.local) return reverted ? `${how}, then ${phrases.reverted}` : how;
   if (change?.state === "deleted") return "Deleted";
   if (change)
     return `${change.state === "new" ? "New" : "Edited"}${file.bySubagentOnly ? " by a subagent" : ""}, uncommitted`;
   if (reverted) return `${how}, then ${phrases.reverted}`;
-  if (commitFollows || commits?.length) return `${how}, with nothing left uncommitted`;
+  if (digest.commits.some(({ at }) => at > file.at) || commits?.length)
+    return `${how}, with nothing left uncommitted`;
   return `${how}, but git shows no change now (${phrases.reverted} or ignored)`;
 }
 

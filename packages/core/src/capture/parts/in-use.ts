@@ -1,4 +1,6 @@
 import type { CaptureContext } from "../context.js";
+import { isScript } from "../digest/command-kinds.js";
+import { isCheck, seemsToHaveWorked } from "../digest/results.js";
 import { chainsOf, describeCommand } from "../digest/shell.js";
 import type { Run } from "../digest/types.js";
 import { type Item, listPart, type Part } from "../part.js";
@@ -14,7 +16,7 @@ const { inUse } = weights;
 const maxCommand = 220;
 /** Run once for one purpose, or known to any agent. */
 const notWorthNaming =
-  /^(?:git (?:add|commit|checkout|switch|reset|stash|tag)|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=(?:\S*$|"?\$\()|^\W(?!\/)/;
+  /^(?:git (?:-C|add|commit|checkout|switch|reset|stash|tag)|rm|mv|cp|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=(?:\S*$|"?\$\()|^\W(?!\/)/;
 /** Naming a command that changes something elsewhere would invite a second run. */
 const changesSomething =
   /^\S+ (?:[\w-]+ )?(?:add|create|update|close|delete|remove|commit|send\S*|kill\S*|merge|init)(?: |$)/;
@@ -36,6 +38,7 @@ function commandsInUse(context: CaptureContext): { move: string; chain: string }
       (run: Run) =>
         run.outcome !== "declined" &&
         run.exitCode !== 127 &&
+        (isCheck(run) || isScript(run.bareKey) || seemsToHaveWorked(run)) &&
         (run.kind !== "look" || run.key.includes("gh ")),
     )
     .sort((a, b) => b.at - a.at);

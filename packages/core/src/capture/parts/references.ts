@@ -1,15 +1,21 @@
 import { posix } from "node:path";
 import { type Handoff, textOfRole } from "../../model/index.js";
 import type { CaptureContext } from "../context.js";
+import type { Commit } from "../digest/types.js";
 import { type Item, listPart, type Part } from "../part.js";
-import { showPath } from "../paths.js";
+import { locate, showPath } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { code, codeSpans, quoted } from "../quote.js";
 import { nthIn, priorityOf } from "../weights.js";
 
 export function commitsPart(context: CaptureContext): Part {
   const { digest, since, isKnown, redactor } = context;
-  const commits = context.commits?.length && !since ? context.commits : digest.commits.toReversed();
+  const commits: Omit<Commit, "at">[] =
+    context.commits?.length && !since ? context.commits : digest.commits.toReversed();
+  const placeOf = (directory = "."): string =>
+    locate(directory, context).local && locate(directory, context).path !== context.otherTree
+      ? ` in ${showPath(directory, context)}`
+      : "";
   return listPart("done", "Commits", "commit", [
     ...digest.pullRequests
       .filter(({ url }) => !isKnown(url))
@@ -19,10 +25,10 @@ export function commitsPart(context: CaptureContext): Part {
         priority: nthIn("state", 3 * (length - index - 1)),
       })),
     ...commits
-      .filter(({ hash }) => !hash || !isKnown(hash.slice(0, 7)))
+      .filter(({ hash }, index) => !hash || (!isKnown(hash.slice(0, 7)) && hash !== commits[index - 1]?.hash))
       .slice(0, 100)
-      .map(({ hash, subject }, index) => ({
-        text: `${hash ? `${code(hash.slice(0, 7))} ` : ""}${quoted(redactor.redactOutput(subject), 120)}`,
+      .map(({ hash, subject, directory }, index) => ({
+        text: `${hash ? `${code(hash.slice(0, 7))} ` : ""}${quoted(redactor.redactOutput(subject), 120)}${placeOf(directory)}`,
         priority: nthIn(index < 3 ? "state" : "findings", 2 * index),
       })),
   ]);

@@ -39,7 +39,7 @@ export function showOutcome(run: Run): string {
   if (run.outcome === "running") return "was still running";
   if (run.outcome === "unknown" && run.exitCode !== undefined) return "was stopped";
   const result = resultOf(run);
-  if (result === "masked") return "printed no failure (exit status hidden)";
+  if (result === "masked") return "ran with its exit status hidden";
   if (result === "empty") return "ran no tests";
   if (result === "passed") return "exited 0";
   if (result === "failed" && run.outcome !== "failed") return "printed failures (exit status hidden)";

@@ -54,7 +54,7 @@ function describeRun(run: Run, context: CaptureContext, isLive: boolean): string
   return lengths[run.reach ?? "result"].map((max, level) => {
     const lead = showCommand(run, context, limits[level]) + outcome;
     if (result === "failed") return joined(lead, showCause(run, [1, 4, 10][level] ?? 1, context));
-    const tally = isCheck(run) && level < 2 ? showTally(run, context) : undefined;
+    const tally = isCheck(run) && (level < 2 || result === "passed") ? showTally(run, context) : undefined;
     return joined(lead, tally ?? showResult(output, max));
   });
 }

@@ -145,6 +145,12 @@ function isNamedBy(said: string, brief: string): boolean {
   );
 }
 
+/** Whether a step says only what the one after it does. */
+function isEcho(brief: string, next = ""): boolean {
+  const [, report] = brief.split(" reported: ");
+  return report ? next.endsWith(report) : next === brief;
+}
+
 function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: ReadonlySet<number>): Line[] {
   const { steps, session } = context.digest;
   const start = session.ending === "finished" ? Number.POSITIVE_INFINITY : liveStart(context.digest);
@@ -168,6 +174,8 @@ function ownLines(context: CaptureContext, turns: readonly Turn[], quoted: Reado
     const texts = describeSteps(group, context, isLive);
     const mark = reach === "effect" && !hasFailed(step) ? phrases.outsideTree : "";
     const brief = (texts[0] ?? "") + mark;
+    // A report may come both as a call's result and as a message, and a wait may be told many times over.
+    if (step.type === "call" && step.kind === "subagent" && isEcho(brief, lines.at(-1)?.brief)) continue;
     const isNamed = reach === "input" && isNamedBy(said, brief);
     const place = {
       age,

@@ -12,7 +12,7 @@ const leadIn =
   /^(?:(?:ok(?:ay)?|so|hey|hi|yes|yeah|yep|great|good|nice|thanks|also|and|now|then|next|well|hm+)[,.!:]? )*(?:(?:can|could|would) (?:you|we) |let['’]?s )?(?:please )?(?=\S+ \S+ \S)/i;
 /** Starts a sentence that steers or tidies the work in hand, or that points back at what the agent said. */
 const steering =
-  /^(?:(?:for )?\d|what|question|I (?:think|have|did|just)|I['’]ve|[❯$>] |\/\S+$|commit|push|continue|go on|go ahead|carry on|keep going|proceed|try again|back to|switch to|no\b|not\b|stop|wait|but\b|why\b|actually|just\b|use\b|same\b|that\b|this\b|it\b|(?:do|fix|tackle|try|implement|make|run) (?:it|that|this|them|these|those|both|all|option|\d))/i;
+  /^(?:(?:for )?\d|what|question|I (?:think|have|did|just)|I['’]ve|[❯$>=-]+ |\/\S+$|commit|push|continue|go on|go ahead|carry on|keep going|proceed|try again|back to|switch to|no\b|not\b|stop|wait|but\b|why\b|actually|just\b|use\b|same\b|that\b|this\b|it\b|(?:do|fix|tackle|try|implement|make|run) (?:it|that|this|them|these|those|both|all|option|\d))/i;
 
 /** What the user wrote in a turn, without what they pasted. */
 export function proseOf({ text }: Turn): string[] {
