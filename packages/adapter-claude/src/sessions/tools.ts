@@ -12,6 +12,8 @@ import { contentOf, resultsOf } from "./prompts.js";
 import { jobResult, resultOf } from "./results.js";
 import type { Subagents } from "./subagents.js";
 
+/** What Claude Code adds below a subagent's report. */
+const agentTrailer = /\nagentId: \w+ \([^\n]*(?:\n<usage>[^<]*<\/usage>)?\s*$/;
 const agentTools = new Set(["Agent", "Task"]);
 const stopTools = new Set(["KillShell", "KillBash", "TaskStop"]);
 const outputTools = new Set(["BashOutput", "TaskOutput"]);
@@ -80,7 +82,10 @@ export class Tools {
     if (agentTools.has(name)) this.subagents.returned(id, asText(result.details?.agentId), time);
     if (name === "Workflow") this.subagents.startedWorkflow(result.details ?? {}, contentText(block.content));
     if (block.is_error !== true) this.followJob(name, input, result.text, time);
-    this.to.result(id, result);
+    this.to.result(
+      id,
+      agentTools.has(name) ? { ...result, text: result.text.replace(agentTrailer, "") } : result,
+    );
   }
 
   private followJob(name: string, input: Json, text: string, time: string): void {

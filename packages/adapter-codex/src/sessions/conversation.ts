@@ -20,7 +20,7 @@ import { Tools } from "./tools.js";
 
 /** What the TUI and the app submit when the user accepts a plan. The last two go on with the plan's text. */
 const planApproval =
-  /^(?:Implement the (?:proposed )?plan\.$|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)/;
+  /^(?:Implement the plan\.$|PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below[^\n]*)/;
 /** Where the app saves a long text that was pasted as the request. */
 const pastedFile = /[\\/]attachments[\\/][^\\/]+[\\/]pasted-text[^\\/]*\.txt$/;
 const maxPastedBytes = 256 * 1024;

@@ -21,6 +21,7 @@ export const phrases = Object.freeze({
   inUseHeading: "In use",
   planHeading: "Decision: the plan that the user approved",
   proposedPlanHeading: "The agent's plan (not approved, as far as the transcript shows)",
+  begunPlanHeading: "The agent's plan (work on it has begun)",
   openTasksHeading: "Open tasks",
   staleTasksHeading: "Open tasks (not updated for several turns)",
   overtakenTasksHeading: "Open tasks (as last listed: later steps may have done some)",

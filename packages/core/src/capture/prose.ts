@@ -39,6 +39,11 @@ export function withoutAnnouncements(text: string): string {
     .trim();
 }
 
+/** A report without the line in which its writer only announces it. */
+export function withoutPreamble(report: string): string {
+  return report.replace(/^(?:Perfect|Excellent|Great|Now I have|I now have)\b.{0,250}\n+(?=.)/, "");
+}
+
 /** The last sentences of a message that say something, unless it ends on a list or the like. */
 export function closingSentences(text: string): string | undefined {
   const line = withoutDecoration(text).split("\n").at(-1) ?? "";

@@ -36,7 +36,7 @@ export interface Priority {
 /** The share of the budget that a tier may take. What is beyond it drops to a later tier, and keeps its order. */
 export const tierLimits: Partial<Record<Tier, { share: number; overflow: Tier }>> = {
   rules: { share: 0.2, overflow: "topWords" },
-  state: { share: 0.17, overflow: "findings" },
+  state: { share: 0.22, overflow: "findings" },
   topWords: { share: 0.1, overflow: "words" },
   live: { share: 0.25, overflow: "words" },
   words: { share: 0.7, overflow: "earlier" },
@@ -126,7 +126,7 @@ export const weights = {
     finishedShare: 0.1,
   },
   /** A command scores for each run, less the older the run is, for the room that it takes. */
-  inUse: { check: 2, halfLife: 8, usualLength: 60, first: 4, most: 40 },
+  inUse: { check: 2, halfLife: 8, usualLength: 60, first: 8, most: 30, searches: 12, found: 8 },
   /** What a word adds to its score as a keyword, by where it stands. */
   keyword: { focus: 3, fileName: 1.6, title: 1.5, parent: 1, leastNovelty: 0.35 },
   /** How much a line of a failed command's output tells. */

@@ -179,3 +179,19 @@ test("the title leaves a question that was answered", async () => {
   const events = [ask, agent("Done."), question, agent("Two do."), user("Do all of them"), edit("cart.ts")];
   expect((await capture(events)).handoff.title).toBe("Changes to cart.ts");
 });
+
+test("a plan is not called unapproved once work on it has begun, on a later hop either", async () => {
+  const planned = [ask, { type: "plan", text: "# Cards\n- Add the table.", approved: false }];
+  expect((await capture(planned)).text).toContain("not approved");
+  const first = await capture([...planned, user("Sounds right."), edit("card.ts")]);
+  const parents = new Map([["p", first.handoff]]);
+  const second = await capture([{ type: "handoff", id: "p" }], { parents, session: { id: "session-2" } });
+  for (const { text } of [first, second]) expect(text).toMatch(/work on it has begun\).*Add the table/s);
+});
+
+test("the files that a search found are named when its output is cut", async () => {
+  const search = run("rg -n redeem", 0, "src/cards/redeem.ts:3:redeem()\nsrc/cards/redeem.ts:9:redeem()");
+  const edits = Array.from({ length: 200 }, (_, index) => edit(`part-${index % 3}.ts`));
+  const { text } = await capture([ask, search, ...edits], { budget: 3000 });
+  expect(text).toContain("Files that the last searches found: `src/cards/redeem.ts`");
+});

@@ -24,7 +24,7 @@ const slight = 40;
 const briefRemark = 280;
 const fullRemark = 1200;
 /** Words by which a request leans on what the agent said. Other languages are always taken to. */
-const pointsBack = /\b(?:th[ae]t|these|those|them|all|both|above|issues|findings|\d)\b|\P{ASCII}/iu;
+const pointsBack = /\b(?:th[ae]t|these|those|them|all|both|above|issues|findings|\d)\b|[^\P{L}a-z]/iu;
 
 export function textOfMessage({ text }: AgentMessage, context: CaptureContext): string {
   return shortenPaths(context.redactor.redactOutput(text), context).trim();

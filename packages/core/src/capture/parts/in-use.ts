@@ -2,12 +2,14 @@ import type { CaptureContext } from "../context.js";
 import { isScript } from "../digest/command-kinds.js";
 import { isCheck, seemsToHaveWorked } from "../digest/results.js";
 import { chainsOf, describeCommand } from "../digest/shell.js";
-import type { Run } from "../digest/types.js";
+import type { Run, Step } from "../digest/types.js";
 import { type Item, listPart, type Part } from "../part.js";
 import { isAbsolute, locate, showPath } from "../paths.js";
 import { phrases } from "../phrases.js";
 import { code } from "../quote.js";
+import type { RawText } from "../redactor.js";
 import { nthIn, type Priority, weights } from "../weights.js";
+import { liveStart } from "./ending.js";
 import { touchedFiles } from "./files.js";
 import { commandOf } from "./runs.js";
 import type { Trail } from "./trail.js";
@@ -63,8 +65,33 @@ function commandsInUse(context: CaptureContext): { move: string; chain: string }
     .slice(0, inUse.most);
 }
 
+/** A path at the start of a line, as a search, a listing or git's status prints it. */
+const listedPath = /^[ MA?]{0,3}(?!\.\.\.)((?:\/|\.\/)?(?:[\w.@-]+\/)+[\w.@-]+\.[a-z]{1,5})(?=[: ]|$)/gm;
+
+function listingOf(step: Step): RawText | undefined {
+  if (step.type === "call") return step.kind === "search" ? step.output : undefined;
+  // Paths that a command printed elsewhere are relative to that place.
+  const isListing = step.type === "command" && step.run.kind === "look" && !step.run.directory;
+  return isListing ? step.run.output : undefined;
+}
+
+/** The files that the live turn's last searches turned up most often. */
+function filesFound({ digest, redactor }: CaptureContext): string[] {
+  if (digest.session.ending === "finished") return [];
+  const start = liveStart(digest);
+  const listings = digest.steps.flatMap((step) => (step.at > start && listingOf(step)) || []);
+  const scores = new Map<string, number>();
+  for (const [age, listing] of listings.slice(-inUse.searches).reverse().entries()) {
+    const paths = [...redactor.redactOutput(listing).matchAll(listedPath)].map(([, path = ""]) => path);
+    // A search that finds everything points nowhere.
+    const worth = 1 / Math.sqrt(paths.length) / (1 + age / inUse.halfLife);
+    for (const path of paths) scores.set(path, (scores.get(path) ?? 0) + worth);
+  }
+  return [...scores].sort((a, b) => b[1] - a[1]).map(([path]) => path);
+}
+
 function priorityAt(index: number): Priority {
-  if (index < inUse.first) return nthIn("state", 2 * index + 2);
+  if (index < inUse.first) return nthIn("state", index + 1);
   return nthIn(index < 3 * inUse.first ? "live" : "findings", index);
 }
 
@@ -93,6 +120,18 @@ export function inUsePart(context: CaptureContext, trail?: Trail): Part {
       unless: trail?.showing(text),
     }),
   );
-  const items = [...commands, ...files].filter(({ text }) => !context.isKnown(text));
+  const known = new Set([...read, ...[...changed].map((path) => code(path, 300))]);
+  const found = [...new Set(filesFound(context).map((path) => showPath(path, context)))]
+    .filter((text) => !known.has(text))
+    .slice(0, inUse.found)
+    .map(
+      (text, index): Item => ({
+        group: "Files that the last searches found",
+        text,
+        priority: nthIn("live", 2 * index + 2),
+        unless: trail?.showing(text.slice(1, -1)),
+      }),
+    );
+  const items = [...commands, ...files, ...found].filter(({ text }) => !context.isKnown(text));
   return listPart("other", phrases.inUseHeading, undefined, items);
 }

@@ -9,7 +9,7 @@ import { findNewWork, requestsSince } from "../words/requests.js";
 import type { Turn } from "../words/turn.js";
 import { touchedFiles } from "./files.js";
 import { passagePart } from "./passage.js";
-import { openTasks } from "./tasks.js";
+import { areTasksOvertaken, openTasks } from "./tasks.js";
 
 export interface Plan {
   at: number;
@@ -18,22 +18,32 @@ export interface Plan {
   approved: boolean;
   path?: string;
   inherited?: boolean;
+  /** Files changed after it. A user can agree to a plan in any words, so it is then not called unapproved. */
+  hasBegun?: boolean;
   /** The user has gone on to other work, or the agent has worked through it. */
   isPast: boolean;
 }
 
 /** In requests that the user made after a report, other than to go on. */
 const overtakenAfter = 3;
-const headings: readonly string[] = [phrases.planHeading, phrases.proposedPlanHeading];
+const headings: readonly string[] = [
+  phrases.planHeading,
+  phrases.proposedPlanHeading,
+  phrases.begunPlanHeading,
+];
 
 export function isPlanSection({ heading }: Section): boolean {
   return headings.includes(heading.replace(phrases.inheritedSuffix, ""));
 }
 
 /** Reads a plan's section back. */
-function parsePlan({ heading, text }: Section): Pick<Plan, "text" | "approved"> {
+function parsePlan({ heading, text }: Section): Pick<Plan, "text" | "approved" | "hasBegun"> {
   const quote = text.split("\n").flatMap((line) => (line.startsWith(">") ? line.replace(/^> ?/, "") : []));
-  return { approved: heading.startsWith(phrases.planHeading), text: quote.join("\n") };
+  return {
+    approved: heading.startsWith(phrases.planHeading),
+    hasBegun: heading.startsWith(phrases.begunPlanHeading),
+    text: quote.join("\n"),
+  };
 }
 
 function planPart(
@@ -68,12 +78,12 @@ export function refitPlan(section: Section, budget: number): Part {
 /** The latest approved plan and a later one that is not, of this session or else of those before it. */
 export function plansOf(context: CaptureContext, turns: readonly Turn[]): Plan[] {
   const { digest, parents, redactor } = context;
-  const all = [
+  const all: Omit<Plan, "isPast">[] = [
     ...parents.flatMap(({ at, handoff }) =>
       handoff.sections
         .filter(isPlanSection)
         .map(parsePlan)
-        .map(({ text, approved }) => ({ at, approved, inherited: true, text: redactor.redact(text) })),
+        .map((plan) => ({ ...plan, at, inherited: true, text: redactor.redact(plan.text) })),
     ),
     ...digest.plans.map((plan) => ({ ...plan, text: redactor.redactOutput(plan.text) })),
   ].sort((a, b) => a.at - b.at);
@@ -86,7 +96,12 @@ export function plansOf(context: CaptureContext, turns: readonly Turn[]): Plan[]
       digest.session.ending === "finished" ||
       digest.messages.some(({ at, closesTurn }) => closesTurn && at > plan.at && at < newWorkAt);
     const isOvertaken = requestsSince(turns, plan.at) >= (hasBegun ? overtakenAfter : 2 * overtakenAfter);
-    return { ...plan, isPast: isOvertaken || (hasBegun && hasEnded && openTasks(context).length === 0) };
+    const isWorkLeft = openTasks(context).length > 0 && !(newWorkAt > plan.at && areTasksOvertaken(digest));
+    return {
+      ...plan,
+      hasBegun: hasBegun || plan.hasBegun,
+      isPast: isOvertaken || (hasBegun && hasEnded && !isWorkLeft),
+    };
   });
 }
 
@@ -101,9 +116,9 @@ export function planParts(context: CaptureContext, turns: readonly Turn[]): Part
       edited > 0 && `Work on it has begun or is done: ${countOf(edited, "file")} changed after it.`,
       path && `In full: ${showPath(path, context)}`,
     ];
+    const unapproved = plan.hasBegun ? phrases.begunPlanHeading : phrases.proposedPlanHeading;
     const heading =
-      (approved ? phrases.planHeading : phrases.proposedPlanHeading) +
-      (inherited ? phrases.inheritedSuffix : "");
+      (approved ? phrases.planHeading : unapproved) + (inherited ? phrases.inheritedSuffix : "");
     return planPart(plan, heading, context.budget, lead.filter(Boolean).join(" "));
   });
 }

@@ -4,7 +4,7 @@ import type { CaptureContext } from "../context.js";
 import { isCheck, resultOf } from "../digest/results.js";
 import type { Run, Step, StepOf } from "../digest/types.js";
 import { shortenPaths, showPath } from "../paths.js";
-import { flatten } from "../prose.js";
+import { flatten, withoutPreamble } from "../prose.js";
 import { clipMiddle, code, quoted } from "../quote.js";
 import type { RawText } from "../redactor.js";
 import { gistOfEdit } from "./edit-gist.js";
@@ -74,7 +74,7 @@ function describeCall(step: StepOf<"call">, context: CaptureContext): string[] {
     if (kind === "subagent") {
       const lead = input ? `A subagent, asked ${quoted(input, 100 * (level + 1))},` : "A subagent";
       return outcome === "passed"
-        ? `${lead} reported: ${quoted(flatten(output), max)}`
+        ? `${lead} reported: ${quoted(flatten(withoutPreamble(output)), max)}`
         : lead + (states[outcome] || " ran");
     }
     const lead = code(`${tool} ${input}`, level === 0 ? 200 : 600) + states[outcome];
@@ -132,7 +132,7 @@ export function describeSteps(
       return describeCall(step, context);
     case "notice": {
       const name = step.name ? ` (${code(context.redactor.redactOutput(step.name), 60)})` : "";
-      const text = flatten(clean(step.text, context));
+      const text = flatten(withoutPreamble(clean(step.text, context)));
       return lengths.input.map(
         (max) => `A message from ${senders[step.from]}${name}, not from the user: ${quoted(text, max)}`,
       );
