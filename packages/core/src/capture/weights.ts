@@ -36,7 +36,7 @@ export interface Priority {
 /** The share of the budget that a tier may take. What is beyond it drops to a later tier, and keeps its order. */
 export const tierLimits: Partial<Record<Tier, { share: number; overflow: Tier }>> = {
   rules: { share: 0.2, overflow: "topWords" },
-  state: { share: 0.22, overflow: "findings" },
+  state: { share: 0.25, overflow: "findings" },
   topWords: { share: 0.1, overflow: "words" },
   live: { share: 0.25, overflow: "words" },
   words: { share: 0.7, overflow: "earlier" },
@@ -121,7 +121,7 @@ export const weights = {
     findingLength: 250,
     remarkLength: 80,
     /** How much each later step lowers one of this kind. */
-    ageing: { finding: 0.3, said: 0.7, edit: 0.7, work: 1, aside: 1.4, look: 2.5 },
+    ageing: { finding: 0.3, said: 0.8, edit: 0.6, work: 0.9, aside: 2, look: 2 },
     /** The share of the budget that the steps of a finished turn may take. */
     finishedShare: 0.1,
   },
@@ -151,7 +151,7 @@ export const weights = {
     planExcerpt: 0.35,
     pastPlan: 0.1,
     lastMessage: 0.25,
-    answered: 0.15,
+    answered: 0.11,
     /** How much of the latest and of the opening request is never cut. */
     latestRequest: 0.25,
     openingRequest: 0.08,

@@ -84,7 +84,7 @@ export class RunLog {
     // A later command's success may hide that a file was not there to read.
     if (
       run.reads.length > 0 &&
-      (output.includes(": No such file or directory") || /2> ?\/dev\/null/.test(command))
+      (output.includes(": No such file or directory") || /2> ?\/dev\/null *\|\|/.test(command))
     )
       Object.assign(run, { reads: [], onlyPrints: false, output: boundText(output, 8000) });
     if (kind === "baton" || (kind === "look" && !pending && !earlier)) return run;
