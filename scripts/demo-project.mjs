@@ -15,6 +15,7 @@ import { dirname, join } from "node:path";
 
 const fixture = new URL("../fixtures/sessions/claude/usage-limit/", import.meta.url);
 const recordedDirectory = "/home/dev/shop";
+const sessionAgeMs = 150_000;
 
 const committed = {
   "src/cart.js": "export const total = (items) => items.reduce((n, i) => n + i.price, 0);\n",
@@ -32,6 +33,12 @@ function writeFiles(directory, files, time = new Date()) {
     writeFileSync(path, content);
     utimesSync(path, time, time);
   }
+}
+
+function startingAt(time, transcript) {
+  const timestamps = /(?<="timestamp":")[^"]+/g;
+  const shift = time - Date.parse(transcript.match(timestamps)[0]);
+  return transcript.replace(timestamps, (recorded) => new Date(Date.parse(recorded) + shift).toISOString());
 }
 
 /** Calls `use` with the `cwd` and `env` of a user who has just hit the limit, then removes it all. */
@@ -54,8 +61,11 @@ export function withDemoProject(use) {
   try {
     const [name] = readdirSync(fixture);
     const transcript = readFileSync(new URL(name, fixture), "utf8");
-    const startedAt = new Date(/"timestamp":"([^"]+)"/.exec(transcript)[1]);
-    const moved = transcript.replaceAll(recordedDirectory, JSON.stringify(cwd).slice(1, -1));
+    const startedAt = new Date(Date.now() - sessionAgeMs);
+    const moved = startingAt(startedAt, transcript).replaceAll(
+      recordedDirectory,
+      JSON.stringify(cwd).slice(1, -1),
+    );
     writeFiles(join(home, ".claude", "projects", cwd.replace(/[^a-zA-Z0-9]/g, "-")), { [name]: moved });
 
     writeFiles(cwd, committed);
