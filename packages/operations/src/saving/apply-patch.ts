@@ -39,7 +39,7 @@ function readPatchFile(path: string): Buffer {
 }
 
 /** The patch that a handoff recorded: the file beside it whose contents have the hash in its name. */
-export function readPatch(context: Context, { handoff, path }: Located): Attachment {
+function readPatch(context: Context, { handoff, path }: Located): Attachment {
   const name = handoff.extra?.patch;
   if (!name)
     throw new BatonError(

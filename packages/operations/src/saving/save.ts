@@ -5,7 +5,7 @@ import { type Attachment, folderOf, topicOf } from "@baton-handoff/core/internal
 import { minBudget, readSettings, settingsSchema } from "@baton-handoff/core/internal/store/settings";
 import { BatonError, shellLine } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
-import type { Context } from "../context.js";
+import { askHost, type Context } from "../context.js";
 import { findCaller } from "../sessions/calling.js";
 import { formatNamed } from "../sources/formats.js";
 import { writeOutput } from "./output.js";
@@ -88,7 +88,8 @@ export function formatWarnings(format: Format, text: string): string[] {
 
 /** The line for the host that is running Baton, or else for a shell. */
 export async function resumeLine(context: Context, source: string): Promise<string> {
-  const line = (await findCaller(context))?.adapter.resumeLine?.(shellLine([source]));
+  const adapter = (await findCaller(context))?.adapter;
+  const line = adapter && askHost(context, adapter, () => adapter.resumeLine?.(shellLine([source])));
   return line ?? shellLine([...context.command, "resume", source]);
 }
 
