@@ -1,7 +1,9 @@
 import { secretCorpus } from "@baton-handoff/test-support/secret-corpus";
 import { expect, test } from "vitest";
-import { matchRules } from "../src/redaction/matching.js";
+import { matchRules, openingFinder } from "../src/redaction/matching.js";
+import { openingsOf } from "../src/redaction/openings.js";
 import { rules } from "../src/redaction/rules/index.js";
+import { secretsIn } from "../src/workspace/index.js";
 
 const spellings = [
   (text: string) => text,
@@ -27,12 +29,29 @@ test("a rule's hint never hides what its pattern would find", () => {
   expect(hidden).toEqual([]);
 });
 
-test("a rule's starts find what a search of the whole text would", () => {
+test("a rule's starts and openings find what a search of the whole text would", () => {
   const samples = (["common", "wider", "pasted"] as const).flatMap((set) => secretCorpus(set, 2).secrets);
   const texts = [...new Map(samples.map(({ template, text }) => [template, text])).values()];
   const everywhere = rules.map((rule) => ({ ...rule, starts: undefined }));
+  const finder = openingFinder(rules);
   for (const spell of [...spellings, encodeURIComponent]) {
     const text = texts.map((one) => spell(one)).join("\n");
-    expect(matchRules(rules, text)).toEqual(matchRules(everywhere, text));
+    const spans = matchRules(everywhere, text);
+    expect(matchRules(rules, text)).toEqual(spans);
+    expect(matchRules(rules, text, finder.find(text))).toEqual(spans);
   }
+});
+
+test.each([
+  [String.raw`\b(?:Log|sign) ?in\s`, ["login", "log in", "signin", "sign i"]],
+  [String.raw`(?<![a-z])(?<name>ab{0,2}c|[xy]\.\x20+z)`, ["ac", "ab", "x. ", "y. "]],
+  [String.raw`key|\w+=`, undefined],
+  ["(?:key)?", undefined],
+])("the openings of %s", (pattern, openings) => {
+  expect(openingsOf(pattern)).toEqual(openings);
+});
+
+test("a word of ten million characters does not hide the token after it", () => {
+  const content = Buffer.from(`\0${"a".repeat(10_000_000)} ghp_${"aB3dE6gH9".repeat(4)}`);
+  expect(secretsIn(content)).toEqual(["github-token"]);
 });

@@ -1,15 +1,16 @@
+import { openingsOf } from "./openings.js";
 import { isPlaceholder } from "./placeholders.js";
 import type { Candidate, Rule, Span } from "./rule.js";
-import type { Starts } from "./starts.js";
+import { keywordPattern, type Openings, type Starts } from "./starts.js";
+import { WordFinder } from "./word-finder.js";
 
 const contextLength = 200;
 const openers: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
-const compiled = new Map<Rule, RegExp>();
+const compiled = { g: new Map<Rule, RegExp>(), y: new Map<Rule, RegExp>(), dy: new Map<Rule, RegExp>() };
 
-function patternOf(rule: Rule): RegExp {
-  const pattern =
-    compiled.get(rule) ?? new RegExp(rule.pattern, `d${rule.starts ? "y" : "g"}${rule.matchCase ? "" : "i"}`);
-  compiled.set(rule, pattern);
+function patternOf(rule: Rule, flag: keyof typeof compiled): RegExp {
+  const pattern = compiled[flag].get(rule) ?? new RegExp(rule.pattern, `${flag}${rule.matchCase ? "" : "i"}`);
+  compiled[flag].set(rule, pattern);
   return pattern;
 }
 
@@ -44,13 +45,23 @@ function searchIn(text: string, pattern: RegExp, starts?: readonly number[]): ()
   };
 }
 
+/** Where a match's value begins. The flag `d` doubles the cost of a match, so it settles only what is in doubt. */
+function startOfValue(rule: Rule, match: RegExpExecArray, value: string): number {
+  const at = match[0].indexOf(value);
+  if (at !== -1 && !match[0].includes(value, at + 1)) return match.index + at;
+  const pattern = patternOf(rule, "dy");
+  pattern.lastIndex = match.index;
+  const groups = pattern.exec(match.input)?.indices?.groups;
+  return (groups?.secret ?? groups?.quoted ?? groups?.bare)?.[0] ?? 0;
+}
+
 function scan(rule: Rule, text: string, offset: number, spans: Span[], starts?: readonly number[]): void {
   if (starts?.length === 0) return;
-  const pattern = patternOf(rule);
+  const pattern = patternOf(rule, starts ? "y" : "g");
   const nextMatch = searchIn(text, pattern, starts);
   for (let match = nextMatch(); match; match = nextMatch()) {
-    const { groups = {}, indices } = match;
-    const [start = 0] = indices?.groups?.secret ?? indices?.groups?.quoted ?? indices?.groups?.bare ?? [];
+    const { groups = {} } = match;
+    const start = startOfValue(rule, match, groups.secret ?? groups.quoted ?? groups.bare ?? "");
     const value = groups.secret ?? groups.quoted ?? trimPunctuation(groups.bare ?? "");
     const end = start + value.length;
     const candidate: Candidate = {
@@ -70,18 +81,42 @@ function scan(rule: Rule, text: string, offset: number, spans: Span[], starts?: 
   }
 }
 
-/** Every secret that the rules find, in the order of the rules. Spans may overlap. */
-export function matchRules(rules: readonly Rule[], text: string): Span[] {
+/** One pass for the openings of all the rules. It takes some milliseconds to prepare. */
+export function openingFinder(rules: readonly Rule[]): WordFinder<string> {
+  const patterns = [
+    keywordPattern,
+    ...rules.flatMap((rule) => (rule.starts || rule.within ? [] : rule.pattern)),
+  ];
+  const lists = new Map<string, string[]>();
+  for (const pattern of patterns) {
+    const openings = openingsOf(pattern);
+    if (openings) lists.set(pattern, openings);
+  }
+  return new WordFinder(lists);
+}
+
+function matchRule(rule: Rule, text: string, starts: readonly number[] | undefined): Span[] {
   const spans: Span[] = [];
+  if (!rule.within) scan(rule, text, 0, spans, starts);
+  else for (const region of text.matchAll(rule.within)) scan(rule, region[0], region.index, spans);
+  return spans;
+}
+
+/** Every secret that the rules find, in the order of the rules. Spans may overlap. `openings` only saves time. */
+export function matchRules(rules: readonly Rule[], text: string, openings?: Openings): Span[] {
   const found = new Map<Starts, readonly number[]>();
   const startsOf = (find: Starts): readonly number[] => {
-    if (!found.has(find)) found.set(find, find(text, startsOf));
+    if (!found.has(find)) found.set(find, find(text, startsOf, openings));
     return found.get(find) ?? [];
   };
-  for (const rule of rules) {
-    if (rule.hint && !rule.hint.test(text)) continue;
-    if (!rule.within) scan(rule, text, 0, spans, rule.starts && startsOf(rule.starts));
-    else for (const region of text.matchAll(rule.within)) scan(rule, region[0], region.index, spans);
-  }
-  return spans;
+  return rules.flatMap((rule) => {
+    const starts = (): readonly number[] | undefined =>
+      rule.starts ? startsOf(rule.starts) : openings?.get(rule.pattern);
+    const isHinted = (): boolean => rule.hint?.test(text) ?? true;
+    const hasFewStarts = openings && (starts()?.length ?? text.length) < text.length / 100;
+    if (!hasFewStarts) return isHinted() ? matchRule(rule, text, starts()) : [];
+    // Trying a few positions is quicker than searching for the hint.
+    const spans = matchRule(rule, text, starts());
+    return spans.length > 0 && isHinted() ? spans : [];
+  });
 }

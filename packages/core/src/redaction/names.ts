@@ -48,8 +48,7 @@ const strengths: [Strength, RegExp][] = [
   ["weak", /(?:^| )(?:key|secret|token|password|session|sid|cookie|webhook)(?: |$)/],
 ];
 
-/** Judges a setting's name in any spelling: `DB_PASSWORD`, `apiKey`, `x-auth-token`. */
-export function nameStrength(name: string): Strength | undefined {
+function judgeName(name: string): Strength | undefined {
   const words = name
     .replace(/([a-z])(?=[A-Z])|([a-zA-Z])(?=\d)/g, "$1$2 ")
     .replace(/[\s_.:/-]+/g, " ")
@@ -61,4 +60,14 @@ export function nameStrength(name: string): Strength | undefined {
   if (/^[A-Z\d_]{2,80}_KEY$/.test(name)) return /secret|api|access/.test(words) ? "secret" : "token";
   if (/^[A-Z\d_]{2,80}_(?:PASS|PIN)$/.test(name)) return "password";
   return strengths.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+const maxJudged = 10_000;
+const judged = new Map<string, Strength | undefined>();
+
+/** Judges a setting's name in any spelling: `DB_PASSWORD`, `apiKey`, `x-auth-token`. */
+export function nameStrength(name: string): Strength | undefined {
+  if (judged.size > maxJudged) judged.clear();
+  if (!judged.has(name)) judged.set(name, judgeName(name));
+  return judged.get(name);
 }

@@ -1,12 +1,19 @@
 import { findAcrossColours, revealSeparators } from "./escapes.js";
-import { matchRules } from "./matching.js";
+import { matchRules, openingFinder } from "./matching.js";
 import { marker, type Span } from "./rule.js";
 import { rules } from "./rules/index.js";
 import { findInTables } from "./tables.js";
+import type { WordFinder } from "./word-finder.js";
+
+/** How many characters are searched rule by rule before one pass for all rules repays its preparation. */
+let untilFinder = 300_000;
+let finder: WordFinder<string> | undefined;
 
 function findAsWritten(text: string): Span[] {
   const shown = revealSeparators(text);
-  return matchRules(rules, shown).concat(findInTables(shown));
+  untilFinder -= text.length;
+  if (untilFinder < 0) finder ??= openingFinder(rules);
+  return matchRules(rules, shown, finder?.find(shown)).concat(findInTables(shown));
 }
 
 function findSecrets(text: string): Span[] {

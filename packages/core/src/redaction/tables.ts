@@ -17,6 +17,8 @@ function cellsOf(row: string, offset: number): Cell[] {
   });
 }
 
+const labelWord = /pass|pwd|secret|token|key/i;
+
 function isLabel(cell: Cell | undefined): cell is Cell {
   return (
     cell !== undefined &&
@@ -31,9 +33,11 @@ export function findInTables(text: string): Span[] {
   let header: Cell[] = [];
   let previousEnd = Number.NEGATIVE_INFINITY;
   for (const { 0: row, index } of text.matchAll(/\|[^\n]{1,8192}/g)) {
-    const cells = cellsOf(row, index);
     const isHeader = index - previousEnd > 12;
     previousEnd = index + row.length;
+    if (isHeader) header = [];
+    if (header.length === 0 && !labelWord.test(row)) continue;
+    const cells = cellsOf(row, index);
     if (isHeader) header = cells;
     for (const [column, { value, start }] of cells.slice(0, -1).entries()) {
       const labels = [isHeader ? undefined : header[column], cells[column - 1]].filter(isLabel);

@@ -1,7 +1,7 @@
 import { findJoinedTokens, redactText } from "../redaction/index.js";
 
-/** Long enough that compressed data, such as an image, has almost none by chance. */
-const printableRun = /[\t\n\r -~]{12,}/g;
+/** Long enough that compressed data, such as an image, has almost none by chance. `{12,}` would overflow the stack. */
+const printableRun = /[\t\n\r -~]{12}[\t\n\r -~]*/g;
 
 /** What can be read in a file. In a binary one that is its runs of ASCII, also with UTF-16's zero bytes between. */
 function readableText(content: Buffer): string {

@@ -99,7 +99,7 @@ export const proseRules: Rule[] = [
   {
     // "the API key for staging is …", "use token …"
     kind: "token",
-    hint: /[\w+/.~-]{16}/,
+    hint: /(?<![\w+/.~-])[\w+/.~-]{16}/,
     starts: keywordStarts,
     pattern: re`(?:(?<strong>${tokenWord})|\b(?:key|clé|clave|chave|chiave|schlüssel)|ключ)${afterWord}(?:\r?\n\s{0,4})?(?=\S{16})${value}`,
     accept: isStatedToken,
@@ -108,7 +108,7 @@ export const proseRules: Rule[] = [
     // Any other wording, if the value is unmistakably a key and stands close by: on the same line, or
     // below a line that ends in a colon. The next labelled item of a list is another matter.
     kind: "token",
-    hint: /[\w+/-]{24}/,
+    hint: /(?<![\w+/-])[\w+/-]{24}/,
     starts: keywordStarts,
     pattern: re`(?<word>${tokenWord}|${passwordWord}|\b(?:key|jwt|login)|_key)(?![a-z])(?:(?!", "\w+: )[^\n]){0,80}?(?:[ (:=]|:\s{1,8})\\{0,7}["'\x60]?(?<secret>[\w+/-]{24,2048}={0,2})(?![\w+/=@(-]|[.:]\w)`,
     accept: isKeyNearby,
