@@ -9,7 +9,7 @@ import {
 } from "@baton-handoff/core/internal/capture";
 import { coldRead, labelLocalPaths } from "@baton-handoff/core/internal/documents/lint";
 import { measureAs } from "@baton-handoff/core/internal/redaction";
-import { folderOf, isPatchName } from "@baton-handoff/core/internal/store";
+import { isPatchName } from "@baton-handoff/core/internal/store";
 import { homeDirectory } from "@baton-handoff/core/internal/system";
 import { redactHandoff, removeEmails } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
@@ -20,6 +20,7 @@ import { loadSource } from "../sources/load.js";
 import type { SourceInput } from "../sources/read.js";
 import { listedFiles, parseStatus, withIndex, withItems } from "./draft.js";
 import { packWork, patchLineLength } from "./patch.js";
+import { findReplaced } from "./replaced.js";
 import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 import { filesOfAncestors, relativeFiles } from "./work-files.js";
 
@@ -72,29 +73,10 @@ function withNamedFiles(
   return { ...facts, digest: { ...digest, files: [...named, ...digest.files] } };
 }
 
-/** With no transcript to show which addresses the user typed, an agent's draft keeps none. */
-async function withoutAgentsEmails(context: Context, draft: Handoff): Promise<Handoff> {
-  if (!(await findCaller(context))) return draft;
+/** With no transcript to show which addresses the user typed, what an agent wrote keeps none. */
+function withoutEmails<Written>(written: Written): Written {
   return JSON.parse(
-    JSON.stringify(draft, (_, value) => (typeof value === "string" ? removeEmails(value) : value)),
-  );
-}
-
-async function findReplaced(
-  context: Context,
-  options: CreateOptions,
-  { source }: Handoff,
-): Promise<string | undefined> {
-  if (options.replace === undefined) return undefined;
-  if (options.out !== undefined)
-    throw new BatonError("usage", "--replace changes a handoff in the store, so it cannot go with --out.");
-  const file = context.store.find(options.replace, folderOf(await context.project()));
-  const earlier = file && (await loadSource(context, file.path)).handoff.source;
-  if (file && earlier?.kind === "draft" && earlier.sessionId && earlier.sessionId === source?.sessionId)
-    return file.id;
-  throw new BatonError(
-    "usage",
-    "--replace takes the id of a draft that this same session saved. Without it, this one is saved as a new handoff.",
+    JSON.stringify(written, (_, value) => (typeof value === "string" ? removeEmails(value) : value)),
   );
 }
 
@@ -111,13 +93,17 @@ export async function create(context: Context, options: CreateOptions): Promise<
   const tree = inspected?.tree ?? (await currentTree(context));
   const files = relativeFiles(options.files ?? [], context, tree.root);
 
+  const given = { handoff: loaded.handoff, focus: options.focus, tasks: options.tasks ?? [] };
+  const written = !inspected && (await findCaller(context)) ? withoutEmails(given) : given;
+  const lostEmails = JSON.stringify(written) === JSON.stringify(given) ? [] : ["email"];
+
   // A patch that the draft's own frontmatter names is of another moment.
-  const { patch: _, ...extra } = loaded.handoff.extra ?? {};
+  const { patch: _, ...extra } = written.handoff.extra ?? {};
   const dated: Handoff = {
-    ...(inspected ? loaded.handoff : await withoutAgentsEmails(context, loaded.handoff)),
+    ...written.handoff,
     ...(isPatchName(loaded.handoff.extra?.patch) && { extra }),
     createdAt: new Date().toISOString(),
-    focus: options.focus ?? loaded.handoff.focus,
+    focus: written.focus ?? written.handoff.focus,
     status: status ?? loaded.handoff.status,
     source: inspected ? { kind: "draft" } : await sourceWithoutFacts(context, options.session),
     workspace: tree.identity,
@@ -127,14 +113,14 @@ export async function create(context: Context, options: CreateOptions): Promise<
     : [];
   const facts = inspected && withNamedFiles(inspected, known);
   const unknown = files.filter((file) => !known.includes(file)).map((file) => file || ".");
-  const listed = withItems(withItems(dated, "files", unknown), "remaining", options.tasks ?? []);
+  const listed = withItems(withItems(dated, "files", unknown), "remaining", written.tasks);
   const draft = withIndex(labelLocalPaths(listed, { root: tree.root, home: homeDirectory(context.env) }));
   const composed = facts
     ? completeDraft(draft, { ...facts, focus: draft.focus, budget, measure })
     : { ...redactHandoff(draft), warnings: [] };
   const size = measure(composed.handoff);
-
-  const replaces = await findReplaced(context, options, composed.handoff);
+  const review = { root: tree.root, lastTestRun: inspected && lastTestRun(inspected.facts.digest) };
+  const replaces = await findReplaced(context, options, composed.handoff, review);
 
   const ownFiles = async (): Promise<string[]> => [
     ...files,
@@ -152,7 +138,6 @@ export async function create(context: Context, options: CreateOptions): Promise<
   const packed = wantsPatch
     ? await packWork(context, tree, options.allFiles ? "all" : await ownFiles())
     : undefined;
-  const review = { root: tree.root, lastTestRun: inspected && lastTestRun(inspected.facts.digest) };
   const warnings = [
     ...loaded.warnings,
     ...(typeof found === "string" ? [found] : []),
@@ -161,7 +146,7 @@ export async function create(context: Context, options: CreateOptions): Promise<
     ...coldRead(composed.handoff, review).map(({ message }) => message),
     ...(packed?.warnings ?? []),
   ];
-  const kinds = [...new Set([...loaded.redacted, ...composed.kinds])].sort();
+  const kinds = [...new Set([...loaded.redacted, ...lostEmails, ...composed.kinds])].sort();
   return saveHandoff(
     context,
     {
