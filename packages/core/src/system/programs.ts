@@ -1,9 +1,11 @@
+import type { spawn as nodeSpawn } from "node:child_process";
 import { once } from "node:events";
 import spawn from "cross-spawn";
 import which from "which";
 import { BatonError, type Env, messageOf, type Place } from "./index.js";
 
-export { spawn as spawnProgram };
+/** Typed as Node's own, so that a program built on these declarations needs none for cross-spawn. */
+export const spawnProgram: typeof nodeSpawn = spawn as typeof nodeSpawn;
 
 /** The path of a program on `env`'s PATH. */
 export function findProgram(name: string, env: Env): string | undefined {
