@@ -1,7 +1,7 @@
 import { BatonError, type Host, type Place, type StandingAuthorization } from "@baton-handoff/core";
 import { logHookFailure, openHookState } from "@baton-handoff/core/internal/lifecycle";
 import { readSettings } from "@baton-handoff/core/internal/store/settings";
-import { type AdapterWith, adaptersWith, type Context } from "../context.js";
+import { type AdapterWith, adaptersWith, askHost, type Context } from "../context.js";
 
 export type ThreadHost = AdapterWith<"threads" | "format">;
 
@@ -31,7 +31,9 @@ export function standingAuthorization(
 export function findAuthority(context: Context, requested: boolean | undefined): Authority {
   const host = adaptersWith(context, "threads").find((each): each is ThreadHost => each.format !== undefined);
   if (!host) throw new BatonError("usage", "None of the adapters can manage threads.");
-  const byAgent = adaptersWith(context, "sessions").some(({ sessions }) => sessions.calling(context));
+  const byAgent = adaptersWith(context, "sessions").some((each) =>
+    askHost(context, each, () => each.sessions.calling(context)),
+  );
   return {
     host,
     standing: standingAuthorization(readSettings(context.env), host, context),

@@ -86,10 +86,11 @@ async function checkVersion({ cwd, env }: Context, host: Host): Promise<Check[]>
 }
 
 async function checkInstallation(context: Context, { name, install }: Host): Promise<Check[]> {
-  if (!install) return [];
-  return install
-    .check(installRequest(context, name))
-    .catch((error): Check[] => [{ status: "problem", message: messageOf(error) }]);
+  try {
+    return (await install?.check(installRequest(context, name))) ?? [];
+  } catch (error) {
+    return [{ status: "problem", message: messageOf(error) }];
+  }
 }
 
 export async function doctor(context: Context): Promise<Diagnosis> {

@@ -14,9 +14,9 @@ import { formatCount, messageOf } from "@baton-handoff/core/internal/system";
 import { redactText } from "@baton-handoff/core/redaction";
 import { standingAuthorization } from "../codex-threads/authority.js";
 import type { Context } from "../context.js";
+import { suggestPass } from "../pass/successors.js";
 import { findCallingSession } from "../sessions/calling.js";
 import { findSessions, type HostSession, sessionHosts } from "../sessions/list.js";
-import { suggestPass } from "./work.js";
 
 /** With neither a fill nor a count of compactions, the session is measured. */
 export type AssessOptions = Omit<HealthSigns, "compactsAt">;

@@ -9,11 +9,10 @@ import {
 } from "@baton-handoff/core/internal/lifecycle";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { readResumed, recordResumed } from "@baton-handoff/core/internal/store";
-import { shellLine } from "@baton-handoff/core/internal/system";
 import { adapterNamed, type BatonOptions, type Context, createContext } from "../context.js";
 import { projectEntries } from "../discovery/entries.js";
 import { sessionHandoffs } from "../discovery/stored.js";
-import { suggestSuccessor } from "../pass/successors.js";
+import { suggestPass } from "../pass/successors.js";
 import { saveSafetyCapture } from "../saving/safety.js";
 import { inspectSession } from "../sessions/inspect.js";
 import { findSessions, type HostSession } from "../sessions/list.js";
@@ -79,13 +78,6 @@ async function listRecent(context: Context): Promise<OfferedHandoff[]> {
       status: status?.replace("_", " "),
       nextAction: nextAction && safeLine(nextAction, 120),
     }));
-}
-
-/** A hook's PATH may lack what the user's shell has, so the first other host stands in for an installed one. */
-export async function suggestPass(context: Context, from: string): Promise<string> {
-  const other = context.adapters.find(({ name, deliver }) => name !== from && deliver?.kind === "launch");
-  const to = (await suggestSuccessor(context, from)) ?? other?.name ?? from;
-  return shellLine([...context.command, "pass", to]);
 }
 
 export function createLifecycleWork(options: BatonOptions<Host>): LifecycleWork {

@@ -1,10 +1,10 @@
 import type { Caller } from "@baton-handoff/core";
-import { adaptersWith, type Context } from "../context.js";
+import { adaptersWith, askHost, type Context } from "../context.js";
 
 /** The session behind an MCP call, from the call's `_meta`. Where that names no directory, the session's own is given. */
 export async function identifyCaller(context: Context, meta: unknown): Promise<Caller | undefined> {
   for (const host of adaptersWith(context, "caller")) {
-    const caller = host.caller(meta, context);
+    const caller = askHost(context, host, () => host.caller(meta, context));
     if (!caller) continue;
     const place = { cwd: context.cwd, env: { ...context.env, ...caller.env } };
     const id = caller.directories.length === 0 && host.sessions?.calling(place);

@@ -2,7 +2,7 @@ import { BatonError, type Format, type Handoff } from "@baton-handoff/core";
 import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/formats";
 import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
 import { checkCount, checkTextSize } from "@baton-handoff/core/internal/documents/markdown";
-import { adaptersWith, type Context } from "../context.js";
+import { adaptersWith, askHost, type Context } from "../context.js";
 
 export interface NamedFormat {
   name: string;
@@ -30,7 +30,8 @@ export function formatNamed(context: Context, name: string): NamedFormat {
 /** The format that was asked for, or the one that the text declares. Undefined for a free-form document. */
 export function chooseFormat(context: Context, text: string, name?: string): NamedFormat | undefined {
   checkTextSize(text);
-  return name ? formatNamed(context, name) : listFormats(context).find(({ format }) => format.detect(text));
+  if (name) return formatNamed(context, name);
+  return listFormats(context).find((named) => askHost(context, named, () => named.format.detect(text)));
 }
 
 export function parseDocument(text: string, declared: NamedFormat | undefined): Handoff {
