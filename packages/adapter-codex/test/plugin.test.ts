@@ -80,6 +80,15 @@ test.each([
   expect((await assess()).decision).toBe(decision);
 });
 
+test.each(["", "/gone/rollout.jsonl"])(
+  "given the path %j, a hook measures the thread by its id",
+  async (path) => {
+    const { hook, count } = session();
+    count(150_000);
+    expect(await hook("PostToolUse", { transcript_path: path })).toContain("75% full");
+  },
+);
+
 test("a second bucket that is recorded last does not hide the main one", async () => {
   const { count, assess } = session();
   count(1000, { limit_id: "codex_fast", primary: { used_percent: 99 } });

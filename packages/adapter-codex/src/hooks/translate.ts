@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
 import type { Env, HookEvent, HookSession, ToolCall } from "@baton-handoff/core";
 import { type Json, textAt } from "@baton-handoff/core/kit";
+import { codexHome } from "../home.js";
+import { currentRollouts, findRollouts } from "../sessions/rollouts.js";
 
 const startSources = ["startup", "resume", "fork", "clear", "compact"] as const;
 
@@ -12,6 +15,14 @@ function callOf(payload: Json): ToolCall {
   return { id, command: tool && `baton ${tool}` };
 }
 
+/** Archiving moves a rollout, so the path can be stale. An ephemeral thread has none, and gives null. */
+function locateRollout(threadId: string, given: unknown, env: Env): string | undefined {
+  if (typeof given !== "string") return undefined;
+  if (existsSync(given)) return given;
+  const found = currentRollouts(findRollouts(codexHome(env), { id: threadId })).get(threadId);
+  return found?.path ?? (given || undefined);
+}
+
 export function translate(payload: Json, env: Env): HookEvent | undefined {
   const sessionId = textAt(payload, "session_id");
   const cwd = textAt(payload, "cwd");
@@ -19,7 +30,7 @@ export function translate(payload: Json, env: Env): HookEvent | undefined {
   const session: HookSession = {
     sessionId,
     cwd,
-    transcript: textAt(payload, "transcript_path"),
+    transcript: locateRollout(sessionId, payload.transcript_path, env),
     // A subagent's events carry the root's session_id.
     subagent: textAt(payload, "agent_id") !== undefined,
     accountFolder: env.CODEX_HOME,
