@@ -17,7 +17,11 @@ async function startWork(daemon: boolean) {
     "---\nname: deploy\ndescription: d\n---\nSKILL BODY\n",
   );
   const { codex } = await userWithPlugin({}, user);
-  codex.model.script(shell(`echo ${oldHistory.toLowerCase()} | tr a-z A-Z; seq 40`), say("Je commence."));
+  // A capture quotes the ends of a recent command's output.
+  codex.model.script(
+    shell(`seq 100; echo ${oldHistory.toLowerCase()} | tr a-z A-Z; seq 100`),
+    say("Je commence."),
+  );
   const { threadId: source } = await codex.exec(request);
   if (daemon) await codex.startDaemon();
 
@@ -56,8 +60,8 @@ describe.each([
     expect(first.text).toMatch(/# Codex Context Handoff.*destination sentinel.*reply language/s);
     expect(first.text).toContain(request);
     expect(first.raw).not.toMatch(new RegExp(`${oldHistory}|SKILL BODY`));
-    if (daemon)
-      await codex.model.waitFor(({ text }) => text.includes("Carry on from the packet's next action"));
+    expect(first.toolOutput).toBe("");
+    if (daemon) await codex.model.waitFor(({ text }) => text.includes("Carry on from the next action"));
 
     expect((await handoff()).json().destination).toMatchObject({
       threadId: destination.threadId,

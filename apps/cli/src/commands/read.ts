@@ -64,7 +64,7 @@ function offerShortlist(shortlist: Shortlist, isSearch: boolean): Outcome {
     outcome.show();
     if (shortlist.rootHandoff) tell(describeRootHandoff(shortlist.rootHandoff));
     if (shortlist.hits.length > 0)
-      tell("None has been opened. Choose one, then resume it by its id or path.");
+      tell("None has been opened. Once one is chosen, resume it by its id or path.");
   };
   return { ...outcome, show };
 }

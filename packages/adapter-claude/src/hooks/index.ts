@@ -31,7 +31,7 @@ function describeHandover(place: Place): string {
   if (!isAttended(place.env)) return "Then keep working: the handoff comes back by itself after compaction.";
   // Accepting a plan keeps the context unless the user has asked for the choice to clear it.
   return readClaudeSettings(place).showClearContextOnPlanAccept === true
-    ? 'Then call EnterPlanMode, write the next steps as a short plan and present it. Tell the user to choose "Yes, clear context": the handoff is restored by itself, so do not ask for /clear.'
+    ? 'Then tell the user to choose "Yes, clear context" when a plan appears, call EnterPlanMode, write the next steps as a short plan and present it with ExitPlanMode. The handoff is restored by itself, so do not ask for /clear.'
     : "Then stop, and tell the user the one thing to type: /clear. The handoff is restored by itself, and their next message carries on.";
 }
 

@@ -15,7 +15,7 @@ function answer(payload: Readonly<Record<string, unknown>>, { context, notice }:
 function describeHandover(_: Place, authorized: boolean): string {
   return authorized
     ? "Then move the work to a fresh thread with that handoff, as the skill describes: the user has allowed that."
-    : "Then carry on, and when you end your turn, ask the user whether to move the work to a fresh thread. Start none until they agree.";
+    : "Then carry on, and if work remains when you end your turn, ask the user whether to move it to a fresh thread. Start none until they agree.";
 }
 
 export const codexHooks: Hooks = {

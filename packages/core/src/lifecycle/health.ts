@@ -27,7 +27,7 @@ export function adviseOn(assessment: Assessment, autopilot: boolean, handover: (
   if (assessment.decision === "handoff-deferred") {
     return `The handoff is deferred while this runs: ${assessment.unsafe_reasons.join(", ")}. Let it finish and start nothing long. Then save a handoff ${withSkill}.`;
   }
-  return `Finish the step in hand, then save a handoff ${withSkill}. ${handover()}`;
+  return `Finish the step in hand, if you have begun one, and save a handoff ${withSkill} before you start another. ${handover()}`;
 }
 
 function assess({ event, env, hooks, state, settings }: EventContext, signs: HealthSigns): Assessment {
@@ -111,7 +111,7 @@ export async function warn(
   if (!fill && !quota) {
     const repeated =
       context.hooks.repeatsHealth &&
-      "If you have already done this since the last compaction, do not repeat it.";
+      "Baton's own save does not count, but if you have done this since the last compaction, do not repeat it.";
     return { context: sentences(news, advice, repeated) };
   }
   const command = quota && !env.BATON_RUN && (await work.suggestPass(host, event.cwd));

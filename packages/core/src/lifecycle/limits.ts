@@ -26,7 +26,7 @@ export function tellPassedOn(context: EventContext): HookReply | undefined {
   const pass = findOpenPass(context);
   if (!pass || !context.state.claim(`passed-${pass.at}`)) return undefined;
   return {
-    context: `${describePass(pass)} The work may have moved on since: tell the user, and check the files before you change any.`,
+    context: `${describePass(pass)} The work may have moved on since, and that agent may still be at it: tell the user so, check the files before you change any, and then do here what they ask.`,
     notice: `${describePass(pass)} ${describeWayBack(context)}`,
   };
 }
