@@ -3,6 +3,7 @@ import { ceFormat, jsonFormat } from "@baton-handoff/core/internal/documents/for
 import { readLoose } from "@baton-handoff/core/internal/documents/freeform";
 import { checkCount, checkTextSize } from "@baton-handoff/core/internal/documents/markdown";
 import { adaptersWith, askHost, type Context } from "../context.js";
+import { didYouMean } from "../spelling.js";
 
 export interface NamedFormat {
   name: string;
@@ -21,10 +22,8 @@ export function formatNamed(context: Context, name: string): NamedFormat {
   const formats = listFormats(context);
   const found = formats.find((format) => format.name === name.toLowerCase());
   if (found) return found;
-  throw new BatonError(
-    "usage",
-    `The format must be one of: ${formats.map((known) => known.name).join(", ")}.`,
-  );
+  const names = formats.map((known) => known.name);
+  throw new BatonError("usage", `${didYouMean(name, names)}The format must be one of: ${names.join(", ")}.`);
 }
 
 /** The format that was asked for, or the one that the text declares. Undefined for a free-form document. */
