@@ -45,7 +45,7 @@ test("a headless launch carries the handoff word for word, with the user's flags
   expect(request?.messages).toContainEqual({ role: "user", text });
   expect(request?.raw).not.toMatch(/BODY OF THE SKILL|CONTENT OF THE FILE/);
   expect(request?.raw).toMatch(/"gpt-5.5".*`sandbox_mode` is `read-only`/s);
-  expect(request?.text).toMatch(/<turn_aborted>.*Ignore the notice of an interrupted turn/s);
+  expect(request?.text).not.toMatch(/turn_aborted|was interrupted/);
   expect(codex.model.sideRequests).toEqual([]);
   expect(readFileSync(codex.config, "utf8")).not.toContain("trust_level");
 });
@@ -62,6 +62,8 @@ test("in a terminal the user is asked to trust the folder, and then gets their o
   await terminal.waitFor("Carrying on now.");
   expect(codex.model.requests[0]?.messages).toContainEqual({ role: "user", text });
   expect(codex.model.requests[0]?.raw).toContain("`sandbox_mode` is `workspace-write`");
+  expect(codex.model.requests[0]?.text).not.toContain("turn_aborted");
+  expect(terminal.screen()).not.toMatch(/interrupted/i);
   expect((await (await codex.appServer()).list()).map(({ name }) => name)).toEqual([
     "Handoff: Fix the totals",
   ]);

@@ -8,9 +8,6 @@ import { appendToThread, seedThread } from "./seed.js";
 /** Linux allows 128 KiB in one argument. Windows' `.cmd` wrappers end an argument at its first line break. */
 const maxArgumentBytes = process.platform === "win32" ? 0 : 100_000;
 
-/** Codex takes the seed for a turn that was cut short, and tells the model so when it forks the thread. */
-const aboutForkNotice = "Ignore the notice of an interrupted turn: nothing was interrupted here.";
-
 /** The thread to open, and whether it is open already in the daemon, which alone may then write to it. */
 interface Target {
   open: ["fork" | "resume", string];
@@ -56,8 +53,7 @@ function launchInline(request: LaunchRequest, target: Target | undefined, reason
 /** `fork` takes its sandbox from the user's settings, where `resume` would keep the one that the seed got. */
 async function launchNew(request: LaunchRequest): Promise<Launch> {
   try {
-    const prompt = `${defuseMentions(request.prompt)} ${aboutForkNotice}`;
-    return launchWith(request, { open: ["fork", await seedThread(request)] }, prompt);
+    return launchWith(request, { open: ["fork", await seedThread(request)] }, defuseMentions(request.prompt));
   } catch (error) {
     if (!(error instanceof BatonError)) throw error;
     return launchInline(request, undefined, error.message);

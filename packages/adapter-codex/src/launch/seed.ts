@@ -9,6 +9,7 @@ import {
   startThread,
   withServer,
 } from "../app-server/index.js";
+import { seedCommand } from "../seed-command.js";
 
 /** Codex compacts a thread that changes model, so the seed is made for the one that will be used. */
 function chosenModel(args: readonly string[]): string | undefined {
@@ -17,12 +18,21 @@ function chosenModel(args: readonly string[]): string | undefined {
   return typeof model === "string" ? model : undefined;
 }
 
+/**
+ * Codex takes an injected message for a turn that was cut short, and a fork tells the model that it was interrupted.
+ * A shell command is the one turn that ends without a model, and it leaves the seed unlisted.
+ */
+async function endTurn(server: AppServer, threadId: string): Promise<void> {
+  await server.runTurn("thread/shellCommand", { threadId, command: seedCommand });
+}
+
 /** A new thread that holds the handoff. The app-server has exited, and so unlocked it, by the time this resolves. */
 export async function seedThread(request: LaunchRequest): Promise<string> {
   return withServer(await startPrivateServer(request), async (server) => {
     const threadId = await startThread(server, chosenModel(request.args));
     await injectText(server, threadId, request.text);
-    // A title is not worth giving up the seed for.
+    // Neither a needless notice nor a missing title is worth giving up the seed for.
+    await endTurn(server, threadId).catch(() => {});
     await nameThread(server, threadId, request.handoff.title).catch(() => {});
     return threadId;
   });
