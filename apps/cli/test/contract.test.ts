@@ -134,7 +134,7 @@ test("the JSON of each command", async () => {
     uninstall: ["uninstall", "gsd"],
     doctor: ["doctor"],
     config: ["config"],
-    conformance: ["conformance"],
+    conformance: ["conformance", "--adapter", "gemini"],
     push: ["push", "round-every-price", "--yes"],
     pull: ["pull", "round-every-price", "--worktree", "../pulled"],
     "push --delete": ["push", "--delete", "round-every-price"],
