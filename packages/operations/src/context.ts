@@ -5,6 +5,7 @@ import { messageOf, typedPath } from "@baton-handoff/core/internal/system";
 import { findProject, type Project } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import { withProfiles } from "./accounts/list.js";
+import { didYouMean } from "./spelling.js";
 
 /** The built CLI, which plugins carry a copy of. */
 export interface Runtime {
@@ -101,5 +102,8 @@ export function adapterNamed<Capability extends keyof Host>(
   const able = adaptersWith(context, capability);
   const adapter = able.find((candidate) => candidate.name === name.toLowerCase());
   if (adapter) return adapter;
-  throw new BatonError("usage", `The host must be one of: ${able.map((known) => known.name).join(", ")}.`);
+  const names = able.map((known) => known.name);
+  const unable = context.adapters.find((host) => host.name === name.toLowerCase());
+  const opening = unable ? `That cannot be done with ${unable.name}. ` : didYouMean(name, names);
+  throw new BatonError("usage", `${opening}The host must be one of: ${names.join(", ")}.`);
 }
