@@ -1,17 +1,18 @@
 // Each quick path must give what the general one does.
-import { propertyRuns } from "@baton-handoff/test-support";
+import { propertyRuns, scratch } from "@baton-handoff/test-support";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { writeFrontmatter } from "../src/documents/formats/ce-frontmatter.js";
-import { readIndex, skimIndex } from "../src/documents/formats/index.js";
+import { readIndex } from "../src/documents/formats/index.js";
 import { vocabularies } from "../src/documents/freeform/vocabulary/index.js";
 import { termsOf, wordsOf } from "../src/documents/freeform/words.js";
-import { fold, mayHoldTest, parseQuery } from "../src/store/discovery/index.js";
+import { fold, mayHoldTest, parseQuery, skimHead } from "../src/store/discovery/index.js";
 
 const pieces = ["Cart", "café", "ＣＡＲＴ", "优惠券", "unrecorded", " ", "\n", '"', "\\", "“", "\u2028", "]"];
 const text = fc.string({ unit: fc.constantFrom(...pieces), minLength: 1, maxLength: 4 });
 
 test("a skimmed head has the fields that ranking takes from a parsed one", () => {
+  const user = scratch({ git: false });
   const workspace = fc.record(
     { cwd: text, root: text, branch: text, rootCommit: text, head: text },
     { requiredKeys: [] },
@@ -29,7 +30,9 @@ test("a skimmed head has the fields that ranking takes from a parsed one", () =>
     const links = { status: "paused", language: "English", source, parent: fields.focus };
     const head = writeFrontmatter({ version: 1, sections: [], ...links, ...fields }).text;
     const { workspace: { cwd, root, branch, rootCommit, repository } = {}, ...read } = readIndex(head) ?? {};
-    expect(skimIndex(head)).toEqual({
+    const skimmed = skimHead(user.write("head.md", `${head}\n# Body\n`));
+    const { summary, keywords } = skimmed;
+    expect({ ...skimmed, summary, keywords, match: undefined }).toEqual({
       ...read,
       language: undefined,
       source: { ...read.source, transcript: undefined },
@@ -42,8 +45,9 @@ test("a skimmed head has the fields that ranking takes from a parsed one", () =>
 test("the test before parsing never drops a head that matches", () => {
   const property = fc.property(text, text, (title, query) => {
     const terms = parseQuery([query]);
-    if (terms.some(({ isIn }) => isIn(fold(title))))
-      expect(mayHoldTest(terms)(JSON.stringify(title))).toBe(true);
+    if (!terms.some(({ isIn }) => isIn(fold(title)))) return;
+    expect(mayHoldTest(terms)(Buffer.from(JSON.stringify(title)).toString("latin1"), "")).toBe(true);
+    expect(mayHoldTest(terms)("", title)).toBe(true);
   });
   fc.assert(property, propertyRuns(500));
 });

@@ -1,15 +1,14 @@
 import { statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { BatonError, type Location } from "@baton-handoff/core";
-import { readIndex, skimIndex } from "@baton-handoff/core/internal/documents/formats";
+import { readIndex } from "@baton-handoff/core/internal/documents/formats";
 import { folderOf } from "@baton-handoff/core/internal/store";
 import {
   type Candidate,
   type Metadata,
-  mayHoldTest,
   readHead,
   scanLocation,
-  type Term,
+  skimHead,
 } from "@baton-handoff/core/internal/store/discovery";
 import {
   messageOf,
@@ -21,10 +20,10 @@ import {
   userId,
 } from "@baton-handoff/core/internal/system";
 import { teamFolder } from "@baton-handoff/core/internal/workspace";
-import { adaptersWith, type Context } from "../context.js";
+import { adaptersWith, askHost, type Context } from "../context.js";
 import { chooseFormat, parseDocument } from "../sources/formats.js";
 
-type Found = Pick<Candidate, "id" | "path" | "local">;
+export type Found = Pick<Candidate, "id" | "path" | "local">;
 
 /** What a head says, by our own index or else by whichever reader takes it. */
 function readMetadata(context: Context, head: string): Metadata | undefined {
@@ -40,85 +39,24 @@ function nameOf(path: string): string {
   return path.slice(start, dot > start ? dot : undefined);
 }
 
-function describe({ id, path, local }: Found, name: string, metadata: Metadata | undefined): Candidate {
+function describe({ id, path, local }: Found, metadata: Metadata | undefined): Candidate {
   const time = Date.parse(metadata?.createdAt ?? "") || statSync(path, { throwIfNoEntry: false })?.mtimeMs;
-  return { id, path, local, name, metadata, time: time ?? 0 };
+  return { id, path, local, name: nameOf(path), metadata, time: time ?? 0, inBody: undefined };
+}
+
+function describeFile(context: Context, file: Found): Candidate {
+  const head = readHead(file.path);
+  return describe(file, head === undefined ? undefined : readMetadata(context, head));
 }
 
 export function describeFiles(context: Context, files: readonly Found[]): Candidate[] {
-  return files.map((file) => {
-    const head = readHead(file.path);
-    return describe(file, nameOf(file.path), head === undefined ? undefined : readMetadata(context, head));
-  });
+  return files.map((file) => describeFile(context, file));
 }
 
-function skimHead(context: Context, file: Found, head: string | undefined, searchable = true): Candidate {
-  const metadata =
-    head === undefined ? undefined : (skimIndex(head, searchable) ?? readMetadata(context, head));
-  return describe(file, nameOf(file.path), metadata);
-}
-
-/** Reads each file's head, and reports progress. */
-function mapHeads<Result>(
-  context: Context,
-  files: readonly Found[],
-  use: (file: Found, head: string | undefined) => Result,
-): Result[] {
-  return files.map((file, index) => {
-    if (index % 1000 === 999) context.onProgress?.(index / files.length);
-    return use(file, readHead(file.path));
-  });
-}
-
-/** The same as `describeFiles`, with only what a listing needs. A summary or keywords are read only if `searchable`. */
-export function skimFiles(
-  context: Context,
-  files: readonly Found[],
-  { searchable = false } = {},
-): Candidate[] {
-  return mapHeads(context, files, (file, head) => skimHead(context, file, head, searchable));
-}
-
-function valueIn(head: string, key: string): string | undefined {
-  const at = head.lastIndexOf(key);
-  return at < 0 ? undefined : head.slice(at + key.length, head.indexOf('"', at + key.length));
-}
-
-/** What ties a handoff to others: the id that its successors name, its session in its folder, and its parent. */
-function linksOf({ id, path }: Found, head = ""): string[] {
-  const [session, parent] = [valueIn(head, '\nbaton_session: "'), valueIn(head, '\nbaton_parent: "')];
-  const folder = id === path ? "" : id.slice(0, id.indexOf("/"));
-  return [id, session && folder + session, parent].filter((link) => link !== undefined);
-}
-
-/**
- * The files that may hold one of the terms, and those that may be the same work. Parsing costs more than
- * reading, so the rest are not parsed.
- */
-export function skimMatching(context: Context, files: readonly Found[], terms: readonly Term[]): Candidate[] {
-  const mayHold = mayHoldTest(terms);
-  const kept: Candidate[] = [];
-  const reached = new Set<string>();
-  const othersByLink = new Map<string, { file: Found; links: string[] }[]>();
-  mapHeads(context, files, (file, head) => {
-    const links = linksOf(file, head);
-    if (!head || mayHold(head) || mayHold(nameOf(file.path))) {
-      kept.push(skimHead(context, file, head));
-      for (const link of links) reached.add(link);
-      return;
-    }
-    const other = { file, links };
-    for (const link of links) if (!othersByLink.get(link)?.push(other)) othersByLink.set(link, [other]);
-  });
-  const linked = new Set<Found>();
-  // A set's iteration also visits what is added meanwhile.
-  for (const link of reached) {
-    for (const { file, links } of othersByLink.get(link) ?? []) {
-      linked.add(file);
-      for (const next of links) reached.add(next);
-    }
-  }
-  return kept.concat(skimFiles(context, [...linked]));
+/** With only what a listing needs, where that is quicker. */
+export function skimFile(context: Context, file: Found): Candidate {
+  const skimmed = skimHead(file.path);
+  return skimmed ? describe(file, skimmed) : describeFile(context, file);
 }
 
 /** Whether it is in Baton's own store, as opposed to being another file or a host's record. */
@@ -126,16 +64,8 @@ export function isStored({ id, path }: Found): boolean {
   return id !== path && !id.includes(":");
 }
 
-/** A team copy is the stored handoff over again, and the first one found stands for both. */
-export function withoutCopies(candidates: Candidate[]): Candidate[] {
-  if (candidates.every(({ id, path }) => id !== path)) return candidates;
-  const stored = new Set<string>();
-  return candidates.filter(({ id, path, metadata }) => {
-    if (!metadata?.createdAt) return true;
-    const key = metadata.createdAt + metadata.title;
-    if (id !== path) stored.add(key);
-    return id !== path || !stored.has(key);
-  });
+export function isRecord({ id, path }: Found): boolean {
+  return id !== path && id.includes(":");
 }
 
 function filesAt(locations: readonly Location[]): Found[] {
@@ -174,7 +104,9 @@ export async function knownFiles(context: Context): Promise<Found[]> {
   const locations = [
     ...ceStores,
     ...(pathWithin(project.root, realPath(team)) ? [{ directory: team, project: true }] : []),
-    ...context.adapters.flatMap((adapter) => adapter.locations?.({ cwd, env, root: project.root }) ?? []),
+    ...context.adapters.flatMap(
+      (host) => askHost(context, host, () => host.locations?.({ cwd, env, root: project.root })) ?? [],
+    ),
   ];
   return [...stored, ...filesAt(locations)];
 }

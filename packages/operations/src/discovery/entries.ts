@@ -9,8 +9,8 @@ import { describeAge, shellLine } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import type { SessionChoice } from "../sessions/choose.js";
 import type { Loaded } from "../sources/load.js";
-import { isStored, skimFiles } from "./candidates.js";
-import { newestFinder } from "./pieces.js";
+import { isStored, skimFile } from "./candidates.js";
+import { inPieces, newestOf } from "./pieces.js";
 import { projectFiles, projectHandoffs } from "./stored.js";
 
 /** How many rows of a listing show a next action, for which a body has to be read. */
@@ -60,8 +60,7 @@ export function standingOf(candidate: Candidate, withNextAction: boolean): Stand
 
 /** This project's pieces of work in the store, newest first. */
 export async function projectEntries(context: Context): Promise<Entry[]> {
-  const handoffs = await projectHandoffs(context);
-  const newestOf = newestFinder(handoffs, folderOf(await context.project()));
+  const handoffs = inPieces(await projectHandoffs(context), folderOf(await context.project()));
   const pieces = new Map<Candidate, string[]>();
   for (const handoff of handoffs) {
     const newest = newestOf(handoff);
@@ -93,12 +92,10 @@ export async function findNewer(
     ...(isElsewhere ? context.store.list(stored.id.split("/")[0]) : []),
     ...(stored ? [] : [own]),
   ];
-  const candidates = skimFiles(
-    context,
-    files.map((file) => ({ ...file, local: true })),
-  );
+  const skimmed = files.map((file) => skimFile(context, { ...file, local: true }));
+  const candidates = inPieces(skimmed, ownFolder);
   const named = candidates.find(({ id }) => id === own.id);
-  const newest = named && newestFinder(candidates, ownFolder)(named);
+  const newest = named && newestOf(named);
   // A copy outside the store is as old as its original.
   if (!newest || newest.id === own.id || (!stored && newest.metadata?.createdAt === handoff.createdAt))
     return undefined;

@@ -1,19 +1,14 @@
 import { BatonError } from "@baton-handoff/core";
-import { folderOf } from "@baton-handoff/core/internal/store";
-import { rank } from "@baton-handoff/core/internal/store/discovery";
+import { isOfThisProject } from "@baton-handoff/core/internal/store/discovery";
 import type { Context } from "../context.js";
-import { knownFiles, knownRecords, skimFiles, withoutCopies } from "./candidates.js";
-import { newestFinder } from "./pieces.js";
+import { joinPieces, newestOf } from "./pieces.js";
+import { survey } from "./survey.js";
 
 /** The id, or else the path, of this project's newest handoff. */
 export async function findLatest(context: Context): Promise<string> {
-  const project = await context.project();
-  const found = [...skimFiles(context, await knownFiles(context)), ...(await knownRecords(context))];
-  const near = rank(withoutCopies(found), [], project)
-    .filter(({ nearness }) => nearness === "worktree" || nearness === "repository")
-    .sort((a, b) => b.time - a.time);
-  const latest = near[0] && newestFinder(near, folderOf(project))(near[0]);
-  if (latest) return latest.id;
+  const near = (await survey(context, [])).filter(isOfThisProject).sort((a, b) => b.time - a.time);
+  joinPieces(near);
+  if (near[0]) return newestOf(near[0]).id;
   throw new BatonError(
     "nothing-found",
     "This project has no handoff. To see other projects': baton list --all",

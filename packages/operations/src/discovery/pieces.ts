@@ -3,65 +3,89 @@
 import { statSync } from "node:fs";
 import type { Candidate } from "@baton-handoff/core/internal/store/discovery";
 
+/** What ties a handoff to others. */
+interface Links {
+  /** For a file outside the store: the id that it would have there. */
+  alias: string | undefined;
+  /** Its host and session, within its project. */
+  session: string | undefined;
+  parent: string | undefined;
+  isSafety: boolean;
+}
+
+export interface Linked extends Links, Pick<Candidate, "id" | "path" | "time"> {
+  /** Set by `joinPieces` on all but the newest of a piece of work: a newer one of that piece. */
+  newer?: this;
+}
+
+/** A file outside the store counts as being in `ownFolder`. */
+export function linksOf({ id, path, name, metadata }: Candidate, ownFolder: string): Links {
+  const source = metadata?.source;
+  const folder = id === path ? ownFolder : id.slice(0, id.indexOf("/"));
+  return {
+    alias: id === path ? `${ownFolder}/${name}` : undefined,
+    // Joined, since a string that is cut from a head, or added to one that is, keeps the whole head in memory.
+    session: source?.sessionId ? [folder, source.host, source.sessionId].join("\n") : undefined,
+    parent: metadata?.parent,
+    isSafety: source?.kind === "safety",
+  };
+}
+
+/** The candidates, sorted into pieces of work. */
+export function inPieces(candidates: readonly Candidate[], ownFolder: string): (Candidate & Linked)[] {
+  const linked = candidates.map((candidate) => Object.assign(linksOf(candidate, ownFolder), candidate));
+  joinPieces(linked);
+  return linked;
+}
+
 /** A copy with another focus keeps its original's time, and is then known by its file's. */
-function isNewer(one: Candidate, other: Candidate): boolean {
+function isNewer(one: Linked, other: Linked): boolean {
   if (one.time !== other.time) return one.time > other.time;
-  const writtenAt = ({ path }: Candidate): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const writtenAt = ({ path }: Linked): number => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   return writtenAt(one) > writtenAt(other);
 }
 
 /** An id that was deleted can be given to other work. Only a safety capture is rewritten under its id. */
-function canBeParent(parent: Candidate, child: Candidate): boolean {
-  return parent.time <= child.time || parent.metadata?.source?.kind === "safety";
+function canBeParent(parent: Linked, child: Linked): boolean {
+  return parent.time <= child.time || parent.isSafety;
 }
 
-/**
- * Makes a function that gives the newest handoff of a candidate's piece of work, which may be the candidate
- * itself. A file outside the store counts as being in `ownFolder`.
- */
-export function newestFinder<Found extends Candidate>(
-  candidates: readonly Found[],
-  ownFolder: string,
-): (candidate: Found) => Found {
-  // Each handoff that has been superseded points to a newer one of its piece.
-  const newer = new Map<Found, Found>();
-  const newestOf = (candidate: Found): Found => {
-    let newest = candidate;
-    for (let next = newer.get(newest); next; next = newer.get(newest)) newest = next;
-    if (newest !== candidate) newer.set(candidate, newest);
-    return newest;
-  };
-  const join = (one: Found, other: Found): void => {
-    const [a, b] = [newestOf(one), newestOf(other)];
-    if (a === b) return;
-    if (isNewer(a, b)) newer.set(b, a);
-    else newer.set(a, b);
-  };
-  const firstWith = new Map<string, Found>();
-  const share = (key: string, candidate: Found): void => {
+/** After `joinPieces`, the newest handoff of this one's piece of work, which may be itself. */
+export function newestOf<Found extends Linked>(candidate: Found): Found {
+  let newest = candidate;
+  while (newest.newer) newest = newest.newer;
+  if (newest !== candidate) candidate.newer = newest;
+  return newest;
+}
+
+function join(one: Linked, other: Linked): void {
+  const a = newestOf(one);
+  const b = newestOf(other);
+  if (a === b) return;
+  if (isNewer(a, b)) b.newer = a;
+  else a.newer = b;
+}
+
+/** Sorts the handoffs into pieces of work, by setting `newer`. */
+export function joinPieces(candidates: readonly Linked[]): void {
+  const firstWith = new Map<string, Linked>();
+  const share = (key: string, candidate: Linked): void => {
     const first = firstWith.get(key);
     if (first) join(first, candidate);
     else firstWith.set(key, candidate);
   };
 
-  const children = candidates.filter(({ metadata }) => metadata?.parent !== undefined);
-  const byId = new Map<string, Found>();
+  const children = candidates.filter(({ parent }) => parent !== undefined);
+  const byId = new Map<string, Linked>();
   for (const candidate of children.length > 0 ? candidates : []) {
-    const { id, path, name } = candidate;
+    const { id, alias } = candidate;
     byId.set(id, candidate);
-    if (id === path && !byId.has(`${ownFolder}/${name}`)) byId.set(`${ownFolder}/${name}`, candidate);
+    if (alias && !byId.has(alias)) byId.set(alias, candidate);
   }
   for (const child of children) {
-    const parentId = child.metadata?.parent ?? "";
-    const parent = byId.get(parentId);
+    const parent = byId.get(child.parent ?? "");
     if (parent && canBeParent(parent, child)) join(parent, child);
-    else share(parentId, child);
+    else share(child.parent ?? "", child);
   }
-  for (const candidate of candidates) {
-    const { id, path, metadata } = candidate;
-    if (!metadata?.source?.sessionId) continue;
-    const folder = id === path ? ownFolder : id.slice(0, id.indexOf("/"));
-    share(`${folder}\n${metadata.source.host}\n${metadata.source.sessionId}`, candidate);
-  }
-  return newestOf;
+  for (const candidate of candidates) if (candidate.session) share(candidate.session, candidate);
 }

@@ -1,33 +1,22 @@
-import { BatonError, type Handoff } from "@baton-handoff/core";
+import { BatonError } from "@baton-handoff/core";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
-import { folderOf, readResumed } from "@baton-handoff/core/internal/store";
+import { readResumed } from "@baton-handoff/core/internal/store";
 import {
+  byRelevance,
   type Candidate,
-  fold,
   matchTerms,
   nearnessOf,
   parseQuery,
-  type Ranked,
-  rank,
-  readAfterHead,
   type Term,
 } from "@baton-handoff/core/internal/store/discovery";
 import { describeAge } from "@baton-handoff/core/internal/system";
 import type { Project } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
-import {
-  filesIn,
-  findRootHandoff,
-  isStored,
-  knownFiles,
-  knownRecords,
-  skimFiles,
-  skimMatching,
-  withoutCopies,
-} from "./candidates.js";
+import { type Found, findRootHandoff, isStored } from "./candidates.js";
 import { rowsWithNextAction, type Standing, standingOf } from "./entries.js";
-import { newestFinder } from "./pieces.js";
+import { joinPieces, newestOf } from "./pieces.js";
+import { candidateOf, type Surveyed, survey } from "./survey.js";
 
 export interface SearchOptions {
   /** Look in this directory instead of the stores. */
@@ -71,13 +60,9 @@ export interface Shortlist {
 
 /** A handoff to show, and the handoff of the same work that the search found. */
 interface Row {
-  shown: Candidate;
-  found: Candidate;
-  newest: Candidate;
-}
-
-function isRecord(candidate: Candidate): boolean {
-  return candidate.id !== candidate.path && !isStored(candidate);
+  shown: Surveyed;
+  found: Surveyed;
+  newest: Surveyed;
 }
 
 function placeOf(candidate: Candidate, project: Project): string | undefined {
@@ -93,7 +78,8 @@ function placeOf(candidate: Candidate, project: Project): string | undefined {
 function reasonsFor(
   context: Context,
   project: Project,
-  { shown, found }: Row,
+  shown: Candidate,
+  found: Candidate,
   terms: readonly Term[],
 ): string[] {
   const own = matchTerms(shown, terms);
@@ -115,55 +101,37 @@ function reasonsFor(
 }
 
 /** A stored name comes from a redacted title. Any other file's may hold a secret. */
-function nameToShow({ id, path }: Candidate): Pick<Hit, "id" | "path"> {
+function nameToShow({ id, path }: Found): Pick<Hit, "id" | "path"> {
   const shown = id === path ? redactText(path).text : path;
   return { id: id === path ? shown : id, path: shown };
 }
 
-function toHit(context: Context, { shown, newest }: Row, reasons: string[], withNextAction: boolean): Hit {
+function toHit(
+  context: Context,
+  project: Project,
+  row: Row,
+  terms: readonly Term[],
+  withNextAction: boolean,
+): Hit {
+  const shown = candidateOf(context, row.shown);
+  const found = row.found === row.shown ? shown : candidateOf(context, row.found);
   const { name, metadata, time } = shown;
-  const isSkimmed = metadata?.summary === "" && !isRecord(shown);
-  const [full = shown] = isSkimmed ? skimFiles(context, [shown], { searchable: true }) : [];
   return {
     ...nameToShow(shown),
     title: safeLine(metadata?.title || name, 200),
-    reasons,
+    reasons: reasonsFor(context, project, shown, found, terms),
     indexed: metadata !== undefined,
-    summary: safeLine(full.metadata?.summary ?? "", 300),
+    summary: safeLine(metadata?.summary ?? "", 300),
     createdAt: new Date(time).toISOString(),
     ...standingOf(shown, withNextAction),
-    supersededBy: newest === shown ? undefined : nameToShow(newest).id,
+    supersededBy: row.newest === row.shown ? undefined : nameToShow(row.newest).id,
   };
 }
 
-/** A host's record has no file of its own, and comes with its sections. */
-function searchBody(candidate: Candidate, terms: readonly Term[]): Candidate {
-  const { sections } = (candidate.metadata ?? {}) as Partial<Handoff>;
-  const body = fold(
-    isRecord(candidate) ? (sections ?? []).map(({ text }) => text).join("\n") : readAfterHead(candidate.path),
-  );
-  return { ...candidate, inBody: terms.filter(({ isIn }) => isIn(body)).map(({ word }) => word) };
-}
-
-async function findCandidates(context: Context, terms: Term[], options: SearchOptions): Promise<Candidate[]> {
-  const files = options.in === undefined ? await knownFiles(context) : filesIn(context, options.in);
-  const records = options.in === undefined ? await knownRecords(context) : [];
-  const skimmed =
-    terms.length > 0 && !options.text
-      ? skimMatching(context, files, terms)
-      : skimFiles(context, files, { searchable: options.text || options.all });
-  const candidates = withoutCopies(skimmed.concat(records));
-  return options.text ? candidates.map((candidate) => searchBody(candidate, terms)) : candidates;
-}
-
 /** The first rows. With `newestOnly`, a piece of work has one, where the best of its handoffs ranks. */
-function takeRows(
-  found: readonly Ranked[],
-  newestOf: (one: Ranked) => Ranked,
-  options: SearchOptions,
-): Row[] {
+function takeRows(found: readonly Surveyed[], options: SearchOptions): Row[] {
   const limit = options.limit ?? (options.all ? found.length : 20);
-  const rows = new Map<Ranked, Row>();
+  const rows = new Map<Surveyed, Row>();
   for (const one of found) {
     if (rows.size >= limit) break;
     const newest = newestOf(one);
@@ -175,14 +143,18 @@ function takeRows(
 
 /** How many pieces of work the handoffs are, and how many handoffs the rows stand for besides their own. */
 function countPieces(
-  matching: readonly Ranked[],
-  newestOf: (one: Ranked) => Ranked,
+  matching: readonly Surveyed[],
   rows: readonly Row[],
 ): { total: number; earlier: number } {
   const shown = new Set(rows.map((row) => row.shown));
-  const newest = matching.map(newestOf);
-  const earlier = newest.filter((one, index) => one !== matching[index] && shown.has(one)).length;
-  return { total: new Set(newest).size, earlier };
+  const pieces = new Set<Surveyed>();
+  let earlier = 0;
+  for (const one of matching) {
+    const newest = newestOf(one);
+    pieces.add(newest);
+    if (newest !== one && shown.has(newest)) earlier++;
+  }
+  return { total: pieces.size, earlier };
 }
 
 /**
@@ -198,26 +170,25 @@ export async function shortlist(
   const terms = keywords.length > 0 ? parseQuery(keywords) : [];
   if ((keywords.length > 0 || options.text) && terms.length === 0)
     throw new BatonError("usage", "Give at least one word to search for.");
-  const candidates = await findCandidates(context, terms, options);
+  const surveyed = await survey(context, terms, options);
   const project = await context.project();
-  const ranked = rank(candidates, terms, project);
 
   // In a folder that the user named, a file that cannot be judged is still offered, after those that match.
   const offersUnindexed =
-    options.in !== undefined && !options.text && ranked.some(({ matches }) => matches > 0);
-  const matching = ranked.filter(
-    (hit) => terms.length === 0 || hit.matches > 0 || (offersUnindexed && !hit.metadata),
+    options.in !== undefined && !options.text && surveyed.some(({ matches }) => matches > 0);
+  const matching = surveyed.filter(
+    (hit) => terms.length === 0 || hit.matches > 0 || (offersUnindexed && !hit.indexed),
   );
   const everywhere = terms.length > 0 || options.all || options.in !== undefined;
   const inScope = everywhere ? matching : matching.filter(({ nearness }) => nearness !== "elsewhere");
 
-  const newestOf = newestFinder(matching.length > 0 ? ranked : [], folderOf(project));
-  const rows = takeRows(inScope, newestOf, options);
+  if (matching.length > 0) joinPieces(surveyed);
+  const rows = takeRows(inScope.toSorted(byRelevance), options);
   const hits = rows.map((row, index) =>
-    toHit(context, row, reasonsFor(context, project, row, terms), opensBodies && index < rowsWithNextAction),
+    toHit(context, project, row, terms, opensBodies && index < rowsWithNextAction),
   );
   const { total, earlier } = options.newestOnly
-    ? countPieces(matching, newestOf, rows)
+    ? countPieces(matching, rows)
     : { total: matching.length, earlier: undefined };
   const rootHandoff = options.in === undefined ? await findRootHandoff(context) : undefined;
   return {

@@ -2,7 +2,7 @@ import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
 import { type Candidate, readHead } from "@baton-handoff/core/internal/store/discovery";
 import { entriesOf } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
-import { skimFiles } from "./candidates.js";
+import { skimFile } from "./candidates.js";
 
 /** This project's files in the store. What was pulled from a clone of another name has a folder of its own. */
 export async function projectFiles(context: Context): Promise<StoredFile[]> {
@@ -17,10 +17,9 @@ export async function projectFiles(context: Context): Promise<StoredFile[]> {
 /** What the store holds for this project, newest first, by frontmatter alone, which may have to mention an id. */
 export async function projectHandoffs(context: Context, mentioning?: string): Promise<Candidate[]> {
   const project = await context.project();
-  const files = (await projectFiles(context))
+  return (await projectFiles(context))
     .filter(({ path }) => !mentioning || readHead(path)?.includes(mentioning))
-    .map((file) => ({ ...file, local: true }));
-  return skimFiles(context, files)
+    .map(({ id, path }) => skimFile(context, { id, path, local: true }))
     .filter(({ metadata }) => project.git || metadata?.workspace?.cwd === project.root)
     .sort((a, b) => b.time - a.time);
 }

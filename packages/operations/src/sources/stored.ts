@@ -1,7 +1,7 @@
 import { BatonError } from "@baton-handoff/core";
 import { safeLine } from "@baton-handoff/core/internal/redaction";
 import { folderOf, type StoredFile } from "@baton-handoff/core/internal/store";
-import { rank } from "@baton-handoff/core/internal/store/discovery";
+import { byRelevance, isOfThisProject, relevanceOf } from "@baton-handoff/core/internal/store/discovery";
 import type { Context } from "../context.js";
 import { describeFiles } from "../discovery/candidates.js";
 import { projectFiles } from "../discovery/stored.js";
@@ -16,9 +16,10 @@ export async function findStored(context: Context, reference: string): Promise<S
   if (own) return own;
   // A project's folder changes with its first commit, a fetch of its history, or a new name.
   const files = context.store.findAnywhere(reference).map((file) => ({ ...file, local: false }));
-  const near = rank(describeFiles(context, files), [], project).find(
-    ({ nearness }) => nearness === "worktree" || nearness === "repository",
-  );
+  const near = describeFiles(context, files)
+    .map((one) => ({ id: one.id, ...relevanceOf(one, [], project, Date.now()) }))
+    .sort(byRelevance)
+    .find(isOfThisProject);
   return near && context.store.find(near.id, "");
 }
 

@@ -43,19 +43,29 @@ function spacedTerm(word: string): Term {
   return { word, stem, isIn: (folded) => folded.includes(stem) && atWordStart.test(folded) };
 }
 
-/** Makes a quick test that unparsed frontmatter passes if it may hold one of the terms. */
-export function mayHoldTest(terms: readonly Term[]): (raw: string) => boolean {
+/** In UTF-8, a byte to a character: the start of anything but ASCII, dashes and curly quotes. */
+const foldableBytes = /[\xc2-\xe1\xe3-\xf4]|\xe2(?!\x80[\x90-\xa7])/;
+
+/** Makes a quick test that a file passes if its name, or the bytes of its fields, may hold one of the terms. */
+export function mayHoldTest(terms: readonly Term[]): (bytes: string, name: string) => boolean {
   // An escape can stand for a letter, or for the space before one.
   const hint = new RegExp([...terms.map(({ stem }) => stem), '\\\\[^"\\\\]'].join("|"), "i");
-  const holds = (folded: string): boolean => terms.some(({ isIn }) => isIn(folded));
-  return (raw) => terms.length === 0 || hint.test(raw) || (foldable.test(raw) && holds(fold(raw)));
+  return (bytes, name) =>
+    terms.length > 0 &&
+    (hint.test(bytes) || hint.test(name) || foldableBytes.test(bytes) || foldable.test(name));
+}
+
+function termsIn(folded: string): Term[] {
+  // A pattern of Unicode properties takes as long to compile as a thousand handoffs do to read.
+  if (!foldable.test(folded)) return (folded.match(/[a-z0-9]+/g) ?? []).map(spacedTerm);
+  const pattern = new RegExp(`([${unspaced}]+)|(?:(?![${unspaced}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
+  return [...folded.matchAll(pattern)].map(([word, isUnspaced]) =>
+    isUnspaced ? unspacedTerm(word) : spacedTerm(word),
+  );
 }
 
 export function parseQuery(keywords: readonly string[]): Term[] {
-  const pattern = new RegExp(`([${unspaced}]+)|(?:(?![${unspaced}])[\\p{L}\\p{M}\\p{N}])+`, "gu");
-  const terms = [...fold(keywords.join(" ")).matchAll(pattern)].map(([word, isUnspaced]) =>
-    isUnspaced ? unspacedTerm(word) : spacedTerm(word),
-  );
+  const terms = termsIn(fold(keywords.join(" ")));
   const telling = terms.filter(({ word }) => !smallWords.has(word));
   return telling.length > 0 ? telling : terms;
 }

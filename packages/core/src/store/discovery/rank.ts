@@ -22,7 +22,8 @@ export interface Candidate {
   inBody?: readonly string[];
 }
 
-export interface Ranked extends Candidate {
+/** How well a candidate fits a query, here and now. */
+export interface Relevance {
   score: number;
   /** How many of the query's words it holds. */
   matches: number;
@@ -81,17 +82,24 @@ export function nearnessOf({ id, path, metadata, local }: Candidate, project: Pr
   return place || rootCommit || isInAnotherFolder ? "elsewhere" : "unknown";
 }
 
-/** Best first. More of the query's words always win; then where they stand, the place and the age. */
-export function rank(candidates: readonly Candidate[], terms: readonly Term[], project: Project): Ranked[] {
-  const now = Date.now();
-  const ranked = candidates.map((candidate): Ranked => {
-    const matches = matchTerms(candidate, terms);
-    const nearness = nearnessOf(candidate, project);
-    const recency = 2 / (1 + Math.max(0, now - candidate.time) / week);
-    const weight = matches.reduce((sum, match) => sum + match.weight, 0);
-    const score = weight + nearnessScores[nearness] + recency;
-    const { id, path, name, metadata, time, local, inBody } = candidate;
-    return { id, path, name, metadata, time, local, inBody, score, matches: matches.length, nearness };
-  });
-  return ranked.sort((a, b) => b.matches - a.matches || b.score - a.score);
+export function relevanceOf(
+  candidate: Candidate,
+  terms: readonly Term[],
+  project: Project,
+  now: number,
+): Relevance {
+  const matches = matchTerms(candidate, terms);
+  const nearness = nearnessOf(candidate, project);
+  let score = nearnessScores[nearness] + 2 / (1 + Math.max(0, now - candidate.time) / week);
+  for (const { weight } of matches) score += weight;
+  return { score, matches: matches.length, nearness };
+}
+
+/** Sorts the best first. More of the query's words always win; then where they stand, the place and the age. */
+export function byRelevance(a: Relevance, b: Relevance): number {
+  return b.matches - a.matches || b.score - a.score;
+}
+
+export function isOfThisProject({ nearness }: Relevance): boolean {
+  return nearness === "worktree" || nearness === "repository";
 }

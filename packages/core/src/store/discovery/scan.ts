@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Location } from "../../adapter/index.js";
 import { entriesOf, maxDocumentBytes } from "../../system/index.js";
 
-const maxFrontmatterBytes = 16 * 1024;
+export const maxFrontmatterBytes: number = 16 * 1024;
 const maxFrontmatterLines = 64;
-const firstReadBytes = 2048;
+export const firstReadBytes = 2048;
 
 const markdownNames = /\.(md|markdown)$/i;
 const opening = /^\uFEFF?\s*---[ \t]*\r?\n/;
