@@ -88,6 +88,16 @@ describe("which session pass takes", () => {
     });
   });
 
+  test("a host's name in a session's place gets the command that was meant", async () => {
+    const user = scratch();
+    await expect(print(user, { host: "claude", source: "codex" })).rejects.toThrow(
+      /over: baton pass codex --print$/,
+    );
+    await expect(libraryFor(user).capture({ session: "codex" })).rejects.toThrow(
+      /baton capture --host codex$/,
+    );
+  });
+
   test("warns of one that is still running, and takes what it has added since", async () => {
     const user = scratch();
     const running = session(user, "Fix the cart", 0.2).edit("a.js");

@@ -88,7 +88,7 @@ function addSessionsCommand(program: Command): void {
           sessions.forEach(printSession);
           if (sessions.length === limit)
             tell(`These are the newest ${limit}. For more, raise --limit.`, "dim");
-          if (sessions.length > 0) return;
+          if (sessions.length > 0 || limit === 0) return;
           if (options.all)
             tell(isSearch ? "In no session did you say all of those words." : "No session was found.");
           else

@@ -58,16 +58,6 @@ export function readArguments(
     : { host: first, source: second, hostArgs };
 }
 
-/** An option that `pass` does not know is most likely the host's. */
-export function explainUnknownOption(message: string, write: (text: string) => void): void {
-  const option = /^error: unknown option '(.+)'$/m.exec(message)?.[1];
-  const words = process.argv.slice(2);
-  const first = words.indexOf(option ?? "");
-  const fixed = [...words.slice(0, first), "--", ...words.slice(first).filter((word) => word !== "--")];
-  const hint = `If it is for the host, it needs -- before it: ${shellLine(["baton", ...fixed])}\n`;
-  write(option && first !== -1 ? message + hint : message);
-}
-
 /** A lone argument that names no session or handoff may have been meant as a host. */
 export function orMistypedHost(error: unknown, hosts: readonly Host[]): unknown {
   if (!(error instanceof BatonError) || error.code !== "not-found") return error;

@@ -8,13 +8,7 @@ import { hostsOf } from "../hosts/of-command.js";
 import { waitInForeground } from "../terminal/foreground.js";
 import { hasTerminal, latestHelp, prompts, sourceArgument } from "../terminal/input.js";
 import { print, tell, warn } from "../terminal/output.js";
-import {
-  addHostFlags,
-  askForHost,
-  explainUnknownOption,
-  orMistypedHost,
-  readArguments,
-} from "./pass-arguments.js";
+import { addHostFlags, askForHost, orMistypedHost, readArguments } from "./pass-arguments.js";
 import { sayVerdict } from "./read.js";
 import { describeSaved, tellSession } from "./save.js";
 
@@ -89,7 +83,6 @@ export function addPassCommand(program: Command): void {
     "baton pass codex --headless -- --model gpt-5.5",
   )
     .usage("[host] [source|session] [options] [-- host args]")
-    .configureOutput({ outputError: explainUnknownOption })
     .option("--latest", `${latestHelp}, and not a session`)
     .option("--print", "show the text for the host, or for any agent, and start nothing")
     .option("--headless", "run the host without its interface")

@@ -69,7 +69,8 @@ function choose(sessions: SessionSummary[]): Promise<SessionSummary> {
   const areApart = new Set(sessions.map(({ cwd }) => cwd)).size > 1;
   return pick("Which session?", sessions, (session) => {
     const place = areApart ? `, in ${basename(session.cwd ?? "")}` : "";
-    return `${describeSession(session)}${place}: "${clip(session.lastRequest ?? "", 60)}"`;
+    const request = session.lastRequest ? `: "${clip(session.lastRequest, 60)}"` : "";
+    return describeSession(session) + place + request;
   });
 }
 

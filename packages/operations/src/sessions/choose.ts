@@ -126,12 +126,29 @@ function withCauses(context: Context, message: string): string {
   return [message, ...context.warnings.splice(0)].join("\n");
 }
 
+/** The command that was meant, when a host's name stands where a session's belongs. */
+function describeHostAsSession(
+  context: Context,
+  typed: string,
+  { words, flags = [] }: SessionChoice,
+): string {
+  const host = context.adapters.find(({ name }) => name === typed.toLowerCase());
+  const line = (...rest: string[]): string => shellLine([...context.command, ...rest, ...flags]);
+  if (host && words[0] === "pass") return `\nName only the host that takes over: ${line("pass", host.name)}`;
+  if (host?.sessions && words[0] === "capture")
+    return `\nFor that host's latest session: ${line("capture", "--host", host.name)}`;
+  return "";
+}
+
 async function fromId(context: Context, typed: string, choice: SessionChoice): Promise<SessionRef> {
   const sessions = await sessionsById(context, typed, choice.host);
   if (sessions.length > 0) return settle(context, sessions, choice);
   const readable = context.warnings.length > 0 ? " that can be read" : "";
   const message = `There is no session or file named ${safeLine(typed)}${readable}. See what there is: baton sessions`;
-  throw new BatonError("not-found", withCauses(context, message));
+  throw new BatonError(
+    "not-found",
+    withCauses(context, message + describeHostAsSession(context, typed, choice)),
+  );
 }
 
 /** Says when Baton's choice is old, and names the newer sessions that it passed over. */

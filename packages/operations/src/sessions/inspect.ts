@@ -9,7 +9,7 @@ import {
   type Project,
   type WorkingTree,
 } from "@baton-handoff/core/internal/workspace";
-import type { Context } from "../context.js";
+import { askHost, type Context } from "../context.js";
 import { loadParents } from "../sources/parents.js";
 import { type SessionRef, type SessionSummary, summarizeSession } from "./list.js";
 import { isInWorktree } from "./place.js";
@@ -27,7 +27,7 @@ type Ignored = readonly (string | undefined)[];
 async function inspectWork(context: Context, project: Project, ignore: Ignored = []): Promise<WorkingTree> {
   const ignored = new Set(ignore.map((path) => path && pathWithin(project.root, realPath(path))));
   const isIgnored = (path: string): boolean =>
-    ignored.has(path) || context.adapters.some((adapter) => adapter.isState?.(path));
+    ignored.has(path) || context.adapters.some((host) => askHost(context, host, () => host.isState?.(path)));
   const tree = await inspectTree(project, context, isIgnored);
   if (project.git && tree.gitProblem)
     context.warn(`The uncommitted files could not be read: ${tree.gitProblem}.`);
@@ -71,7 +71,7 @@ export async function inspectSession(
       host,
       shortId: summary.shortId,
       tree: ranHere ? tree : undefined,
-      isCalling: adapter.sessions.calling(context) === session.id,
+      isCalling: askHost(context, adapter, () => adapter.sessions.calling(context)) === session.id,
       commits,
       parents,
       createdAt,
