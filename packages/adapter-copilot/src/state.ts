@@ -1,7 +1,7 @@
 // Copilot CLI keeps a folder for each session, of all projects together: `~/.copilot/session-state/ID/`.
 
 import { existsSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import type { Env, HostProcesses, SessionQuery } from "@baton-handoff/core";
 import {
   asText,
@@ -26,12 +26,12 @@ export function* sessionFiles(query: SessionQuery): Generator<SessionFile> {
   const root = stateDirectory(query.env);
   const names = new Set(namesIn(root, query));
   for (const name of names) {
-    const id = basename(name, ".jsonl");
+    const id = name.replace(/\.jsonl$/, "");
     if (!id.startsWith(query.id ?? "")) continue;
     // Older releases wrote `ID.jsonl`, which a newer one moves into a folder.
-    const inFolder = join(root, id, eventsFile);
+    const inFolder = root + sep + id + sep + eventsFile;
     const hasFolder = names.has(id) && existsSync(inFolder);
-    if (hasFolder === (id === name)) yield { path: hasFolder ? inFolder : join(root, name), id };
+    if (hasFolder === (id === name)) yield { path: hasFolder ? inFolder : root + sep + name, id };
   }
 }
 

@@ -1,7 +1,7 @@
 // Gemini CLI keeps a folder for each directory that it was started in: `~/.gemini/tmp/SLUG/`.
 
 import { createHash } from "node:crypto";
-import { basename, dirname, join, win32 } from "node:path";
+import { basename, dirname, join, sep, win32 } from "node:path";
 import type { Env, SessionQuery } from "@baton-handoff/core";
 import {
   asObject,
@@ -105,6 +105,6 @@ export function* sessionFiles(query: SessionQuery): Generator<SessionFile> {
     );
     const cwd = names.size > 0 ? projectOf(join(root, slug)) : undefined;
     // Resuming an older `.json` session copies it to a `.jsonl` file beside it.
-    for (const name of names) if (!names.has(`${name}l`)) yield { path: join(chats, name), cwd };
+    for (const name of names) if (!names.has(`${name}l`)) yield { path: chats + sep + name, cwd };
   }
 }

@@ -1,6 +1,6 @@
 // Qwen Code keeps a folder for each directory that it was started in: `~/.qwen/projects/-home-dev-shop/`.
 
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Env, HostProcesses, SessionQuery } from "@baton-handoff/core";
 import {
   asNumber,
@@ -36,7 +36,7 @@ export function* sessionFiles(query: SessionQuery): Generator<SessionFile> {
   for (const folder of chatFolders(query).flatMap((chats) => [chats, join(chats, "archive")])) {
     for (const name of namesIn(folder, query)) {
       const id = /^([^.]+)\.jsonl$/.exec(name)?.[1];
-      if (id) yield { path: join(folder, name), id };
+      if (id) yield { path: folder + sep + name, id };
     }
   }
 }

@@ -2,6 +2,7 @@
 
 import {
   asNumber,
+  asObjects,
   asText,
   type Json,
   parseObject,
@@ -43,9 +44,13 @@ export function forbidsQuestions(rules: string): boolean {
 function selectSessions(version: 1 | 2): string {
   // 2.x does not mark a headless run, but notes when a person has seen the end of a turn.
   const ofV2 =
-    version === 2 ? ", path, time_idle AND time_viewed IS NULL AND version NOT LIKE '1.%' AS unseen" : "";
-  return `SELECT id, parent_id, directory, permission, time_created, time_updated,
-    ${field("revert", "messageID")} AS reverted ${ofV2}
+    version === 2
+      ? ", 'path', path, 'unseen', time_idle AND time_viewed IS NULL AND version NOT LIKE '1.%'"
+      : "";
+  // One text is much quicker to take from SQLite than thousands of cells.
+  return `SELECT json_group_array(json_object('id', id, 'parent_id', parent_id, 'directory', directory,
+      'permission', permission, 'time_created', time_created, 'time_updated', time_updated,
+      'reverted', ${field("revert", "messageID")} ${ofV2})) AS list
     FROM ${version === 2 ? "session_v2" : "session"}`;
 }
 
@@ -101,7 +106,7 @@ export class Database {
         : ([2] as const)
       : ([1] as const);
     for (const version of versions) {
-      for (const row of this.query(selectSessions(version))) {
+      for (const row of asObjects(JSON.parse(asText(this.query(selectSessions(version))[0]?.list)))) {
         const [id, updatedAt] = [asText(row.id), asNumber(row.time_updated) ?? 0];
         if (updatedAt <= (sessions.get(id)?.updatedAt ?? -1)) continue;
         sessions.set(id, {

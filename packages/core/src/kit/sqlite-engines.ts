@@ -94,6 +94,8 @@ function linkInTemp(path: string, env: Env): string {
  * program heeds, so it is given a link in a folder of Baton's own.
  */
 export async function wasmEngine(env: Env): Promise<Engine> {
+  // V8 would optimize SQLite in the background, which takes several times the CPU that the queries do.
+  (await import("node:v8")).setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
   const { Database } = (await import("node-sqlite3-wasm")).default;
   return (path) => {
     const directory = linkInTemp(path, env);

@@ -3,10 +3,13 @@
 import { closeSync, constants, openSync, readSync, statSync } from "node:fs";
 
 const tail = Buffer.allocUnsafe(4096);
+const isoTime = /^\d{4}-\d\d-\d\dT[\d:.]{12}Z$/;
 
 function statOf(path: string): { mtimeMs: number; size: number } {
   try {
-    return statSync(path);
+    // Thousands of whole results would be kept, each with four dates.
+    const { mtimeMs, size } = statSync(path);
+    return { mtimeMs, size };
   } catch {
     // It comes first, and the listing says what is wrong with it.
     return { mtimeMs: Number.MAX_SAFE_INTEGER, size: 0 };
@@ -20,12 +23,14 @@ function lastTimeIn(path: string, size: number): string | undefined {
     file = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
     const start = Math.max(0, size - tail.length);
     const text = tail.toString("latin1", 0, readSync(file, tail, 0, tail.length, start));
-    const whole = start === 0 ? text : text.slice(text.indexOf("\n") + 1 || text.length);
-    return whole
-      .match(/"\d{4}-\d\d-\d\dT[\d:.]{12}Z"/g)
-      ?.sort()
-      .at(-1)
-      ?.slice(1, -1);
+    const from = start === 0 ? 0 : text.indexOf("\n") + 1 || text.length;
+    let latest: string | undefined;
+    // Finding each time by its end is several times quicker than a search for the pattern.
+    for (let end = text.indexOf('Z"', from); end >= 0; end = text.indexOf('Z"', end + 2)) {
+      const time = text.slice(end - 23, end + 1);
+      if ((!latest || time > latest) && isoTime.test(time)) latest = time;
+    }
+    return latest;
   } catch {
     return undefined;
   } finally {
@@ -45,6 +50,7 @@ export function* mayBeNewest<File extends { path: string }>(
   const dated = files.map((file) => ({ file, stats: statOf(file.path) }));
   let counted = 0;
   let cutoff: string | undefined;
+  let cutoffMs = Number.NaN;
   for (const { file, stats } of dated.sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
     if (found.length >= limit && found.length > counted) {
       counted = found.length;
@@ -52,8 +58,9 @@ export function* mayBeNewest<File extends { path: string }>(
         .map(({ updatedAt }) => updatedAt)
         .sort()
         .at(-limit);
+      cutoffMs = Date.parse(cutoff ?? "");
     }
-    if (cutoff && stats.mtimeMs <= Date.parse(cutoff)) return;
+    if (stats.mtimeMs <= cutoffMs) return;
     const time = cutoff && lastTimeIn(file.path, stats.size);
     if (!cutoff || !time || time > cutoff) yield file;
   }
