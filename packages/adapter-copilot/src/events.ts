@@ -18,6 +18,11 @@ import type { Calls } from "./calls.js";
 const knownFamily =
   /^(?:session|assistant|tool|model|hook|skill|subagent|permission|system|mcp|command|external_tool|elicitation|sampling|user_input|human_response|pending_messages|exit_plan_mode|auto_mode_switch|capabilities|factory|ui)\w*\./;
 
+/** An unknown event that holds a reply's calls, or a call's input, is one that Baton should have read. */
+function isBookkeeping(type: string, { toolRequests, arguments: input }: Json): boolean {
+  return knownFamily.test(type) && !(/^(?:assistant|tool)\./.test(type) && (toolRequests ?? input));
+}
+
 export function factsIn(context: unknown): SessionFacts {
   return {
     cwd: textAt(context, "cwd"),
@@ -88,6 +93,7 @@ export function takeEvent(event: Json, session: Recorder, calls: Calls): void {
       break;
     case "user.message":
       calls.settleJobs();
+      if (data.content === undefined) to.unknown(event.type);
       takeUserMessage(data, to);
       break;
     case "assistant.message":
@@ -132,6 +138,6 @@ export function takeEvent(event: Json, session: Recorder, calls: Calls): void {
       to.ending("interrupted");
       break;
     default:
-      if (!knownFamily.test(asText(event.type))) to.unknown(asText(event.type));
+      if (!isBookkeeping(asText(event.type), data)) to.unknown(asText(event.type));
   }
 }

@@ -37,6 +37,10 @@ export class Conversation {
     const { type, content } = message;
     const id = asText(message.id);
     const parts = partsOf(content);
+    if (content === undefined && !message.toolCalls) {
+      this.to.unknown(asText(type));
+      return;
+    }
     if (type === "gemini" || type === "model") {
       const text = spokenText(parts).trim();
       if (text && this.isNew(id) && !cannedReply.test(text)) this.to.say(text);

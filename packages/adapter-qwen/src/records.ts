@@ -90,6 +90,7 @@ function takeSystem({ subtype, systemPayload, timestamp }: Json, to: Recorder): 
 export function takeRecord(record: Json, to: Recorder): void {
   const parts = partsOf(asObject(record.message).parts);
   to.describe({ cwd: textAt(record, "cwd"), branch: textAt(record, "gitBranch") });
+  if (record.message && !asObject(record.message).parts) to.unknown(asText(record.type));
   switch (record.type) {
     case "user":
       takeUser(record, parts, to);

@@ -105,6 +105,11 @@ describe("an adapter that knows nothing of Baton's marks", () => {
     expect((await listHostSessions(sessions, { cwd: "/", env: {} }))[0]?.lastRequest).toBeUndefined();
   });
 
+  test.each([[undefined], [[null]]])("is told what is wrong with the listing %j", async (listed) => {
+    const listing = listHostSessions({ list: async () => listed } as never, { cwd: "/", env: {} });
+    await expect(listing).rejects.toThrow("must give a list of sessions");
+  });
+
   test("has a handoff that `baton resume` printed counted once", async () => {
     const output = markHandoff("shop/cart", "Old words");
     const command = { type: "command", command: "baton resume cart", outcome: "passed", output } as const;

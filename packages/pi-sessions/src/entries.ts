@@ -79,7 +79,8 @@ function takeInstructions({ sections }: Json, to: Recorder): void {
 
 function takeMessage(message: Json, to: Recorder, time?: unknown): void {
   const { role } = message;
-  if (role === "user") takePrompt(message.content, to);
+  if ((role === "user" || role === "assistant") && message.content === undefined) to.unknown(role);
+  else if (role === "user") takePrompt(message.content, to);
   else if (role === "assistant") takeAssistant(message, to, time);
   else if (role === "toolResult") takeResult(message, to);
   else if (role === "bashExecution") takeUserCommand(message, to);

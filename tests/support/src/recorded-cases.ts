@@ -62,6 +62,14 @@ export function testRecordedCases(host: string): void {
     },
   );
 
+  test("a format whose messages have other fields is refused with the host's name", async () => {
+    const user = userWithCase(host, "usage-limit");
+    const fields = /"(content|displayContent|displayText|parts|toolCalls|tool\.\w+)"/g;
+    user.write(user.path, readFileSync(user.path, "utf8").replace(fields, '"$1V2"'));
+    const { label } = adapters.find(({ name }) => name === host) ?? {};
+    await expect(readAll(sessions, user.path, user.env)).rejects.toThrow(`${label} may be newer`);
+  });
+
   test("a damaged transcript is read, or refused with a code", async () => {
     const user = userWithCase(host, "rewind-subagent");
     const survives = fc.asyncProperty(damagedTranscript(readFileSync(user.path, "utf8")), async (text) => {

@@ -82,7 +82,9 @@ export class Conversation {
     const { to } = this;
     const info = asObject(message.info);
     const type = asText(message.type ?? info.role);
-    if (type === "user" && message.info) this.takeUserParts(asObjects(message.parts));
+    const hasBody = (message.parts ?? message.text ?? message.files) !== undefined;
+    if (type === "user" && !hasBody) to.unknown(type);
+    else if (type === "user" && message.info) this.takeUserParts(asObjects(message.parts));
     else if (type === "user") this.takeUser(asText(message.text), message.files);
     else if (type === "assistant" && message.info) this.takeAssistant(info, asObjects(message.parts));
     else if (type === "assistant") this.takeAssistant(message, asObjects(message.content));

@@ -85,6 +85,8 @@ interface SessionState {
   agents: Map<string, AgentRecorder>;
   warnings: Set<string>;
   unknown: { count: number; types: Set<string> };
+  /** Whether anything was said or called. */
+  hasTurn: boolean;
 }
 
 type StartedCall = Pick<ToolCall, "name" | "input" | "cwd">;
@@ -144,6 +146,7 @@ class AgentRecorder implements Recording {
   }
 
   call(id: string, name: string, input: Json, cwd?: string): void {
+    this.session.hasTurn = true;
     this.ending("mid-turn");
     if (this.waiting.size >= maxOpenCalls) this.abandonCalls();
     this.waiting.set(id, { name, input, cwd });
@@ -170,6 +173,7 @@ class AgentRecorder implements Recording {
   }
 
   emit(event: SessionEvent): void {
+    this.session.hasTurn = true;
     if (event.type === "command" && event.cwd && event.cwd === this.session.facts.cwd) {
       const { command, outcome, exitCode, output, subagent } = event;
       this.emit({ type: "command", command, outcome, exitCode, output, subagent });
@@ -212,13 +216,14 @@ class AgentRecorder implements Recording {
   }
 
   finish(): Recorded {
-    const { agents, host, marks, unknown, warnings } = this.session;
+    const { agents, hasTurn, host, marks, unknown, warnings } = this.session;
     for (const agent of [...agents.values(), this]) agent.abandonCalls();
     if (unknown.count > 0) {
       const types = unknown.types.size > 0 ? ` (${[...unknown.types].join(", ")})` : "";
       const skipped = `Skipped ${countOf(unknown.count, "record")} of an unknown kind${types}.`;
       const message = `${skipped} ${newerFormatWarning(host.label)}`;
-      if (!this.end) throw new BatonError("unsupported-version", `Found no turn in this session. ${message}`);
+      if (!this.end || !hasTurn)
+        throw new BatonError("unsupported-version", `Found no turn in this session. ${message}`);
       warnings.add(message);
     }
     return {
@@ -276,6 +281,7 @@ export function createRecorder(
     agents: new Map(),
     warnings: new Set(),
     unknown: { count: 0, types: new Set() },
+    hasTurn: false,
   };
   return new AgentRecorder(session, false);
 }

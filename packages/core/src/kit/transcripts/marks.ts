@@ -9,7 +9,7 @@ import type {
 } from "../../adapter/sessions.js";
 import { requestIn, skillCallIn, splitMarks } from "../../model/marks.js";
 import { BatonError } from "../../system/index.js";
-import { textAt } from "../json.js";
+import { valueAt } from "../json.js";
 
 type Listener = Pick<ReadOptions, "onEvent" | "onNotice">;
 
@@ -82,7 +82,8 @@ export async function readSession(
 /** Lists any host's sessions. A delivered handoff, or a call of Baton's skill, is no session's last request. */
 export async function listHostSessions(sessions: Sessions, query: SessionQuery): Promise<SessionInfo[]> {
   const listed = await sessions.list(query);
-  const isSession = (one: unknown): boolean => ["id", "path", "updatedAt"].every((key) => textAt(one, key));
+  const isSession = (one: unknown): boolean =>
+    ["id", "path", "updatedAt"].every((key) => typeof valueAt(one, key) === "string");
   if (!Array.isArray(listed) || !listed.every(isSession)) {
     throw new BatonError(
       "host",
