@@ -8,7 +8,8 @@ import { setTimeout as pause } from "node:timers/promises";
 import { scriptedSession } from "./inputs.js";
 import { cli, type User } from "./user.js";
 
-const startMs = 5000;
+/** How long after the run has announced its state the measuring begins. */
+const settleMs = 5000;
 const measuredMs = 60_000;
 
 export interface IdleRow {
@@ -50,7 +51,7 @@ setInterval(() => {
   return { ...user.env, PATH: `${join(user.home, "bin")}:${user.env.PATH}` };
 }
 
-function idleRow(state: string, ending: string, record: object): IdleRow {
+function idleRow(state: string, announcement: string, ending: string, record: object): IdleRow {
   return {
     work: `\`run\` while ${state}`,
     maxPercent: 1,
@@ -60,10 +61,14 @@ function idleRow(state: string, ending: string, record: object): IdleRow {
       const baton = spawn(process.execPath, args, {
         cwd: user.cwd,
         env,
-        stdio: ["ignore", "pipe", "ignore"],
+        stdio: ["ignore", "pipe", "pipe"],
       });
       const [output, closed] = [text(baton.stdout), once(baton, "close")];
-      await pause(startMs);
+      const announced = new Promise((resolve) => {
+        baton.stderr.on("data", (chunk) => String(chunk).includes(announcement) && resolve(undefined));
+      });
+      await Promise.race([announced, closed]);
+      await pause(settleMs);
       const before = cpuTime(baton.pid as number);
       await pause(measuredMs);
       const used = cpuTime(baton.pid as number) - before;
@@ -81,10 +86,10 @@ function idleRow(state: string, ending: string, record: object): IdleRow {
 const call = { type: "tool_use", id: "toolu_1", name: "Bash", input: { command: "npm test" } };
 
 export const idleRows: IdleRow[] = [
-  idleRow("a host works", "interrupted", {
+  idleRow("a host works", "Starting", "interrupted", {
     message: { role: "assistant", content: [call], stop_reason: "tool_use" },
   }),
-  idleRow("it waits for a reset", "usage-limit", {
+  idleRow("it waits for a reset", "Waiting until", "usage-limit", {
     isApiErrorMessage: true,
     error: "rate_limit",
     apiError: "usage_limit_reached",

@@ -60,6 +60,13 @@ describe.skipIf(process.platform === "win32")("baton run", () => {
     expect((await baton.show(legs[0].handoff)).text).toContain(request);
   });
 
+  test("takes hosts with commas between them, and says how to carry on", async () => {
+    const { user, args } = await withCommand({ one: [limit("Hm.", hour)], two: [limit("Hm.", hour)] });
+    const { status, stdout } = user.baton([...args, "two,one", "--no-wait"]);
+    expect(stdout).toMatch(/^1\. two, .*\n2\. one, .*To carry on: baton run \S+ --headless --from /s);
+    expect(status).toBe(1);
+  });
+
   test("needs a terminal, or --headless", async () => {
     const { user } = await withCommand({ one: [] });
     expect(user.baton(["run"])).toMatchObject({ status: 2, stderr: expect.stringContaining("--headless") });

@@ -130,7 +130,7 @@ export function addRunCommand(program: Command): void {
         const ran = await withSignals(onSignal, () =>
           baton.run({
             ...options,
-            hosts: args,
+            hosts: args.flatMap((arg) => (/\s/.test(arg) ? arg : arg.split(",").filter(Boolean))),
             from: source,
             output: json ? "stderr" : "inherit",
             signal: stopping.signal,

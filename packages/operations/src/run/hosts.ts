@@ -6,6 +6,7 @@ import { messageOf } from "@baton-handoff/core/internal/system";
 import type { Context } from "../context.js";
 import { type LaunchingHost, removeTemporary, type StartOptions, startRequest } from "../launch/start.js";
 import type { SessionHost } from "../sessions/list.js";
+import { didYouMean } from "../spelling.js";
 import type { RunState } from "./record.js";
 import type { RunOptions } from "./types.js";
 
@@ -25,8 +26,11 @@ export function runHost(context: Context, name: string): RunHost {
   if (name.startsWith("-")) {
     throw new BatonError("usage", `In a run, each host has its own arguments: ${argsCommand("HOST")}`);
   }
-  const names = able.map((each) => each.name).join(", ");
-  throw new BatonError("usage", `Baton cannot run ${safeLine(name)}. A host must be one of: ${names}.`);
+  const names = able.map((each) => each.name);
+  const advice = /\s/.test(name)
+    ? "Give the work with --prompt TEXT."
+    : `${didYouMean(name, names)}A host must be one of: ${names.join(", ")}.`;
+  throw new BatonError("usage", `Baton cannot run ${safeLine(name)}. ${advice}`);
 }
 
 /** Throws unless the host could start here. What its launcher warns of goes to `context.warn`. */

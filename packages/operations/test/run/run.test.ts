@@ -246,6 +246,7 @@ describe.skipIf(process.platform === "win32")("a run", () => {
       [{}, "two is not installed"],
       [{ hosts: [] }, "baton config set run"],
       [{ hosts: ["three"] }, "one of: one, two, quiet"],
+      [{ hosts: ["one", "fix the tests"] }, "--prompt TEXT"],
       [{ prompt: undefined }, "needs its work"],
       [{ prompt: " " }, "--prompt is empty"],
       [{ from: "x", prompt: "y" }, "not both"],
