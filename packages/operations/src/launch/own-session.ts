@@ -113,15 +113,19 @@ export class SessionTracker {
 
   /** A headless host has one session, so it is the only one that has been written since the start. */
   private async onlyNew(foreign: Set<string>): Promise<SessionInfo | undefined> {
+    const isRunning = this.host.pid() !== undefined;
+    // The session that the launch named may be yet to come.
+    if (isRunning && this.id) return undefined;
     const taken = this.host.taken?.() ?? [];
+    // The user's own arguments may have had it continue an old one.
+    const mayBeOld = !isRunning && !this.id;
     const isNew = ({ id, headless, updatedAt }: SessionInfo): boolean =>
-      !foreign.has(id) || (headless && Date.parse(updatedAt) >= this.startedAt);
+      !foreign.has(id) || (mayBeOld && headless && Date.parse(updatedAt) >= this.startedAt);
     const [only, ...others] = (await this.listFolder()).filter(
       (session) => isNew(session) && !taken.includes(session.id) && !this.isOpenElsewhere(session),
     );
     if (!only || others.length > 0) return undefined;
-    // While the host runs, its own may be yet to come.
-    return this.host.pid() && (await this.hasRival()) ? undefined : only;
+    return isRunning && (await this.hasRival()) ? undefined : only;
   }
 
   /** A later session in the folder is taken for `/clear`, unless another copy of the host could have begun it. */

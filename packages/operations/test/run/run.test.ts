@@ -164,6 +164,15 @@ describe.skipIf(process.platform === "win32")("a run", () => {
     },
   );
 
+  test("does not take another session's limit for its own before its host has written one", async () => {
+    const { run, user } = withToys({ one: [{ say: "Done.", delay: 700 }], two: [] });
+    const path = join(user.home, "toys/other.one");
+    const updatedAt = new Date(Date.now() + hour).toISOString();
+    const other = { id: "other", path, cwd: user.cwd, ending: "usage-limit", headless: true, updatedAt };
+    user.write(path, JSON.stringify({ ...other, events: [] }));
+    expect(story(await run())).toEqual(["one finished"]);
+  });
+
   test.runIf(process.platform === "linux")(
     "takes up a killed run's hosts and session, though its process number is in use again",
     async () => {
