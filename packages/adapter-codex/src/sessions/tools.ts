@@ -14,6 +14,7 @@ import {
   type ToolResult,
   valueAt,
 } from "@baton-handoff/core/kit";
+import { seedCommand } from "../seed-command.js";
 import { Cells } from "./cells.js";
 import { Commands } from "./commands.js";
 import { mcpCall, plainResult, toolName, type WholeCall, webCall } from "./other-tools.js";
@@ -89,7 +90,8 @@ export class Tools {
         break;
       case "CommandExecution":
       case "exec_command_end":
-        if (body.source !== "unified_exec_interaction") this.takeCommand(id, body);
+        if (body.source !== "unified_exec_interaction" && !String(body.command).endsWith(seedCommand))
+          this.takeCommand(id, body);
         break;
       case "FileChange":
       case "patch_apply_end":

@@ -16,7 +16,12 @@ export class Recent<Value> {
   set(key: string, value: Value): void {
     this.entries.delete(key);
     this.entries.set(detach(key), value);
-    if (this.entries.size > this.limit) this.entries.delete(this.entries.keys().next().value ?? "");
+    // Finding a map's first key is slow after many deletions, so old ones go in batches.
+    if (this.entries.size < 2 * this.limit) return;
+    for (const old of this.entries.keys()) {
+      if (this.entries.size === this.limit) break;
+      this.entries.delete(old);
+    }
   }
 
   delete(key: string): void {
@@ -25,6 +30,6 @@ export class Recent<Value> {
 
   /** Oldest first. */
   values(): Value[] {
-    return [...this.entries.values()];
+    return [...this.entries.values()].slice(-this.limit);
   }
 }

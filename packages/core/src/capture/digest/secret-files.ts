@@ -39,7 +39,8 @@ export class SecretFiles {
   private readonly copies = new Set<string>();
 
   holds(path: string): boolean {
-    return this.copies.has(path) || (path.length < 300 && secretsFile.test(path) && !template.test(path));
+    if (this.copies.has(path)) return true;
+    return path.length < 300 && hint.test(path) && secretsFile.test(path) && !template.test(path);
   }
 
   /** What may be shown of a command's output. Call it for each command, in order. */

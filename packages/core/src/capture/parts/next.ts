@@ -65,7 +65,7 @@ function adviseCutOff(context: CaptureContext, request: string): string {
     liveStart(digest) < (lastRequest(digest)?.at ?? 0) && digest.turns.at(-1)?.via !== "plan-approval";
   const lead = `The turn was cut off: carry on with ${request}${interjected ? " and anything unfinished before it" : ""}`;
   const last = actionsOf(context).at(-1);
-  if (!last) return `${lead}.${digest.workedAt > 0 ? ` ${taken}` : ""}`;
+  if (!last) return `${lead}.${digest.workedAt > 0 ? `\n\n${taken}` : ""}`;
   const run = last.type === "command" && last === digest.steps.at(-1) ? last.run : undefined;
   const isFailing = run && isCheck(run) && sortFailures(digest).standing.includes(run);
   const start = isFailing
@@ -73,7 +73,7 @@ function adviseCutOff(context: CaptureContext, request: string): string {
     : ", from the last step below";
   const outcome = last.type === "command" ? last.run.outcome : last.type === "call" && last.outcome;
   const isOpen = last.reach === "effect" && (outcome === "unknown" || outcome === "running");
-  return `${lead}${start}. ${taken}${isOpen ? " Check whether the last one took effect." : ""}`;
+  return `${lead}${start}.\n\n${taken}${isOpen ? " Check whether the last one took effect." : ""}`;
 }
 
 function adviseFinished(context: CaptureContext, request: string): string {

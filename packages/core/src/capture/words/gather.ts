@@ -32,6 +32,9 @@ function describeReplyTo(
   text: string,
   context: CaptureContext,
 ): string | undefined {
+  // Most turns are no reply, and redacting the message before each would take long.
+  const mayAsk = /[?？؟か까]/.test(`${about?.head}${about?.tail}`);
+  if (!via && !toBaton && !mayAsk && widthOf(text) > bareReply) return undefined;
   const message = about ? shortenPaths(context.redactor.redactOutput(about), context).trim() : "";
   const subject = oneLine(message);
   if (toBaton) return phrases.toBaton;
