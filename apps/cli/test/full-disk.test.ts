@@ -85,6 +85,19 @@ describe.runIf(canMount)("on a nearly full disk", () => {
       "# shop\n",
     ]);
   });
+
+  test("a worktree that does not fit leaves no folder and no branch", () => {
+    const user = scratch();
+    user.git("init", "-q", "--bare", "../remote.git");
+    user.git("remote", "add", "origin", "../remote.git");
+    user.git("switch", "-qc", "plan");
+    user.write("plan.txt", steps(2000));
+    user.baton(["push", create(user, draft(), ["--all-files"]).path, "--yes"]);
+    user.git("branch", "-m", "main-2");
+    const run = onSmallDisk(user, 'leave 16k; baton pull coupon-codes --worktree "$DISK/new/work"');
+    expect(run.stderr).toContain("No worktree was made");
+    expect([readdirSync(run.copy), user.git("branch", "--list", "plan")]).toEqual([[], ""]);
+  });
 });
 
 describe.runIf(canMount)("on a read-only file system", () => {

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, rmdirSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { BatonError, type Place } from "@baton-handoff/core";
 import { entriesOf, fileError, replaceFile, typedPath } from "@baton-handoff/core/internal/system";
 import {
@@ -78,6 +78,15 @@ async function revealIgnored(files: readonly string[], place: Place): Promise<vo
   await readGit(args, place, { ...checkout, input: joinZ(hidden) });
 }
 
+/** This folder and those above it, as far as they do not exist. */
+function missingFolders(path: string): string[] {
+  return existsSync(path) || dirname(path) === path ? [] : [path, ...missingFolders(dirname(path))];
+}
+
+function removeEmpty(folders: readonly string[]): void {
+  for (const folder of folders) if (existsSync(folder) && entriesOf(folder).length === 0) rmdirSync(folder);
+}
+
 /** Makes a worktree that holds the work as it was, and then stores its handoff. After a failure, none of it is left. */
 export async function makeWorktree(
   top: Place,
@@ -93,6 +102,7 @@ export async function makeWorktree(
     );
   }
   const existed = existsSync(path);
+  const newFolders = missingFolders(dirname(path));
   const branch = await claimBranch(handoff.workspace?.branch, head, top);
   let isAdded = false;
   try {
@@ -113,6 +123,7 @@ export async function makeWorktree(
   } catch (cause) {
     if (isAdded) await runGit(["worktree", "remove", "--force", "--", path], top, checkout);
     if (existed) mkdirSync(path, { recursive: true });
+    removeEmpty(newFolders);
     if (branch) await runGit(["branch", "-D", "--", branch], top, checkout);
     const { code, message } = fileError("write", path, cause);
     throw new BatonError(code, `No worktree was made. ${message}`, { cause });

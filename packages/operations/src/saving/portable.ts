@@ -1,6 +1,7 @@
-import { isAbsolute } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import type { Env, Handoff, RedactedHandoff } from "@baton-handoff/core";
-import { escapeRegExp, homeDirectory, realPath } from "@baton-handoff/core/internal/system";
+import { escapeRegExp, homeDirectory, pathWithin, realPath } from "@baton-handoff/core/internal/system";
 import { redactHandoff } from "@baton-handoff/core/redaction";
 
 const pathStart = "(?:file://|(?<![\\w.~/\\\\-]))";
@@ -29,10 +30,32 @@ function withoutFolders(_: string, rest: string): string {
   return rest === "" ? "~" : `~/…/${rest.split(/[/\\]/).at(-1)}`;
 }
 
+/**
+ * Drops the folders of a path that only the disk can tell from other text: one with a space in it, or one that
+ * starts with `~/`, as an import of a project's own module may.
+ */
+function withoutRealFolders(text: string, home: string): string {
+  const start = new RegExp(
+    `${pathStart}(?:${anyOf([home])}|~|\\$HOME|\\$\\{HOME\\})(?=([/\\\\][^\\n\`"]{1,300}))`,
+    "g",
+  );
+  let [result, position] = ["", 0];
+  for (const { 0: spelling, 1: rest = "", index } of text.matchAll(start)) {
+    const ends = [...rest.matchAll(/(?<=[^/\\])[/\\](?! )/g)].map((slash) => slash.index);
+    const end = ends.findLast((at) => existsSync(join(home, rest.slice(0, at).replaceAll("\\ ", " "))));
+    if (index < position || end === undefined) continue;
+    result += `${text.slice(position, index)}${home}/…`;
+    position = index + spelling.length + end;
+  }
+  return result + text.slice(position);
+}
+
 /** Gives a function that makes the paths under these roots relative, and takes the home out of any other. */
 export function localPathHider(roots: readonly (string | undefined)[], env: Env): (text: string) => string {
   const home = homeDirectory(env);
-  const tree = anyOf(roots.filter((root) => root && realPath(root) !== realPath(home)));
+  const trees = roots.filter((root) => root && realPath(root) !== realPath(home));
+  const fromHome = trees.flatMap((root = "") => pathWithin(home, root) ?? []).map((path) => `~/${path}`);
+  const tree = anyOf([...trees, ...fromHome]);
   const inTree = new RegExp(`${pathStart}${tree}(?:([/\\\\]+)(?=[^\\s\`"'])|${nameEnd})`, "g");
   const inHome = new RegExp(`${pathStart}${anyOf([home])}${nameEnd}${restOfPath}`, "g");
   // A home that is joined to other text, as in `-I/home/dev/include`, or spelled with dashes in a folder's name.
@@ -43,8 +66,10 @@ export function localPathHider(roots: readonly (string | undefined)[], env: Env)
   );
   const cutShort = new RegExp(`${pathStart}(/[^\\s…]{2,300})…`, "g");
   return (text) =>
-    text
-      .replace(inTree, (_, slash) => (slash ? "" : "."))
+    withoutRealFolders(
+      text.replace(inTree, (_, slash) => (slash ? "" : ".")),
+      home,
+    )
       .replace(inHome, withoutFolders)
       .replace(joined, "~")
       .replace(cutShort, (path, start) =>
