@@ -178,6 +178,14 @@ describe("a push that does not happen", () => {
     expect(pushedRefs()).toBe("");
   });
 
+  test("and is tried again, saves its session once", async () => {
+    const { sender } = twoMachines();
+    const session = startTranscript("claude", sender).user("Add gift cards.").save();
+    await expect(push(sender, session, { yes: false })).rejects.toMatchObject({ code: "declined" });
+    const { id } = await push(sender, session);
+    expect((await libraryFor(sender).list()).hits).toMatchObject([{ id }]);
+  });
+
   test("over the size, for uncommitted work and for commits", async () => {
     const { sender, pushedRefs } = twoMachines();
     const { id } = await create(sender);

@@ -6,6 +6,7 @@ import { countOf, maxDocumentBytes, numberedNames, shellLine } from "@baton-hand
 import { askGit, type Commit, PrivateIndex, readGit, runGit } from "@baton-handoff/core/internal/workspace";
 import { redactText } from "@baton-handoff/core/redaction";
 import type { Context } from "../context.js";
+import { saveOnce } from "../pass/reuse.js";
 import { captureFrom } from "../saving/capture.js";
 import { nameFiles } from "../saving/patch.js";
 import { launchRoom } from "../saving/room.js";
@@ -180,7 +181,10 @@ export async function push(context: Context, options: PushOptions = {}): Promise
   if ("source" in named) return pushHandoff(context, await loadSource(context, named.source), options);
 
   // A host will be started with it on the other machine.
-  const saved = await captureFrom(context, named.session, { budget: launchRoom(context) });
+  const room = { budget: launchRoom(context) };
+  const saved = await captureFrom(context, named.session, room, async (composed) => {
+    return (await saveOnce(context, composed, ["push"])).saved;
+  });
   for (const warning of saved.warnings) context.warn(warning);
   try {
     return await pushHandoff(context, await loadSource(context, saved.path ?? ""), options);

@@ -6,7 +6,7 @@ import { inspectInPlace } from "../sessions/in-place.js";
 import type { SessionRef, SessionSummary } from "../sessions/list.js";
 import { captureSession, findCheckpoint } from "./checkpoint.js";
 import { packWork, patchLineLength } from "./patch.js";
-import { budgetOf, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
+import { budgetOf, type Composed, outputFormat, type Saved, type SaveOptions, saveHandoff } from "./save.js";
 import { filesOfAncestors, relativeFiles } from "./work-files.js";
 
 export interface CaptureOptions extends SaveOptions {
@@ -26,6 +26,7 @@ export async function captureFrom(
   context: Context,
   session: SessionRef,
   options: SaveOptions,
+  save: (composed: Composed) => Promise<Saved> = (composed) => saveHandoff(context, composed, options),
 ): Promise<Captured> {
   const wantsPatch = options.patch || options.allFiles || Boolean(options.files?.length);
   const measure = measureAs(outputFormat(context, options));
@@ -35,7 +36,7 @@ export async function captureFrom(
   const typedIn = tree.root === (await context.project()).root ? context : there;
   const checkpoint = await findCheckpoint(context, summary.id);
   const composed = captureSession({ ...facts, focus: options.focus, budget, measure }, checkpoint);
-  if (!wantsPatch) return { ...(await saveHandoff(context, composed, options)), session: summary };
+  if (!wantsPatch) return { ...(await save(composed)), session: summary };
 
   const choice = options.allFiles
     ? "all"
@@ -47,7 +48,7 @@ export async function captureFrom(
       ];
   const { attachment, warnings, ...patch } = await packWork(there, facts.tree, choice);
   const packed = { ...composed, attachment, patch, warnings: [...composed.warnings, ...warnings] };
-  return { ...(await saveHandoff(context, packed, options)), session: summary };
+  return { ...(await save(packed)), session: summary };
 }
 
 export async function capture(context: Context, options: CaptureOptions = {}): Promise<Captured> {
