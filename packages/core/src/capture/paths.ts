@@ -88,8 +88,14 @@ export function findOtherTree(site: Site): string | undefined {
     edited
       ? below(directory, edited.path) !== undefined
       : last.filter(({ path }) => below(directory, path)).length >= Math.max(3, last.length / 2);
+  // A session may go back to its own folder with no further edit.
+  const editedAt = steps.findLast((step) => step.type === "file" && step.action !== "read")?.at ?? 0;
+  const since = runs.filter(({ at }) => at > editedAt).slice(-3);
+  const isLeft = (directory: string): boolean =>
+    since.length === 3 &&
+    since.every((run) => !run.directory && !run.command.head.includes(posix.basename(directory)));
   return [...new Set(candidates.map((path) => joinPath(folder, path)))]
-    .filter((directory) => isOther(directory) && holdsWork(directory))
+    .filter((directory) => isOther(directory) && holdsWork(directory) && !isLeft(directory))
     .sort((a, b) => a.length - b.length)[0];
 }
 

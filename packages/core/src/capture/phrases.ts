@@ -29,6 +29,7 @@ export const phrases = Object.freeze({
   deadEndsHeading: "Dead ends and reverts, in the agent's words",
   lastMessageHeading: "The agent's last message",
   answeredHeading: "The agent's last report before the latest request",
+  earlierReportHeading: "An earlier report of the agent's",
   remarksHeading: "Earlier, the agent said (oldest first; may be out of date)",
   summaryHeading: "The agent's summary at the last compaction (may be out of date)",
 

@@ -195,3 +195,15 @@ test("the files that a search found are named when its output is cut", async () 
   const { text } = await capture([ask, search, ...edits], { budget: 3000 });
   expect(text).toContain("Files that the last searches found: `src/cards/redeem.ts`");
 });
+
+test("an error that passing tests print is no failure", async () => {
+  const { text } = await capture([ask, run("bun test | tail", 0, "error: item 3 failed\n 12 pass\n 0 fail")]);
+  expect(text).not.toMatch(/Failing|failures/);
+});
+
+test("another worktree is not where the work is once the session has come back", async () => {
+  const away = [run("npm test", 0, "", { cwd: "/work/review" }), edit("/work/review/card.ts")];
+  const back = ["git stash", "git fetch", "git rebase main"].map((command) => run(command));
+  expect((await capture([ask, ...away])).text).toContain("The latest work was not");
+  expect((await capture([ask, ...away, ...back])).text).not.toContain("The latest work was not");
+});

@@ -14,7 +14,10 @@ const noTests =
 export const someTests =
   /\b[1-9]\d* (?:passing|passed|pass$)|^[#ℹ] pass [1-9]|^ok\s(?!.*no tests to run)(?!\d)|^OK \([1-9]|\b[1-9]\d* (?:examples|tests), 0 failures/m;
 const failureSigns =
-  /^\s*(?:not ok\b|(?:--- )?FAIL(?:ED)?\b|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|make.{0,4}: \*\*\* |BUILD FAIL|npm (?:ERR!|error) |ELIFECYCLE|(?:error|fatal): |\S+\.go:\d+:\d+: |[1-9]\d* issues?:$)|\bERROR task failed|\b[1-9]\d* (?:failed|failing|fail$|failures?\b)|\([1-9]\d* errors?,|\b[1-9]\d* errors? in \d|\berror(?:\[\w+\]| TS\d+):|: command not found/m;
+  /^\s*(?:not ok\b|(?:--- )?FAIL(?:ED)?\b|[#ℹ] fail [1-9]|Found [1-9]\d* errors?\b|make.{0,4}: \*\*\* |BUILD FAIL|npm (?:ERR!|error) |ELIFECYCLE|error: script |[1-9]\d* issues?:$)|\bERROR task failed|\b[1-9]\d* (?:failed|failing|fail$|failures?\b)|\([1-9]\d* errors?,|\b[1-9]\d* errors? in \d|\berror(?:\[\w+\]| TS\d+):|: command not found/m;
+
+/** Tests that pass may print these too. */
+const errorSigns = /^\s*(?:(?:error|fatal): |\S+\.go:\d+:\d+: )/m;
 
 /** Whether an output holds a test runner's count of passes or failures. */
 export function countsTests(output: string): boolean {
@@ -55,7 +58,8 @@ function judge(run: Run): RunResult {
         : "failed";
   if (run.outcome === "failed" && !(run.masked && foundNothing)) return "failed";
   const output = outputOf(run);
-  if (masked && failureSigns.test(output)) return "failed";
+  if (masked && (failureSigns.test(output) || (errorSigns.test(output) && !someTests.test(output))))
+    return "failed";
   // A filter may have removed the lines of the packages that did have tests.
   const isFiltered = masked && output.includes("[no test files]");
   if (run.kind === "test" && !isFiltered && noTests.test(output) && !someTests.test(output)) return "empty";

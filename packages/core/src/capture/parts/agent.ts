@@ -130,22 +130,24 @@ export function reportParts(
   const closing = closingMessage(digest);
   const askedAt = lastRequest(digest)?.at ?? 0;
   // "Fix all of them" can be carried on only with the message that listed them. An aside may have come since.
-  const answered = digest.messages
+  const lastReports = digest.messages
     .filter(({ at, closesTurn }) => digest.session.ending !== "finished" && closesTurn && at < askedAt)
-    .slice(-2)
-    .findLast(({ text }) => text.head.length > briefMessage);
+    .slice(-2);
+  const answered = lastReports.findLast(({ text }) => text.head.length > briefMessage);
+  const answeredHeading =
+    answered === lastReports.at(-1) ? phrases.answeredHeading : phrases.earlierReportHeading;
   const standsAlone =
     digest.plans.some(({ at }) => at > (answered?.at ?? 0)) ||
     ((findNewWork(turns)?.turn.at ?? 0) > (answered?.at ?? 0) &&
       !pointsBack.test(latestRequest(turns)?.text ?? ""));
   const reports: [AgentMessage | undefined, string, Tier, number][] = [
     [closing, phrases.lastMessageHeading, "plan", weights.share.lastMessage],
-    [answered, phrases.answeredHeading, standsAlone ? "findings" : "plan", weights.share.answered],
+    [answered, answeredHeading, standsAlone ? "findings" : "plan", weights.share.answered],
   ];
   const parts = reports.flatMap(([message, heading, tier, share]) => {
     const text = message ? textOfMessage(message, context) : "";
     if (text.length <= briefMessage) return [];
-    const noun = `t${heading.slice(1)}`;
+    const noun = heading.replace(/^./, (letter) => letter.toLowerCase());
     return passagePart({
       role: "other",
       heading,
@@ -158,7 +160,7 @@ export function reportParts(
     });
   });
   // What a request such as "fix all of them" means must be read before the steps that carry it out.
-  const leanedOn = parts.filter(({ heading }) => heading === phrases.answeredHeading && !standsAlone);
+  const leanedOn = parts.filter(({ heading }) => heading === answeredHeading && !standsAlone);
   const others = parts.filter((part) => !leanedOn.includes(part));
   return { leanedOn, others, shown: new Set([closing, answered].flatMap((message) => message?.at ?? [])) };
 }

@@ -166,7 +166,7 @@ function describeUnproven(lastTest: Run | undefined, context: CaptureContext): s
   const tally = runResult === "masked" && showTally(lastTest, context);
   const result = tally
     ? `${showCommand(lastTest, context, 160)}, printed ${tally} (a pipe or a later command hid its exit status)`
-    : `${showCommand(lastTest, context, 160)}, ${showOutcome(lastTest)}${runResult === "passed" ? "" : ", so it verifies nothing"}`;
+    : `${showCommand(lastTest, context, 160)}, ${showOutcome(lastTest)}${runResult === "passed" || runResult === "masked" ? "" : ", so it verifies nothing"}`;
   const run = `The last test run, ${result}.`;
   const untested = mayHaveRunAgain(lastTest, context) ? "" : "; no test has run since";
   return changes ? `${run} ${phrases.sinceThen} ${changes}${untested}.` : run;

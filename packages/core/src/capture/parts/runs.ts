@@ -39,6 +39,7 @@ export function showOutcome(run: Run): string {
   if (run.outcome === "running") return "was still running";
   if (run.outcome === "unknown" && run.exitCode !== undefined) return "was stopped";
   const result = resultOf(run);
+  if (result === "masked" && run.outcome === "unknown") return "has no recorded exit status";
   if (result === "masked") return "ran with its exit status hidden";
   if (result === "empty") return "ran no tests";
   if (result === "passed") return "exited 0";

@@ -11,7 +11,7 @@ const essentialTasks = 3;
 /** In requests by the user. */
 const staleAfter = 3;
 /** In edits and commands. */
-const overtakenAfter = 15;
+const overtakenAfter = 10;
 
 /** Whether so much was done after the list's last change that it may no longer hold. */
 export function areTasksOvertaken({ tasks, commits, files, runs }: SessionDigest): boolean {
