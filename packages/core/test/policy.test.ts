@@ -78,7 +78,7 @@ test("a handoff waits for a running test, a subagent's too", async () => {
   expect(await fill(900)).toMatch(/deferred while this runs: a test run\. /);
   expect(await fill(910)).toBeUndefined();
   await send("tool-end", { call, subagent: true });
-  expect(await fill(920)).toMatch(/Finish the step in hand/);
+  expect(await fill(920)).toMatch(/Before anything else.*save a handoff/);
 });
 
 test("only the root's compactions count, each once, and the instruction repeats on later turns", async () => {

@@ -19,7 +19,7 @@ const hostSteps = `
 Only when the user asks to continue in a fresh or new thread, or a Baton notice says that they have allowed it:
 
 1. Let every edit, test, build and upload finish. Use the handoff that you last saved, if you have done no work since. Otherwise **Create** one, and come back here instead of following the table there.
-2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, ask to run \`BATON codex handoff 'ID'\` outside the sandbox, with \`--requested\` and \`--archive\` on the same terms.
+2. Call the tool \`mcp__baton__fresh_thread\`, loading it first if it is deferred, with the handoff's id as \`source\`. Set \`requested\` only if the user asked, and \`archive\` only if they asked to archive this thread. Never fork, and use no other thread tool. If the tool is missing, give the user \`BATON codex handoff 'ID'\` to run in a terminal, with \`--archive\` on the same terms, and stop.
 3. Give the user the result's \`verdict\` and \`warnings\`. Never make up an id. If it says that the handoff is deferred, let that work end and begin again.
 
 | Verdict | Then |

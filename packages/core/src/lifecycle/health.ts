@@ -27,7 +27,7 @@ export function adviseOn(assessment: Assessment, autopilot: boolean, handover: (
   if (assessment.decision === "handoff-deferred") {
     return `The handoff is deferred while this runs: ${assessment.unsafe_reasons.join(", ")}. Let it finish and start nothing long. Then save a handoff ${withSkill}.`;
   }
-  return `Finish the step in hand, if you have begun one, and save a handoff ${withSkill} before you start another. ${handover()}`;
+  return `If an edit is half made, finish it. Before anything else, tests included, save a handoff ${withSkill}. ${handover()}`;
 }
 
 function assess({ event, env, hooks, state, settings }: EventContext, signs: HealthSigns): Assessment {

@@ -84,7 +84,7 @@ Options go right after \`create -\`:
 
 Never commit, stash or switch branch for a handoff.
 
-If Baton warns of a fault in the draft, or you see one, correct it and save again with \`--replace 'ID'\`, the id that it printed. Do not answer the same warning twice. Pass any other warning on. A path in the temporary directory is usual in a sandbox, and Baton keeps the handoff from there. Then:
+If Baton warns of a fault in the draft, or you see that it says something untrue, correct it and save again with \`--replace 'ID'\`, the id that it printed. Do not answer the same warning twice. Pass any other warning on. A path in the temporary directory is usual in a sandbox, and Baton keeps the handoff from there. Then:
 
 | Who asked | Do this |
 | --- | --- |
