@@ -70,6 +70,8 @@ test.each([
   ["a first step of something else", "# Cart\n\n## First steps after cloning\nInstall the hooks.\n"],
   ["a case that may arise", "# Cart\n\n## What to do if the build fails\nDelete the cache.\n"],
   ["a heading about something else", "# Cart\n\n## Risks in the next phase\nThe tax may change.\n"],
+  ["steps that are marked as done", "# Cart\n\n## Next steps (completed)\n- Add tax.\n"],
+  ["steps that are kept for the record", "# Cart\n\n## Previous next steps\n- Add tax.\n"],
   ["a section that says none", "# Cart\n\n## Next steps\nNone.\n"],
   [
     "an older entry",
@@ -97,4 +99,10 @@ test("a step under a subheading is not cut between its parts", () => {
     `### ${name}\n**1. Read**\n${"Read it. ".repeat(50).trim()}\n\n**2. Write**\n${"Write it. ".repeat(50).trim()}`;
   const { text } = adviceOf(`# Cart\n\n## Next\n${step("Tax")}\n\n${step("Fees")}\n`);
   expect([text.includes("Write it."), text.includes("Fees")]).toEqual([true, false]);
+});
+
+test("of undated entries with the same heading, none is picked", () => {
+  const journal =
+    "# Log\n\n## Session 1\n### Next steps\nAdd tax.\n\n## Session 2\n### Next steps\nAdd fees.\n";
+  expect(adviceOf(journal)).toEqual({ heading: "Next steps", continues: true });
 });

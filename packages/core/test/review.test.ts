@@ -98,6 +98,7 @@ describe("missingReferences", () => {
     ],
     [{ files: "- cart.ts\n- tax.ts\n- lib/button.tsx" }, ["tax.ts"]],
     [{ files: "- shop/src/cart.ts\n- shop/src/tax.ts" }, ["shop/src/tax.ts"]],
+    [{ done: "- Replaced src/tax.ts with the package\n- Dropped src/vat.ts" }, []],
     [{ next: "Add a guard at src/tax.ts:40" }, ["src/tax.ts"]],
     [{ next: "Create src/tax.ts", other: "src/tax.ts will hold the rates" }, []],
     [{ files: "- src/tax.ts (deleted)" }, []],

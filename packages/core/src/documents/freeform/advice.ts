@@ -9,7 +9,7 @@ import { saysNothing } from "./words.js";
 export interface Advice {
   /** Of the section that holds it. */
   heading: string;
-  /** The section, or its first steps, with none of them cut. Absent when even the first is too long to repeat. */
+  /** The section, or its first steps, with none of them cut. Absent when even the first is too long to repeat, or several sections have this heading. */
   text?: string;
   /** Whether the section goes on after `text`. */
   continues: boolean;
@@ -78,7 +78,9 @@ export function findAdvice({ title, sections, focus }: Handoff): Advice | undefi
       ({ heading }) => naming === (senseOf(heading)?.role === "next" ? namingOfNext(heading) : "alone"),
     );
   const plain = named("alone");
-  if (plain) return adviceIn(plain, "");
+  // An undated journal repeats its heading, and nothing says which entry is the newest.
+  const isRepeated = stated.some(({ heading, text }) => heading === plain?.heading && text !== plain.text);
+  if (plain) return isRepeated ? { heading: plain.heading, continues: true } : adviceIn(plain, "");
   if (focus) return { heading: "", text: focus, continues: false };
   // A heading such as "Next: the couriers" is part of the step.
   const section = named("part") ?? named("words");

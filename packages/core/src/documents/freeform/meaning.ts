@@ -126,10 +126,13 @@ export type Naming = "alone" | "part" | "words";
 
 export function namingOfNext(heading: string): Naming | undefined {
   const saysNext = (words: readonly string[]): boolean => wholeMeaning(words) === "next";
+  const parts = partsOf(heading);
+  const isPast = (words: readonly string[]): boolean =>
+    wholeMeaning(words) === "done" || findTerms(words, wordList("outdated")).some(({ start }) => start === 0);
+  if (parts.some(isPast)) return undefined;
   const main = partsOf(heading.replace(aside, " "));
   const sense = senseOf(heading);
   if ((sense?.meaning === "next" && sense.exact) || (main.length > 0 && main.every(saysNext))) return "alone";
-  const parts = partsOf(heading);
   if (parts.some(saysNext)) return "part";
   return parts.some(isAboutNext) ? "words" : undefined;
 }

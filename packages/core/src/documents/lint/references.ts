@@ -9,7 +9,7 @@ const listingRoles: readonly Role[] = ["files", "references", "done", "verified"
 
 /** What makes a line, or the heading above it, no plain statement that its files exist. */
 const qualifier =
-  /\b(?:delet|remov|renam|mov(?:e|ing)|revert|missing|absent|gone\b|no longer|not exist|n't exist|not yet|no such|instead of|e\.g\.|for example|gitignored|planned|to (?:be )?(?:creat|add|writ))|\(D\)|→|->|=>|删除|削除|삭제|gelöscht|eliminad|supprimé/i;
+  /\b(?:delet|remov|renam|mov(?:e|ing)|revert|replac|drop|merg|will be|todo|missing|absent|gone\b|no longer|not exist|n't exist|not yet|no such|instead of|e\.g\.|for example|gitignored|planned|to (?:be )?(?:creat|add|writ))|\(D\)|→|->|=>|删除|削除|삭제|gelöscht|eliminad|supprimé/i;
 
 const filePath = /^(?:[\p{L}\p{N}_@.+()[\]-]+\/)*[\p{L}\p{N}_@.+[\]-]*[\p{L}\p{N}_\]]\.[a-z][a-z0-9]{0,7}$/u;
 const notAFile =

@@ -145,6 +145,7 @@ export const en: Vocabulary = {
   goalOpeners: `the goal is, the goal was, our goal is, the objective is, the aim is, the task is,
     the task was, the user wants, the user asked`,
   nextWords: "next",
+  outdated: "previous, earlier, old, original, outdated, obsolete, superseded, historical, archived",
   nextOpeners: `the next step, the next action, the next task, the next thing, the next move, the immediate next,
     the next session should, the next agent should, up next, next session, the first thing to do,
     first thing to do, your first task, your next task`,

@@ -54,6 +54,8 @@ export interface Vocabulary {
   goalOpeners?: string;
   /** The words for "next" itself. In a longer heading, "first" or "priority" may be about anything. */
   nextWords: string;
+  /** Words that mark a section as kept for the record. */
+  outdated?: string;
   /** How a sentence that gives the next action begins. */
   nextOpeners: string;
   /** Ways to write that a section is empty. */
