@@ -10,6 +10,8 @@ function fail() {
 
 test.each([
   ["sandboxTemps", { sandboxTemps: fail }],
+  ["locations", { locations: fail }],
+  ["isState", { isState: fail }],
   ["format.detect", { format: { detect: fail } }],
   ["resumeLine", { resumeLine: fail, sessions: { calling: () => "one", list: async () => [] } }],
 ])("a host whose %s throws is named in a warning, and the rest works", async (_, members) => {
