@@ -99,7 +99,7 @@ test("a file that was not there is not said to be read", async () => {
     ask,
     run("cat gone.ts; true", 0, "cat: gone.ts: No such file or directory"),
   ]);
-  expect(text).not.toMatch(/read:? `gone/i);
+  expect(text).not.toMatch(/(?:Read|searched:) `gone/);
 });
 
 test("lines of an edit that were not neighbours are set apart", async () => {

@@ -83,7 +83,7 @@ describe("the trail", () => {
     const edits = Array.from({ length: 300 }, (_, index) => edit(`part-${index}.go`));
     const { text } = await capture([ask, step, edit("docs/money.md", "read"), ...edits, run("ls")]);
     expect(section(text, "In use")).toContain(
-      `- Commands in \`api\`: \`${command}\`\n- Files read: \`docs/money.md\``,
+      `- Commands in \`api\`: \`${command}\`\n- Files read or searched: \`docs/money.md\``,
     );
   });
 

@@ -123,7 +123,7 @@ export class RunLog {
 
   private addCommit({ at, command, outcome, directory, verbs }: Run, output: string): void {
     // A repository that is made to try something out holds none of the work.
-    if (directory && verbs.includes("git init")) return;
+    if ((directory && verbs.includes("git init")) || /\bmktemp -d\b/.test(command.head)) return;
     // The push after a commit may fail, and a pipe may hide that the commit did.
     const isMade = printedCommit.test(output) || (outcome === "passed" && !noCommit.test(output));
     if (!isMade) return;

@@ -201,7 +201,7 @@ export function describeCommand(command: string, cwd?: string): CommandShape {
   const hides = ({ joint, text }: ShellStep): boolean =>
     text.endsWith("&") ||
     (joint !== undefined && joint !== "&&" && !(joint === "|" && command.includes("pipefail")));
-  const isPlain = (path: string): boolean => /^[^*?$`{}()~\u00B7]+\.[a-z]\w*$/i.test(path);
+  const isPlain = (path: string): boolean => /^[^*?!$`{}()~\u00B7]+\.[a-z]\w*$/i.test(path);
   const filesOf = (pathsOf: (step: ShellStep) => string[]): string[] =>
     steps.slice(moved ? 1 : 0).some(isMove)
       ? []

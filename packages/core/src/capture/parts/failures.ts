@@ -98,7 +98,10 @@ export function sortFailures({ runs, files, commits, turns }: SessionDigest): {
   const latest = runs.filter(({ subagent }) => !subagent).slice(-lastCommands);
   const isCurrent = (run: Run): boolean => {
     if (wasStashed(run, runs)) return false;
-    const isLatest = latest.includes(run) && !latest.some((other) => other.at > run.at && isCheck(other));
+    const isLatest =
+      latest.includes(run) &&
+      run.at > (turns.findLast(({ via, followsReport }) => via || followsReport)?.at ?? 0) &&
+      !latest.some((other) => other.at > run.at && isCheck(other));
     if (!isCheck(run)) return isLatest || (run.reach === "effect" && run.at > (requests.at(-1)?.at ?? 0));
     // Once the agent has edited, committed and moved on, the failure says nothing of the tree as it is.
     const isAfter = ({ at }: { at: number }): boolean => at > run.at;

@@ -18,7 +18,7 @@ const { inUse } = weights;
 const maxCommand = 220;
 /** Run once for one purpose, or known to any agent. */
 const notWorthNaming =
-  /^(?:git (?:-C|add|commit|checkout|switch|reset|stash|tag)|rm|mv|cp|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\w+=(?:\S*$|"?\$\()|^\W(?!\/)/;
+  /^(?:git (?:-C|add|commit|checkout|switch|reset|stash|tag)|rm|mv|cp|mkdir|chmod|p?kill|open|for|if|while|then|do|else)(?: |$)|<<|^\S+ = |^\w+=(?:\S*$|"?\$\()|^\W(?!\/)/;
 /** Naming a command that changes something elsewhere would invite a second run. */
 const changesSomething =
   /^\S+ (?:[\w-]+ )?(?:add|create|update|close|delete|remove|commit|send\S*|kill\S*|merge|init)(?: |$)/;
@@ -114,7 +114,7 @@ export function inUsePart(context: CaptureContext, trail?: Trail): Part {
     .sort((a, b) => Number(isAbsolute(a.slice(1))) - Number(isAbsolute(b.slice(1))));
   const files = [...new Set(read)].slice(0, inUse.most).map(
     (text, index): Item => ({
-      group: phrases.filesRead,
+      group: "Files read or searched",
       text,
       priority: isAbsolute(text.slice(1)) ? nthIn("findings", 3 * index + 6) : priorityAt(index),
       unless: trail?.showing(text),
