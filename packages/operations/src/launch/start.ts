@@ -37,8 +37,8 @@ export interface StartOptions {
 export interface Exited extends HostExit {
   /** What a shell would report: the exit code, or 128 plus the number of the signal. */
   status: number;
-  /** In a run, the end of what a headless host wrote to standard output. Otherwise empty. */
-  stdout: string;
+  /** In a run, the end of what a headless host wrote to standard output. */
+  stdout?: string;
 }
 
 export interface RunningHost {
@@ -180,7 +180,7 @@ export async function startHost(
     await stopping;
     if (stopping || exit.status !== 0) restoreTerminal?.();
     removeTemporary(launch);
-    return { ...exit, stdout: stdout.finish(), stderr: stderr.finish() };
+    return { ...exit, ...(child.stdout && { stdout: stdout.finish() }), stderr: stderr.finish() };
   });
   return {
     pid: child.pid as number,

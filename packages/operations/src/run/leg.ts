@@ -37,7 +37,7 @@ const signedOut =
   /\b401\b|unauthori[sz]ed|not (?:logged|signed) in|\/login\b|(?:invalid|incorrect|no) api.key|failed to authenticate/i;
 
 /** The line that best says why a headless host failed. */
-function complaintOf({ stdout, stderr }: Exited): string | undefined {
+function complaintOf({ stdout = "", stderr }: Exited): string | undefined {
   const linesOf = (text: string): string[] => text.split("\n").filter((line) => line.trim());
   const [answers, errors] = [linesOf(stdout), linesOf(stderr)];
   return errors.findLast((line) => /error/i.test(line)) ?? answers.at(-1) ?? errors.at(-1);

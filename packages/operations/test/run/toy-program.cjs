@@ -35,7 +35,9 @@ function work() {
   }
   const said = turn.say ? [{ type: "agent", text: turn.say }] : [];
   record(first, [{ type: "user", text: message }, ...said], { ending: turn.clear ? "finished" : ending });
-  if (turn.clear) record(`after-${first}`, [{ type: "user", text: turn.clear }], { ending });
+  // The new session must not have the same time as the one that was cleared.
+  const cleared = [{ type: "user", text: turn.clear }];
+  if (turn.clear) setTimeout(() => record(`after-${first}`, cleared, { ending }), 5);
   if (turn.shell) execSync(turn.shell);
   if (turn.stay) setTimeout(() => undefined, 60_000);
   else process.exitCode = turn.status ?? (ending === "finished" ? 0 : 1);
