@@ -31,8 +31,18 @@ test("a skimmed head has the fields that ranking takes from a parsed one", () =>
     const head = writeFrontmatter({ version: 1, sections: [], ...links, ...fields }).text;
     const { workspace: { cwd, root, branch, rootCommit, repository } = {}, ...read } = readIndex(head) ?? {};
     const skimmed = skimHead(user.write("head.md", `${head}\n# Body\n`));
-    const { summary, keywords } = skimmed;
-    expect({ ...skimmed, summary, keywords, match: undefined }).toEqual({
+    const keys = [
+      "createdAt",
+      "title",
+      "summary",
+      "keywords",
+      "focus",
+      "workspace",
+      "status",
+      "source",
+      "parent",
+    ];
+    expect(Object.fromEntries(keys.map((key) => [key, skimmed[key]]))).toEqual({
       ...read,
       language: undefined,
       source: { ...read.source, transcript: undefined },

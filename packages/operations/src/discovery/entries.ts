@@ -49,10 +49,14 @@ function readNextAction(candidate: Candidate): string | undefined {
   }
 }
 
-export function standingOf(candidate: Candidate, withNextAction: boolean): Standing {
+export function standingOf(
+  candidate: Candidate,
+  withNextAction: boolean,
+  safe: (text: string) => string = safeLine,
+): Standing {
   const { workspace, status } = candidate.metadata ?? {};
   return {
-    branch: workspace?.branch && safeLine(workspace.branch),
+    branch: workspace?.branch && safe(workspace.branch),
     status,
     nextAction: withNextAction ? readNextAction(candidate) : undefined,
   };

@@ -65,6 +65,25 @@ interface Row {
   newest: Surveyed;
 }
 
+/** What the rows of one listing share. */
+interface Listing {
+  context: Context;
+  project: Project;
+  terms: readonly Term[];
+  /** `safeLine`, for text that many rows repeat. */
+  safePhrase(text: string): string;
+}
+
+function startListing(context: Context, project: Project, terms: readonly Term[]): Listing {
+  const phrases = new Map<string, string>();
+  const safePhrase = (text: string): string => {
+    const safe = phrases.get(text) ?? safeLine(text);
+    phrases.set(text, safe);
+    return safe;
+  };
+  return { context, project, terms, safePhrase };
+}
+
 function placeOf(candidate: Candidate, project: Project): string | undefined {
   const { repository, root, cwd } = candidate.metadata?.workspace ?? {};
   return {
@@ -76,11 +95,9 @@ function placeOf(candidate: Candidate, project: Project): string | undefined {
 }
 
 function reasonsFor(
-  context: Context,
-  project: Project,
+  { context, project, terms, safePhrase }: Listing,
   shown: Candidate,
   found: Candidate,
-  terms: readonly Term[],
 ): string[] {
   const own = matchTerms(shown, terms);
   const earlier = matchTerms(found, terms).filter(({ word }) => !own.some((match) => match.word === word));
@@ -95,9 +112,7 @@ function reasonsFor(
     shown.metadata?.source?.kind === "safety" && "saved automatically",
     isStored(shown) && (pickup ? pickedUp : "not resumed yet"),
   ];
-  return [...new Set(reasons)]
-    .filter((reason) => typeof reason === "string")
-    .map((reason) => safeLine(reason, 120));
+  return [...new Set(reasons)].filter((reason) => typeof reason === "string").map(safePhrase);
 }
 
 /** A stored name comes from a redacted title. Any other file's may hold a secret. */
@@ -106,24 +121,25 @@ function nameToShow({ id, path }: Found): Pick<Hit, "id" | "path"> {
   return { id: id === path ? shown : id, path: shown };
 }
 
-function toHit(
-  context: Context,
-  project: Project,
-  row: Row,
-  terms: readonly Term[],
-  withNextAction: boolean,
-): Hit {
+function toHit(listing: Listing, row: Row, withNextAction: boolean): Hit {
+  const { context, safePhrase } = listing;
   const shown = candidateOf(context, row.shown);
   const found = row.found === row.shown ? shown : candidateOf(context, row.found);
   const { name, metadata, time } = shown;
+  // Spreading these into the row would be a tenth of a long listing.
+  const { id, path } = nameToShow(shown);
+  const { branch, status, nextAction } = standingOf(shown, withNextAction, safePhrase);
   return {
-    ...nameToShow(shown),
+    id,
+    path,
     title: safeLine(metadata?.title || name, 200),
-    reasons: reasonsFor(context, project, shown, found, terms),
+    reasons: reasonsFor(listing, shown, found),
     indexed: metadata !== undefined,
     summary: safeLine(metadata?.summary ?? "", 300),
     createdAt: new Date(time).toISOString(),
-    ...standingOf(shown, withNextAction),
+    branch,
+    status,
+    nextAction,
     supersededBy: row.newest === row.shown ? undefined : nameToShow(row.newest).id,
   };
 }
@@ -184,9 +200,8 @@ export async function shortlist(
 
   if (matching.length > 0) joinPieces(surveyed);
   const rows = takeRows(inScope.toSorted(byRelevance), options);
-  const hits = rows.map((row, index) =>
-    toHit(context, project, row, terms, opensBodies && index < rowsWithNextAction),
-  );
+  const listing = startListing(context, project, terms);
+  const hits = rows.map((row, index) => toHit(listing, row, opensBodies && index < rowsWithNextAction));
   const { total, earlier } = options.newestOnly
     ? countPieces(matching, rows)
     : { total: matching.length, earlier: undefined };

@@ -23,6 +23,9 @@ export interface Surveyed extends Found, Linked, Relevance {
   record: Candidate | undefined;
 }
 
+/** A handoff that holds none of the words is never ranked. It may still supersede one that does. */
+const noMatch: Relevance = { score: 0, matches: 0, nearness: "unknown" };
+
 /** The words that a body holds. A host's record comes with its sections. */
 function searchBody(candidate: Candidate, terms: readonly Term[]): string[] {
   const { sections = [] } = (candidate.metadata ?? {}) as Partial<Handoff>;
@@ -52,9 +55,12 @@ export async function survey(
     const { id, path, name, local, time, metadata } = candidate;
     if (options.text) candidate.inBody = searchBody(candidate, terms);
     const { inBody } = candidate;
-    const isHopeless =
-      metadata instanceof SkimmedHead && !inBody?.length && !mayHold(metadata.searchable, name);
-    const { score, matches, nearness } = relevanceOf(candidate, isHopeless ? [] : terms, project, now);
+    const mayMatch =
+      terms.length === 0 ||
+      !(metadata instanceof SkimmedHead) ||
+      inBody?.length ||
+      mayHold(metadata.searchable, name);
+    const { score, matches, nearness } = mayMatch ? relevanceOf(candidate, terms, project, now) : noMatch;
     const { alias, session, parent, isSafety } = linksOf(candidate, ownFolder);
     const indexed = metadata !== undefined;
     const record = isRecord(candidate) ? candidate : undefined;

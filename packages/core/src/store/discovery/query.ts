@@ -51,8 +51,7 @@ export function mayHoldTest(terms: readonly Term[]): (bytes: string, name: strin
   // An escape can stand for a letter, or for the space before one.
   const hint = new RegExp([...terms.map(({ stem }) => stem), '\\\\[^"\\\\]'].join("|"), "i");
   return (bytes, name) =>
-    terms.length > 0 &&
-    (hint.test(bytes) || hint.test(name) || foldableBytes.test(bytes) || foldable.test(name));
+    hint.test(bytes) || hint.test(name) || foldableBytes.test(bytes) || foldable.test(name);
 }
 
 function termsIn(folded: string): Term[] {

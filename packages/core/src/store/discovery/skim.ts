@@ -43,36 +43,20 @@ function decode(bytes: string | undefined): string | undefined {
   return bytes !== undefined && encoded.test(bytes) ? decodeList(bytes)[0] : bytes;
 }
 
-/** What a listing ranks by and shows. The summary and the keywords are decoded only when they are asked for. */
+/** What a listing ranks by and shows. A field is decoded only when it is asked for. */
 export class SkimmedHead implements Metadata {
-  readonly createdAt: string;
-  readonly title: string;
-  readonly focus: string | undefined;
-  readonly workspace: Workspace;
-  readonly status: Status | undefined;
-  readonly source: Source;
-  readonly parent: string | undefined;
   private readonly match: RegExpExecArray;
 
   constructor(match: RegExpExecArray) {
     this.match = match;
-    this.createdAt = readDemanded(decode(match[1])) ?? "";
-    this.title = readDemanded(decode(match[2])) ?? "";
-    this.focus = decode(match[6]);
-    this.workspace = {
-      cwd: readDemanded(decode(match[5])),
-      repository: decode(match[7]),
-      rootCommit: decode(match[8]),
-      branch: decode(match[9]),
-      root: decode(match[10]),
-    };
-    this.status = match[11] as Status | undefined;
-    this.source = {
-      host: decode(match[12]),
-      sessionId: decode(match[13]),
-      kind: match[14] as Source["kind"],
-    };
-    this.parent = decode(match[15]);
+  }
+
+  get createdAt(): string {
+    return readDemanded(decode(this.match[1])) ?? "";
+  }
+
+  get title(): string {
+    return readDemanded(decode(this.match[2])) ?? "";
   }
 
   get summary(): string {
@@ -81,6 +65,34 @@ export class SkimmedHead implements Metadata {
 
   get keywords(): string[] {
     return this.match[4] === undefined ? [] : decodeList(this.match[4]);
+  }
+
+  get focus(): string | undefined {
+    return decode(this.match[6]);
+  }
+
+  get workspace(): Workspace {
+    const { match } = this;
+    return {
+      cwd: readDemanded(decode(match[5])),
+      repository: decode(match[7]),
+      rootCommit: decode(match[8]),
+      branch: decode(match[9]),
+      root: decode(match[10]),
+    };
+  }
+
+  get status(): Status | undefined {
+    return this.match[11] as Status | undefined;
+  }
+
+  get source(): Source {
+    const { match } = this;
+    return { host: decode(match[12]), sessionId: decode(match[13]), kind: match[14] as Source["kind"] };
+  }
+
+  get parent(): string | undefined {
+    return decode(this.match[15]);
   }
 
   /** For `mayHoldTest`: the bytes of every field that a search looks in. */
