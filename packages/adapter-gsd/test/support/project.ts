@@ -17,7 +17,8 @@ export function gsdProject(behaviour = {}) {
   function serve(next = {}, entry = {}) {
     const server = {
       command: process.execPath,
-      args: [standIn],
+      // Optimizing SQLite's WebAssembly would take two thirds of the time of each start.
+      args: ["--liftoff-only", standIn],
       env: { STAND_IN: JSON.stringify(next) },
       ...entry,
     };
