@@ -47,7 +47,15 @@ function compose(
 ): CaptureResult {
   const head = redactHandoff(base);
   let { budget } = limit;
-  let result = redactHandoff(assemble(head.handoff, parts, limit, phrases.recallHint));
+  const build = (): ReturnType<typeof redactHandoff> => {
+    const handoff = assemble(head.handoff, parts, { ...limit, budget }, phrases.recallHint);
+    const sections = handoff.sections.map((each) => ({
+      ...each,
+      text: context.redactor.removeKnown(each.text),
+    }));
+    return redactHandoff({ ...handoff, sections });
+  };
+  let result = build();
   // Quotations that were harmless apart can look like a secret together, and its mark may be longer.
   for (
     let tries = 0;
@@ -55,7 +63,7 @@ function compose(
     tries++
   ) {
     budget -= limit.measure(result.handoff) - limit.budget;
-    result = redactHandoff(assemble(head.handoff, parts, { ...limit, budget }, phrases.recallHint));
+    result = build();
   }
   const size = limit.measure(result.handoff);
   const leftOut = describeBranchesLeftOut(context);

@@ -6,7 +6,7 @@ import { clip, escapeRegExp } from "../system/index.js";
 import { SecretFiles, withheld } from "./digest/secret-files.js";
 import { describeInput } from "./digest/trail-log.js";
 import { clipStart } from "./quote.js";
-import { detach, Redactor } from "./redactor.js";
+import { detach, Redactor, withoutBareValue } from "./redactor.js";
 import { weights } from "./weights.js";
 
 /** A redacted stretch of a transcript. */
@@ -64,7 +64,8 @@ function sourceOf(event: SessionEvent, secrets: SecretFiles): Source | undefined
 /** Any tool's call is a `command` passage, which starts with the tool's name where a shell's has `$`. */
 function sourceOfCall(call: SessionCall, secrets: SecretFiles): Source {
   const input = Object.entries(call.input).map(
-    ([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    ([key, value]) =>
+      `${key}: ${typeof value === "string" ? withoutBareValue(value) : JSON.stringify(value)}`,
   );
   const shown = call.kind === "other" ? describeInput(call) : input.join("\n");
   return ["command", `${call.name} ${shown}\n${secrets.outputOfCall(call)}`];
@@ -166,5 +167,5 @@ export async function findPassages(
     .flatMap((hit) => toPassage(hit, patterns, redactor).map((passage) => ({ passage, at: hit.at })))
     .slice(0, limit)
     .sort((a, b) => a.at - b.at)
-    .map(({ passage }) => passage);
+    .map(({ passage }) => ({ ...passage, text: redactor.removeKnown(passage.text) }));
 }

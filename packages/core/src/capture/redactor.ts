@@ -1,5 +1,5 @@
 /// <reference lib="es2024.string" />
-import { redactText, removeEmails } from "../redaction/index.js";
+import { marker, redactNoting, removeEmails } from "../redaction/index.js";
 import { plainText } from "../system/index.js";
 
 /** Unredacted text of bounded size: all of it, or its two ends. Only `Redactor` reads it. */
@@ -13,6 +13,16 @@ export const gap = "[…]";
 
 /** Longer than any secret, a private key included. */
 const margin = 8192;
+
+const maxSecrets = 200;
+
+/** A quoted value, or one long word with a digit, that has a line to itself. */
+const bareValue = /^\s*(?:(["'`])[^\s"'`]{8,}\1|(?=[\w+/=-]*\d)[\w+/=-]{12,})[,;]?\s*$/;
+
+/** An edit may replace a value and no more, which leaves nothing to show whether it is a secret. */
+export function withoutBareValue(text: string): string {
+  return bareValue.test(text) ? marker : text;
+}
 
 /** A slice keeps the whole string that it came from alive. A copy does not. */
 export function detach(text: string): string {
@@ -31,6 +41,7 @@ export function boundText(text: string, max: number): RawText {
 export class Redactor {
   readonly kinds = new Set<string>();
   private readonly typedEmails: ReadonlySet<string>;
+  private readonly secrets = new Set<string>();
 
   constructor(typedEmails: ReadonlySet<string>) {
     this.typedEmails = typedEmails;
@@ -44,9 +55,18 @@ export class Redactor {
       const ends = [this.redact(source.head).slice(0, -margin), this.redact(source.tail).slice(margin)];
       return ends.join(`\n${gap}\n`).replace(/\p{Cs}/gu, "");
     }
-    const { text, kinds } = redactText(plainText(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")));
+    const plain = plainText(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n"));
+    const { text, kinds } = redactNoting(plain, (secret) => {
+      // A shorter one could be part of an ordinary word.
+      if (secret.length >= marker.length && this.secrets.size < maxSecrets) this.secrets.add(secret);
+    });
     for (const kind of kinds) this.kinds.add(kind);
     return text;
+  }
+
+  /** Removes the secrets met so far from a finished text, where one may stand without the name that gave it away. */
+  removeKnown(text: string): string {
+    return [...this.secrets].reduce((rest, secret) => rest.replaceAll(secret, marker), text);
   }
 
   /** For what a tool or the agent wrote, which also loses the addresses that the user did not type. */

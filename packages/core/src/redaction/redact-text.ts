@@ -60,10 +60,16 @@ function findNear(text: string, markers: readonly number[]): Span[] {
 
 /** Replaces each secret with `<REDACTED>` and changes nothing else. `kinds` names what was removed, sorted. */
 export function redactText(text: string): { text: string; kinds: string[] } {
+  return redactNoting(text, () => {});
+}
+
+/** The same, for a caller that goes on to remove each secret from texts in which no rule would know it. */
+export function redactNoting(text: string, note: (secret: string) => void): ReturnType<typeof redactText> {
   const kinds = new Set<string>();
   let result = text;
   // Removing a secret can bring another within reach of its label, so repeat until nothing is found.
   for (let spans = findSecrets(result); spans.length > 0; ) {
+    for (const { start, end } of spans) note(result.slice(start, end));
     const replaced = replaceSpans(result, spans, kinds);
     result = replaced.text;
     spans = findNear(result, replaced.markers);

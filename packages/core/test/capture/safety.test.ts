@@ -194,3 +194,19 @@ test("recall redacts, and does not confirm a guess at a secret", async () => {
   expect(JSON.stringify(await recall(events, ["DEPLOY_TOKEN"]))).toMatch(/^(?!.*(?:Zq7x|bob@)).*REDACTED/);
   expect(await recall(events, ["Zq7x"])).toEqual([]);
 });
+
+test("a secret stays out where it stands without its name", async () => {
+  const [secret, other] = [
+    ["plum", "tree", "0123456789"].join("-"),
+    ["pear", "tree", "9876543210"].join("-"),
+  ];
+  const { text } = await capture([
+    user("Move the secrets out of the code."),
+    run(`./register.sh shop ${secret}`),
+    edit("a.js", "created", { change: { removed: "", added: `const webhookSecret = '${secret}';` } }),
+    edit("b.js", "edited", { change: { removed: `'${other}'`, added: "process.env.HOOK" } }),
+  ]);
+  expect(text).toContain("`./register.sh shop <REDACTED>`");
+  expect(text).toContain("replaced `<REDACTED>` with `process.env.HOOK`");
+  expect(text).not.toMatch(/plum|pear/);
+});

@@ -9,7 +9,7 @@ import type {
 import { readSession } from "../../kit/transcripts/marks.js";
 import { skillCallIn } from "../../model/index.js";
 import { BatonError } from "../../system/index.js";
-import { boundText, detach } from "../redactor.js";
+import { boundText, detach, withoutBareValue } from "../redactor.js";
 import { CheckoutLog } from "./checkout-log.js";
 import { FileLog } from "./file-log.js";
 import { MessageLog } from "./message-log.js";
@@ -228,8 +228,8 @@ class DigestBuilder {
     const file = this.files.add(event, at);
     const given = this.secrets.holds(event.path) ? undefined : event.change;
     const change = given && {
-      removed: boundText(given.removed, kept.edit),
-      added: boundText(given.added, kept.edit),
+      removed: boundText(withoutBareValue(given.removed), kept.edit),
+      added: boundText(withoutBareValue(given.added), kept.edit),
     };
     if (!subagent) this.trail.add({ at, type: "file", action, path: detach(event.path), change });
     if (!file) return;
