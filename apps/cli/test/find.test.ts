@@ -13,7 +13,7 @@ test("a search that finds nothing exits 1, and a shortlist stops for the user to
   const run = user.baton(["resume", "coupons", "--in", "in"]);
   expect(run.stdout).toMatch(/^Coupons\n[\s\S]*notes\n[\s\S]*unindexed/);
   expect(run.stdout).not.toContain("BODY_ONLY");
-  expect(run.stderr).toContain("Choose one");
+  expect(run.stderr).toContain("Once one is chosen");
 });
 
 test("resume exits 0 on a match, 1 on drift and 2 for a path that does not exist", () => {
