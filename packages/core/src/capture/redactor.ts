@@ -15,6 +15,8 @@ export const gap = "[…]";
 const margin = 8192;
 
 const maxSecrets = 200;
+/** A secret of any other shape could also be an ordinary word or address. */
+const distinctive = /^(?=.*\d)\w\S{9,}$/;
 
 /** A quoted value, or one long word with a digit, that has a line to itself. */
 const bareValue = /^\s*(?:(["'`])[^\s"'`]{8,}\1|(?=[\w+/=-]*\d)[\w+/=-]{12,})[,;]?\s*$/;
@@ -57,8 +59,7 @@ export class Redactor {
     }
     const plain = plainText(source.replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n"));
     const { text, kinds } = redactNoting(plain, (secret) => {
-      // A shorter one could be part of an ordinary word.
-      if (secret.length >= marker.length && this.secrets.size < maxSecrets) this.secrets.add(secret);
+      if (distinctive.test(secret) && this.secrets.size < maxSecrets) this.secrets.add(secret);
     });
     for (const kind of kinds) this.kinds.add(kind);
     return text;
