@@ -74,6 +74,7 @@ export function fillStore(user: User, count: number): void {
     const createdAt = new Date(Date.UTC(2026, 0, 1) + number * 1_800_000).toISOString();
     const text = captured
       .replace(/^title: .*/m, `title: "${title}"`)
+      .replace(/^baton_session: .*/m, `baton_session: "session-${number}"`)
       .replace(/^created_at: .*/m, `created_at: "${createdAt}"`);
     user.write(join(user.store, `project-${number % 50}`, `step-${number}.md`), text);
   }
