@@ -1,4 +1,4 @@
-import { oneLine } from "../system/index.js";
+import { compiled, oneLine } from "../system/index.js";
 import { segmentsOf } from "./words/segments.js";
 import { widthOf } from "./words/terms.js";
 
@@ -34,7 +34,7 @@ export function withoutAnnouncements(text: string): string {
   const isLeadIn = (sentence: string, index: number): boolean =>
     /[:：]\s*$/.test(sentence) && index < sentences.length - 1;
   return sentences
-    .filter((sentence, index) => isLeadIn(sentence, index) || !announcement.test(sentence.trim()))
+    .filter((sentence, index) => isLeadIn(sentence, index) || !compiled(announcement).test(sentence.trim()))
     .join("")
     .trim();
 }

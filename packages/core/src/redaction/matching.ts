@@ -1,3 +1,4 @@
+import { compiled } from "../system/index.js";
 import { openingsOf } from "./openings.js";
 import { isPlaceholder } from "./placeholders.js";
 import type { Candidate, Rule, Span } from "./rule.js";
@@ -6,11 +7,12 @@ import { WordFinder } from "./word-finder.js";
 
 const contextLength = 200;
 const openers: Record<string, string> = { ")": "(", "]": "[", "}": "{", ">": "<" };
-const compiled = { g: new Map<Rule, RegExp>(), y: new Map<Rule, RegExp>(), dy: new Map<Rule, RegExp>() };
+const byFlag = { g: new Map<Rule, RegExp>(), y: new Map<Rule, RegExp>(), dy: new Map<Rule, RegExp>() };
 
-function patternOf(rule: Rule, flag: keyof typeof compiled): RegExp {
-  const pattern = compiled[flag].get(rule) ?? new RegExp(rule.pattern, `${flag}${rule.matchCase ? "" : "i"}`);
-  compiled[flag].set(rule, pattern);
+function patternOf(rule: Rule, flag: keyof typeof byFlag): RegExp {
+  const pattern =
+    byFlag[flag].get(rule) ?? compiled(new RegExp(rule.pattern, `${flag}${rule.matchCase ? "" : "i"}`));
+  byFlag[flag].set(rule, pattern);
   return pattern;
 }
 
@@ -112,7 +114,7 @@ export function matchRules(rules: readonly Rule[], text: string, openings?: Open
   return rules.flatMap((rule) => {
     const starts = (): readonly number[] | undefined =>
       rule.starts ? startsOf(rule.starts) : openings?.get(rule.pattern);
-    const isHinted = (): boolean => rule.hint?.test(text) ?? true;
+    const isHinted = (): boolean => !rule.hint || compiled(rule.hint).test(text);
     const hasFewStarts = openings && (starts()?.length ?? text.length) < text.length / 100;
     if (!hasFewStarts) return isHinted() ? matchRule(rule, text, starts()) : [];
     // Trying a few positions is quicker than searching for the hint.

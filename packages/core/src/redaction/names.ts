@@ -1,3 +1,4 @@
+import { compiled } from "../system/index.js";
 import { anyOf, re } from "./fragments.js";
 
 /** "Password", as people write it in sentences and as keys. */
@@ -55,11 +56,11 @@ function judgeName(name: string): Strength | undefined {
     .trim()
     .toLowerCase()
     .replace(qualifier, "");
-  if (harmless.test(words)) return undefined;
+  if (compiled(harmless).test(words)) return undefined;
   // In an environment, `STRIPE_KEY` and `NAS_PASS` are seldom anything else.
   if (/^[A-Z\d_]{2,80}_KEY$/.test(name)) return /secret|api|access/.test(words) ? "secret" : "token";
   if (/^[A-Z\d_]{2,80}_(?:PASS|PIN)$/.test(name)) return "password";
-  return strengths.find(([, pattern]) => pattern.test(words))?.[0];
+  return strengths.find(([, pattern]) => compiled(pattern).test(words))?.[0];
 }
 
 const maxJudged = 10_000;

@@ -1,3 +1,4 @@
+import { compiled } from "../system/index.js";
 import { marker } from "./rule.js";
 
 const placeholders = [
@@ -16,5 +17,5 @@ export function isPlaceholder(value: string): boolean {
   if (value.includes(marker)) return true;
   // A long random value holds any short pattern by chance, and a placeholder shows itself early.
   const head = value.slice(0, 200);
-  return placeholders.some((pattern) => pattern.test(head));
+  return placeholders.some((pattern) => compiled(pattern).test(head));
 }

@@ -1,5 +1,6 @@
 // Many rules begin at the same few places. Finding those once is several times faster than a search for each rule.
 
+import { compiled } from "../system/index.js";
 import { re } from "./fragments.js";
 import { nameStrength, settingWord, tokenWord } from "./names.js";
 
@@ -21,7 +22,7 @@ let keyword: RegExp | undefined;
 export const keywordStarts: Starts = (text, _, openings) => {
   const opened = openings?.get(keywordPattern);
   if (opened) return opened;
-  keyword ??= new RegExp(keywordPattern, "gi");
+  keyword ??= compiled(new RegExp(keywordPattern, "gi"));
   const starts: number[] = [];
   keyword.lastIndex = 0;
   for (let match = keyword.exec(text); match; match = keyword.exec(text)) {
@@ -39,7 +40,7 @@ let nameAt: RegExp | undefined;
 /** The keywords that stand in a name under which a secret may be kept. */
 export const settingStarts: Starts = (text, startsOf) => {
   return startsOf(keywordStarts).filter((start) => {
-    nameAt ??= new RegExp(settingName, "yi");
+    nameAt ??= compiled(new RegExp(settingName, "yi"));
     nameAt.lastIndex = start;
     const name = nameAt.exec(text)?.[1];
     return name !== undefined && nameStrength(name) !== undefined;

@@ -1,5 +1,6 @@
 // What a value looks like. These tests only ever judge a value that a name, a prefix or a sentence points to.
 
+import { compiled } from "../system/index.js";
 import { anyOf, re } from "./fragments.js";
 
 const ordinaryWords = anyOf(re`
@@ -29,7 +30,7 @@ const ordinaryTerm = new RegExp(`^(?:${ordinaryWords}|${technicalTerms})$`);
 
 /** A word that settings and sentences use about a secret, such as `required`, `SHA-256` or `12-character`. */
 export function isOrdinaryTerm(value: string): boolean {
-  return ordinaryTerm.test(value.toLowerCase());
+  return compiled(ordinaryTerm).test(value.toLowerCase());
 }
 
 /** The share of a value's letters and digits that stand in pronounceable words. */

@@ -1,3 +1,5 @@
+import { compiled } from "../../system/index.js";
+
 /** What a command is for. `look` only reads; `change` is known to write files. */
 export type CommandKind = "test" | "check" | "revert" | "change" | "other" | "baton" | "look";
 
@@ -90,7 +92,9 @@ let patterns: ReturnType<typeof buildPatterns> | undefined;
 export function kindOf(step: string): CommandKind {
   patterns ??= buildPatterns();
   const start = step.slice(0, 200);
-  return start === "" ? "look" : (patterns.find(([, pattern]) => pattern.test(start))?.[0] ?? "other");
+  return start === ""
+    ? "look"
+    : (patterns.find(([, pattern]) => compiled(pattern).test(start))?.[0] ?? "other");
 }
 
 const scriptCall =

@@ -1,4 +1,4 @@
-import { clip } from "../../system/index.js";
+import { clip, compiled } from "../../system/index.js";
 import { weights } from "../weights.js";
 import { scoreNovelty } from "../words/novelty.js";
 import { templateOf } from "../words/terms.js";
@@ -109,7 +109,7 @@ export function tellingLines(output: string, count: number): string[] {
     const template = templateOf(line);
     const known = byTemplate.get(template);
     if (known) known.uses++;
-    else if (!noise.test(line)) byTemplate.set(template, { line, uses: 1 });
+    else if (!compiled(noise).test(line)) byTemplate.set(template, { line, uses: 1 });
   }
   const entries = [...byTemplate.values()];
   // An unfamiliar runner's telling line has no known sign, but it is made of words that the rest is not.

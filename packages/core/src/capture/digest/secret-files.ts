@@ -2,6 +2,7 @@
 // file of secrets is withheld whole.
 
 import type { SessionCall } from "../../adapter/sessions.js";
+import { compiled } from "../../system/index.js";
 import { splitSteps } from "./shell.js";
 
 export const withheld = "<REDACTED> (may be from a secrets file)";
@@ -40,7 +41,7 @@ export class SecretFiles {
 
   holds(path: string): boolean {
     if (this.copies.has(path)) return true;
-    return path.length < 300 && hint.test(path) && secretsFile.test(path) && !template.test(path);
+    return path.length < 300 && hint.test(path) && compiled(secretsFile).test(path) && !template.test(path);
   }
 
   /** What may be shown of a command's output. Call it for each command, in order. */

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../../system/index.js";
+import { clip, compiled, oneLine } from "../../system/index.js";
 import { joinPath } from "../paths.js";
 import { type CommandKind, kindOf, precedence } from "./command-kinds.js";
 import { type Reach, reachOfCommand } from "./reach.js";
@@ -103,7 +103,7 @@ function targetsOf(bare: string, kind: CommandKind): string[] {
 function bareOf(text: string): string {
   const bare = text
     .replace(/^command -[vV] /, "which ")
-    .replace(launcher, "")
+    .replace(compiled(launcher), "")
     .replace(/ ?[)}]$/, "");
   if (!container.test(bare)) return bare;
   const inside = bare.replace(container, "").replace(launcher, "");

@@ -1,5 +1,7 @@
 // Wording that marks a sentence, in the languages that agents are most used in.
 
+import { compiled } from "../../system/index.js";
+
 /**
  * How agents say that they gave an approach up. "It does not work" is absent, as it usually describes
  * the bug. Reverts and failures show the other dead ends, in any language.
@@ -24,7 +26,7 @@ let deadEndPattern: RegExp | undefined;
 /** Where the text speaks of a dead end, or -1. */
 export function findDeadEnd(text: string): number {
   // The phrases are in lower case: the `i` flag would triple the time to compile them.
-  deadEndPattern ??= new RegExp(deadEndCues.join("|"), "m");
+  deadEndPattern ??= compiled(new RegExp(deadEndCues.join("|"), "m"));
   return text.toLowerCase().search(deadEndPattern);
 }
 
@@ -46,7 +48,7 @@ let orderPattern: RegExp | undefined;
 
 export function soundsLikeOrder(text: string): boolean {
   // The phrases are in lower case: the `i` and `u` flags would triple the time to compile them.
-  orderPattern ??= new RegExp(orderCues.join("|"));
+  orderPattern ??= compiled(new RegExp(orderCues.join("|")));
   return orderPattern.test(text.toLowerCase());
 }
 

@@ -1,4 +1,4 @@
-import { clip, oneLine } from "../../system/index.js";
+import { clip, compiled, oneLine } from "../../system/index.js";
 import { onlyUrges, soundsLikeOrder } from "./cues.js";
 import { segmentsOf } from "./segments.js";
 import { widthOf } from "./terms.js";
@@ -27,7 +27,7 @@ export function tidyTitle(sentence: string): string {
       .replace(/<REDACTED>|\[(?:image|attached|…)[^\]]{0,300}\]|[`*<>]/gi, " ")
       .replace(/^[\s#+-]+/, ""),
   )
-    .replace(leadIn, "")
+    .replace(compiled(leadIn), "")
     .replace(/HANDOFF (?=[A-Z])/g, "Handoff ")
     .replace(/[.。:：,\s#]{1,20}$/, "");
   if (widthOf(bare) <= maxTitle) return bare;
@@ -46,7 +46,7 @@ export function findNewWork(turns: readonly Turn[]): { turn: Turn; title: string
       .map(tidyTitle)
       .find(
         (sentence) =>
-          widthOf(sentence) >= leastWidth && !steering.test(sentence) && !soundsLikeOrder(sentence),
+          widthOf(sentence) >= leastWidth && !compiled(steering).test(sentence) && !soundsLikeOrder(sentence),
       );
     if (title) return { turn, title };
   }

@@ -1,5 +1,5 @@
 import { findCode, opensFence } from "../../documents/markdown/fences.js";
-import { isAscii } from "../../system/index.js";
+import { compiled, isAscii } from "../../system/index.js";
 import { widthOf } from "./terms.js";
 
 /** A stretch of a text that is kept or cut whole. Segments tile the text. */
@@ -20,7 +20,7 @@ function looksMachineMade(line: string): boolean {
   if (bullet.test(line) && !/[{};]\s*$/.test(line)) return false;
   const text = line.trim().slice(0, 300);
   const letters = text.match(isAscii(text) ? /[A-Za-z\s]/g : /[\p{L}\p{M}\s，。、]/gu)?.length ?? 0;
-  return machineLine.test(line.slice(0, 300)) || letters < text.length * 0.7;
+  return compiled(machineLine).test(line.slice(0, 300)) || letters < text.length * 0.7;
 }
 
 /** Lines that a program wrote come in runs, and look like code or start alike. */

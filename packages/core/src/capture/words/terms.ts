@@ -1,3 +1,5 @@
+import { compiled } from "../../system/index.js";
+
 /** Scripts that put no space between words: Thai, Lao, Myanmar, Khmer, kana and Han. */
 const unspaced = "\u0E00-\u0EFF\u1000-\u109F\u1780-\u17FF\u3041-\u30FF\u3400-\u9FFF";
 const termPattern = new RegExp(`[${unspaced}]+|(?:(?![${unspaced}])[\\p{L}\\p{M}\\p{N}_])+`, "gu");
@@ -10,7 +12,7 @@ export function isUnspaced(term: string): boolean {
 /** Lower-case words, and pairs of characters where a script does not mark its words. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  for (const word of text.normalize("NFKC").toLowerCase().match(termPattern) ?? []) {
+  for (const word of text.normalize("NFKC").toLowerCase().match(compiled(termPattern)) ?? []) {
     if (word.length === 1 || !isUnspaced(word)) terms.push(word);
     else for (let index = 1; index < word.length; index++) terms.push(word.slice(index - 1, index + 1));
   }
