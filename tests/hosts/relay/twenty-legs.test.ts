@@ -5,12 +5,18 @@ import { bothHosts, inSeconds, request } from "./both-hosts.js";
 
 test("twenty legs keep the first request's rule, and leave one entry in the list", async () => {
   const { user, claude, codex } = await bothHosts();
+  // Of two hosts that reset in the same second the preferred one goes on, and they would not take turns.
+  let reset = 0;
+  const nextReset = () => {
+    reset = Math.max(reset + 1, inSeconds(1));
+    return reset;
+  };
   for (let leg = 1; leg < 20; leg += 2) {
     claude.model.script(claudeSteps.bash(`echo done > leg-${leg}.txt`), () =>
-      claudeSteps.usageLimit(inSeconds(1)),
+      claudeSteps.usageLimit(nextReset()),
     );
     codex.model.script(codexSteps.addFile(`leg-${leg + 1}.txt`, "done"), () =>
-      codexSteps.usageLimit(inSeconds(1)),
+      codexSteps.usageLimit(nextReset()),
     );
   }
   const args = ["run", "claude", "codex", "--headless", "--json", "--max-legs", "20", "--prompt", request];
