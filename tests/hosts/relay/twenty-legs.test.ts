@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
 import * as claudeSteps from "../claude/rig/index.js";
 import * as codexSteps from "../codex/rig/index.js";
-import { bothHosts, inSeconds, request } from "./both-hosts.js";
+import { bothHosts, request } from "./both-hosts.js";
 
 test("twenty legs keep the first request's rule, and leave one entry in the list", async () => {
   const { user, claude, codex } = await bothHosts();
   // Of two hosts that reset in the same second the preferred one goes on, and they would not take turns.
   let reset = 0;
   const nextReset = () => {
-    reset = Math.max(reset + 1, inSeconds(1));
-    return reset;
+    reset = Math.max(reset, Date.now()) + 1000;
+    return { resetsAt: new Date(reset) };
   };
   for (let leg = 1; leg < 20; leg += 2) {
     claude.model.script(claudeSteps.bash(`echo done > leg-${leg}.txt`), () =>

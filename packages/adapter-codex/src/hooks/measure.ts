@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { ContextUse, Env, MeasureQuery } from "@baton-handoff/core";
 import { recordsFromEnd } from "@baton-handoff/core/internal/kit/transcripts";
-import { numberAt, textAt, valueAt } from "@baton-handoff/core/kit";
+import { type Json, numberAt, textAt, valueAt } from "@baton-handoff/core/kit";
 import { codexHome } from "../home.js";
 
 const markers = ['"token_count"', '"token_usage_record"', '"task_started"', '"compacted"'];
@@ -13,6 +13,8 @@ const compactShare = 0.9 / 0.95;
 const mainBucket = "codex";
 /** How many counts to read back. An API key has no limits at all, which a few counts show. */
 const maxQuotaRecords = { withLimits: 20, withNone: 3 };
+/** Every answer brings a count, so a hook need not search far for those before the last. */
+const maxEarlierBytes = 2 ** 18;
 
 type Quota = NonNullable<ContextUse["quota"]>;
 
@@ -27,12 +29,19 @@ function quotasOf(limits: unknown): Quota[] {
   });
 }
 
+function* countsIn(transcript: string, maxBytes?: number): Generator<Json> {
+  for (const record of recordsFromEnd(transcript, ['"token_count"'], maxBytes)) {
+    if (valueAt(record, "payload", "type") === "token_count") yield record;
+  }
+}
+
 /** The fullest limit in the latest record of each bucket, back to that of the main one. */
 function readQuota(transcript: string): Quota | undefined {
   const buckets = new Map<string, Quota[]>();
   let read = 0;
-  for (const record of recordsFromEnd(transcript, ['"token_count"'])) {
-    if (valueAt(record, "payload", "type") !== "token_count") continue;
+  const [last] = countsIn(transcript);
+  const [, ...earlier] = countsIn(transcript, maxEarlierBytes);
+  for (const record of [last, ...earlier]) {
     const limits = valueAt(record, "payload", "rate_limits");
     const bucket = textAt(limits, "limit_id") ?? mainBucket;
     if (limits && !buckets.has(bucket)) buckets.set(bucket, quotasOf(limits));

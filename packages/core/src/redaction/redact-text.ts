@@ -16,8 +16,16 @@ function findAsWritten(text: string): Span[] {
   return matchRules(rules, shown, finder?.find(shown)).concat(findInTables(shown));
 }
 
+/** A listing or a capture meets the same branches, paths and commands over and over. */
+const remembered = { spans: new Map<string, Span[]>(), maxLength: 300, maxTexts: 1000 };
+
 function findSecrets(text: string): Span[] {
-  return findAsWritten(text).concat(findAcrossColours(text, findAsWritten));
+  const find = (): Span[] => findAsWritten(text).concat(findAcrossColours(text, findAsWritten));
+  if (text.length > remembered.maxLength) return find();
+  if (remembered.spans.size === remembered.maxTexts) remembered.spans.clear();
+  const spans = remembered.spans.get(text) ?? find();
+  remembered.spans.set(text, spans);
+  return spans;
 }
 
 /** Overlapping spans become one marker, reported under the kind of the earliest rule. */
@@ -25,7 +33,7 @@ function replaceSpans(text: string, spans: Span[], kinds: Set<string>): { text: 
   const pieces: string[] = [];
   const markers: number[] = [];
   let position = 0;
-  for (const { start, end, kind } of spans.sort((a, b) => a.start - b.start)) {
+  for (const { start, end, kind } of spans.toSorted((a, b) => a.start - b.start)) {
     if (start >= position) {
       pieces.push(text.slice(position, start), marker);
       markers.push((markers.at(-1) ?? -marker.length) + marker.length + start - position);
