@@ -207,3 +207,16 @@ test("another worktree is not where the work is once the session has come back",
   expect((await capture([ask, ...away])).text).toContain("The latest work was not");
   expect((await capture([ask, ...away, ...back])).text).not.toContain("The latest work was not");
 });
+
+test.each([
+  ["busted spec/cards", true],
+  ["git add notes.md", false],
+])("after a further request, the failure of %s stands: %s", async (command, stands) => {
+  const { text } = await capture([
+    ask,
+    run(command, 1, "it went wrong"),
+    agent("That failed."),
+    user("Go on."),
+  ]);
+  expect(text.includes("## Failing")).toBe(stands);
+});

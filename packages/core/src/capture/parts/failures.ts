@@ -98,10 +98,10 @@ export function sortFailures({ runs, files, commits, turns }: SessionDigest): {
   const latest = runs.filter(({ subagent }) => !subagent).slice(-lastCommands);
   const isCurrent = (run: Run): boolean => {
     if (wasStashed(run, runs)) return false;
+    // Any other command may be a test runner that Baton does not know.
+    const isOldGitStep = run.key.startsWith("git ") && run.at < (turns.at(-1)?.at ?? 0);
     const isLatest =
-      latest.includes(run) &&
-      run.at > (turns.findLast(({ via, followsReport }) => via || followsReport)?.at ?? 0) &&
-      !latest.some((other) => other.at > run.at && isCheck(other));
+      latest.includes(run) && !isOldGitStep && !latest.some((other) => other.at > run.at && isCheck(other));
     if (!isCheck(run)) return isLatest || (run.reach === "effect" && run.at > (requests.at(-1)?.at ?? 0));
     // Once the agent has edited, committed and moved on, the failure says nothing of the tree as it is.
     const isAfter = ({ at }: { at: number }): boolean => at > run.at;
